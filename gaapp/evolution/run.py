@@ -1,0 +1,148 @@
+"""The one loop that the API, the command line and the window all drain."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+
+from gaapp.evolution.history import History
+from gaapp.evolution.streams import Purpose, stream
+from gaapp.settings.search import SearchSettings
+
+State = TypeVar("State")
+Snapshot = TypeVar("Snapshot")
+Shown = TypeVar("Shown", covariant=True)
+
+Checkpoint = Callable[[], None]
+"""Called between blocks of work, from any thread. It raises when the step has to be given up."""
+
+
+class Stop(StrEnum):
+    """Why a run ended. The values are what saved files and `--json` hold."""
+
+    GENERATIONS = "generations"
+    SECONDS = "seconds"
+    USER = "user"
+    NO_PROGRESS = "no_progress"
+    CONVERGED = "converged"
+    MATCH = "match"
+
+    @property
+    def explanation(self) -> str:
+        return {
+            Stop.GENERATIONS: "the generation limit was reached",
+            Stop.SECONDS: "the time limit was reached",
+            Stop.USER: "you stopped it",
+            Stop.NO_PROGRESS: "it had stopped improving",
+            Stop.CONVERGED: "the outputs reached their targets",
+            Stop.MATCH: "a formula reproduces every pair",
+        }[self]
+
+
+class Search(Protocol[State, Shown]):
+    """A method, bound to its data and settings. Its course depends on neither the limits nor the clock."""
+
+    def step(self, state: State | None, rng: np.random.Generator, checkpoint: Checkpoint) -> State:
+        """The next generation, or the first. `state` is left as it is, so a step can be given up."""
+
+    def snapshot(self, state: State) -> Shown: ...
+
+    def finished(self, state: State, since: int) -> Stop | None:
+        """The method's own reason to end. Generations up to `since` do not count: the user asked for more."""
+
+
+@dataclass(frozen=True)
+class Progress(Generic[State, Snapshot]):
+    """All that a run needs to go on. Generations count from one; before the first there is no state."""
+
+    history: History[Snapshot]
+    generation_limit: int | None
+    time_limit: float | None
+    state: State | None = None
+    generation: int = 0
+    seconds: float = 0.0
+    since: int = 0
+    stop: Stop | None = None
+
+
+class _Interrupted(Exception):
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
+
+
+class Run(Generic[State, Snapshot]):
+    """Iterate over it for one snapshot a generation. Pausing is not asking for the next one.
+
+    `progress` is replaced whole after each generation, so another thread may read it at any time.
+    """
+
+    def __init__(
+        self,
+        search: Search[State, Snapshot],
+        settings: SearchSettings,
+        progress: Progress[State, Snapshot] | None = None,
+        history_capacity: int = 1000,
+    ) -> None:
+        self.search = search
+        self.progress = progress or Progress(History(history_capacity), settings.generations, settings.seconds)
+        self._settings = settings
+        self._stop_asked = threading.Event()
+
+    def __iter__(self) -> Iterator[Snapshot]:
+        while self.progress.stop is None:
+            try:
+                self.progress = self._advanced(self.progress)
+            except _Interrupted as interruption:
+                self.progress = self._cut_short(self.progress, interruption.stop)
+            else:
+                yield self.progress.history.snapshots[-1]
+
+    def stop(self) -> None:
+        """End at the next checkpoint, keeping the last whole generation. Safe from any thread."""
+        self._stop_asked.set()
+
+    def resume(self, generations: int | None = None, seconds: float | None = None) -> None:
+        """Let a run go on for that much more. By default, a limit that was reached is granted again."""
+        now = self.progress
+        if generations is None and now.generation == now.generation_limit:
+            generations = self._settings.generations
+        if seconds is None and now.stop is Stop.SECONDS:
+            seconds = self._settings.seconds
+        ended_by_itself = now.stop not in (None, Stop.GENERATIONS, Stop.SECONDS, Stop.USER)
+        self._stop_asked.clear()
+        self.progress = replace(
+            now,
+            generation_limit=now.generation + generations if generations else now.generation_limit,
+            time_limit=now.seconds + seconds if seconds else now.time_limit,
+            since=now.generation if ended_by_itself else now.since,
+            stop=None,
+        )
+
+    def _advanced(self, now: Progress[State, Snapshot]) -> Progress[State, Snapshot]:
+        clock_zero = time.perf_counter() - now.seconds
+        time_limit = now.time_limit if now.generation else None  # the first generation is needed for any result
+
+        def checkpoint() -> None:
+            if self._stop_asked.is_set():
+                raise _Interrupted(Stop.USER)
+            if time_limit and time.perf_counter() - clock_zero >= time_limit:
+                raise _Interrupted(Stop.SECONDS)
+
+        checkpoint()
+        generation = now.generation + 1
+        state = self.search.step(now.state, stream(self._settings.seed, Purpose.GENERATION, generation), checkpoint)
+        history = now.history.with_snapshot(self.search.snapshot(state))
+        stop = self.search.finished(state, now.since)
+        if stop is None and generation == now.generation_limit:
+            stop = Stop.GENERATIONS
+        seconds = time.perf_counter() - clock_zero
+        return Progress(history, now.generation_limit, now.time_limit, state, generation, seconds, now.since, stop)
+
+    @staticmethod
+    def _cut_short(now: Progress[State, Snapshot], stop: Stop) -> Progress[State, Snapshot]:
+        spent = now.time_limit if stop is Stop.SECONDS and now.time_limit else 0.0
+        return replace(now, stop=stop, seconds=max(now.seconds, spent))

@@ -1,0 +1,16 @@
+"""Random streams. Each is named by where it is used, so none has to be saved or shared between threads."""
+
+from enum import IntEnum
+
+import numpy as np
+
+
+class Purpose(IntEnum):
+    GENERATION = 0
+    SPLIT = 1
+    SETUP = 2
+    REPORT = 3
+
+
+def stream(seed: int, purpose: Purpose, index: int = 0) -> np.random.Generator:
+    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=(purpose, index))))

@@ -1,0 +1,1 @@
+"""Networks: the forward pass, the four methods and their metrics."""

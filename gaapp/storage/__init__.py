@@ -1,0 +1,1 @@
+"""Files that gaapp writes and opens again."""
