@@ -1,0 +1,124 @@
+"""The one forward pass, for a whole population at once.
+
+Genes are a (population, genes) array: layer after layer, neuron after neuron, each neuron's bias first.
+Signals are (population, neurons, rows) arrays, so that the long axis is the contiguous one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import pairwise
+
+import numpy as np
+
+from gaapp.evolution.run import Checkpoint
+
+SIGNALS_IN_BLOCK = 1 << 17
+FEWEST_ROWS_IN_BLOCK = 256
+
+
+class Activation(StrEnum):
+    LINEAR = "linear"
+    SIGMOID = "sigmoid"
+    TANH = "tanh"
+    RELU = "relu"
+    SOFTMAX = "softmax"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Layer sizes, inputs first. Two classes share one output; more classes have one each."""
+
+    layers: tuple[int, ...]
+    hidden: Activation = Activation.SIGMOID
+    output: Activation = Activation.SIGMOID
+
+    @property
+    def neuron_sizes(self) -> np.ndarray:
+        """How many genes each neuron has, in their order."""
+        return np.repeat(np.array(self.layers[:-1]) + 1, self.layers[1:])
+
+    @property
+    def gene_count(self) -> int:
+        return sum((inputs + 1) * neurons for inputs, neurons in pairwise(self.layers))
+
+    def matrices(self, genes: np.ndarray) -> list[np.ndarray]:
+        """A view of `genes` for each layer: (..., neurons, 1 + inputs), with the bias in column 0."""
+        views, start = [], 0
+        for inputs, neurons in pairwise(self.layers):
+            end = start + (inputs + 1) * neurons
+            views.append(genes[..., start:end].reshape(*genes.shape[:-1], neurons, inputs + 1))
+            start = end
+        return views
+
+
+def outputs(shape: Shape, genes: np.ndarray, rows: np.ndarray, checkpoint: Checkpoint = lambda: None) -> np.ndarray:
+    """Every organism's outputs, (population, outputs, rows), for (rows, inputs), in the precision of `genes`."""
+    result = np.empty((len(genes), shape.layers[-1], len(rows)), genes.dtype)
+    for organisms, block, sums in output_sums(shape, genes, rows, checkpoint):
+        result[organisms, :, block] = activate(shape.output, sums)
+    return result
+
+
+def output_sums(
+    shape: Shape, genes: np.ndarray, rows: np.ndarray, checkpoint: Checkpoint = lambda: None
+) -> Iterator[tuple[slice, slice, np.ndarray]]:
+    """The last layer's sums before its function, in cache-sized blocks: which organisms, which rows, their sums."""
+    widest = max(shape.layers[1:])
+    rows_at_once = max(SIGNALS_IN_BLOCK // max(len(genes) * widest, shape.layers[0]), FEWEST_ROWS_IN_BLOCK)
+    organisms_at_once = max(SIGNALS_IN_BLOCK // (widest * max(min(rows_at_once, len(rows)), 1)), 1)
+    groups = [
+        (organisms, [np.ascontiguousarray(matrix) for matrix in shape.matrices(genes[organisms])])
+        for organisms in slices(len(genes), organisms_at_once)
+    ]
+    for block in slices(len(rows), rows_at_once):
+        inputs = with_bias_input(rows[block], genes.dtype)
+        for organisms, matrices in groups:
+            checkpoint()
+            yield organisms, block, signals(shape, matrices, inputs)[-1]
+
+
+def signals(shape: Shape, matrices: list[np.ndarray], inputs: np.ndarray) -> list[np.ndarray]:
+    """What each hidden layer sends on, then the last layer's sums. `inputs` comes from `with_bias_input`."""
+    first, *later = matrices
+    with np.errstate(all="ignore"):  # an organism that overflows gets NaN outputs and is ranked last
+        layers = [(first.reshape(-1, first.shape[-1]) @ inputs.T).reshape(*first.shape[:-1], -1)]
+        for matrix in later:
+            sums = matrix[..., 1:] @ activate(shape.hidden, layers[-1])
+            sums += matrix[..., :1]
+            layers.append(sums)
+    return layers
+
+
+def with_bias_input(rows: np.ndarray, precision: np.dtype) -> np.ndarray:
+    """`rows` behind a column of ones, so that one product adds the first layer's biases too."""
+    inputs = np.ones((len(rows), 1 + rows.shape[1]), precision)
+    inputs[:, 1:] = rows
+    return inputs
+
+
+def activate(function: Activation, sums: np.ndarray) -> np.ndarray:
+    """Apply `function` in place to (..., neurons, rows)."""
+    match function:
+        case Activation.RELU:
+            np.maximum(sums, 0, out=sums)
+        case Activation.TANH:
+            np.tanh(sums, out=sums)
+        case Activation.SIGMOID if sums.dtype == np.float32:  # fastest through tanh
+            sums *= 0.5
+            np.tanh(sums, out=sums)
+            sums *= 0.5
+            sums += 0.5
+        case Activation.SIGMOID:  # predictions keep tiny chances apart, which tanh would round to zero
+            with np.errstate(all="ignore"):
+                np.reciprocal(1 + np.exp(-sums), out=sums)
+        case Activation.SOFTMAX:
+            with np.errstate(all="ignore"):
+                sums -= sums.max(axis=-2, keepdims=True)
+                np.exp(sums, out=sums)
+                sums /= sums.sum(axis=-2, keepdims=True)
+    return sums
+
+
+def slices(length: int, step: int) -> Iterator[slice]:
+    return (slice(start, min(start + step, length)) for start in range(0, length, step))
