@@ -1,0 +1,170 @@
+"""The examples that come with gaapp. CREDITS.md says where their data comes from."""
+
+import csv
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from gaapp.errors import InputError
+
+Records = Sequence[Sequence[object]]
+
+_UCI = "UCI Machine Learning Repository, CC BY 4.0"
+_IRIS_CREDIT = f"Edgar Anderson and R. A. Fisher (1936); {_UCI}"
+
+
+@dataclass(frozen=True)
+class Example:
+    """A small table whose last column is the label or the output, and the settings that suit it."""
+
+    title: str
+    description: str
+    make: Callable[[], Records] = field(repr=False)  # the header, then the rows
+    settings: dict[str, Any] = field(default_factory=dict)
+    credit: str = "Generated for gaapp"
+    positive: str | None = None  # the positive class, where the default is not the right one
+
+    @property
+    def header(self) -> tuple[str, ...]:
+        return tuple(map(str, self.make()[0]))
+
+    def rows(self) -> list[tuple[str, ...]]:
+        return [tuple(map(str, row)) for row in self.make()[1:]]
+
+
+def find_example(name: str, examples: Mapping[str, Example]) -> Example:
+    if name not in examples:
+        raise InputError(f"there is none named {name!r}", "example", f"Choose {', '.join(examples)}", field="example")
+    return examples[name]
+
+
+def _table(name: str) -> list[list[str]]:
+    return list(csv.reader((files(__package__) / "tables" / f"{name}.csv").read_text("utf-8").splitlines()))
+
+
+def _iris_in_two_classes() -> Records:
+    header, *rows = _table("iris")
+    return [header] + [
+        [*(round(10 * float(size)) for size in sizes), species if species == "virginica" else "setosa or versicolor"]
+        for *sizes, species in rows
+    ]
+
+
+def _points(points: np.ndarray, classes: Iterable[str]) -> Records:
+    rows = [(f"{across:.3f}", f"{up:.3f}", name) for (across, up), name in zip(points, classes, strict=True)]
+    return [("across", "up", "class"), *rows]
+
+
+def _xor() -> Records:
+    corners = np.tile([(0, 0), (0, 1), (1, 0), (1, 1)], (75, 1))
+    points = corners + np.random.default_rng(0).normal(0, 0.13, corners.shape)
+    return _points(points, ("same" if across == up else "different" for across, up in corners))
+
+
+def _spirals() -> Records:
+    radii = np.sqrt(np.linspace(0.01, 1, 400))  # so that points lie evenly along the arm
+    arm = radii[:, None] * np.column_stack([np.cos(3.5 * np.pi * radii), np.sin(3.5 * np.pi * radii)])
+    points = np.vstack([arm, -arm]) + np.random.default_rng(0).normal(0, 0.02, (2 * len(arm), 2))
+    return _points(points, ["first arm"] * len(arm) + ["second arm"] * len(arm))
+
+
+def _pairs(inputs: Iterable[object], outputs: Iterable[object], names: tuple[str, str] = ("x", "y")) -> Records:
+    return [names, *zip(inputs, outputs, strict=True)]
+
+
+def _pendulum() -> Records:
+    lengths = np.linspace(0.1, 2.5, 25)
+    periods = 2 * math.pi * np.sqrt(lengths / 9.81) * np.random.default_rng(0).normal(1, 0.01, len(lengths))
+    return _pairs(map("{:.2f}".format, lengths), map("{:.3f}".format, periods), ("length", "period"))
+
+
+NETWORK_EXAMPLES = {
+    "iris-classic": Example(
+        "Iris, the classic way",
+        "Tell Iris virginica from two other species by four sizes in millimetres, with integer genes.",
+        _iris_in_two_classes,
+        {
+            "method": "classic",
+            "hidden": (3, 2),
+            "generations": 200,
+            "population": 50,
+            "crossover": 2,
+            "mutation": 100,
+            "scaling": "zscore",
+        },
+        _IRIS_CREDIT,
+        positive="setosa or versicolor",
+    ),
+    "iris": Example(
+        "Iris, three species",
+        "Name the species of 150 flowers from the sizes of their sepals and petals in centimetres.",
+        partial(_table, "iris"),
+        credit=_IRIS_CREDIT,
+    ),
+    "wine": Example(
+        "Wine",
+        "Tell which of three cultivars made each of 178 Italian wines, from 13 chemical measurements.",
+        partial(_table, "wine"),
+        credit=f"M. Forina and others; {_UCI}",
+    ),
+    "breast-cancer": Example(
+        "Breast cancer",
+        "Tell malignant from benign in 569 samples, from 30 measurements of their cell nuclei.",
+        partial(_table, "breast-cancer"),
+        credit=f"William Wolberg, Nick Street and Olvi Mangasarian; {_UCI}",
+    ),
+    "xor": Example("Exclusive or", "Four clouds of points that no straight line can separate.", _xor),
+    "spirals": Example("Two spirals", "Two arms wound around each other. Watch the decision map curl.", _spirals),
+}
+
+FORMULA_EXAMPLES = {
+    "odd-numbers": Example(
+        "Odd numbers",
+        "Four pairs and a simple rule. What is F(7)?",
+        partial(_pairs, (1, 2, 3, 10), (3, 5, 7, 21)),
+    ),
+    "add-ten": Example("Add ten", "Three pairs are enough for this one.", partial(_pairs, (1, 2, 3), (11, 12, 13))),
+    "double-evens": Example(
+        "Double the even ones",
+        "Even inputs are doubled and odd ones kept. It takes a remainder to say so.",
+        partial(_pairs, (1, 2, 3, 4, 11, 12), (1, 4, 3, 8, 11, 24)),
+    ),
+    "triangular": Example(
+        "Triangular numbers",
+        "The sum of the numbers from 1 to x, without adding them up.",
+        partial(_pairs, range(1, 9), (1, 3, 6, 10, 15, 21, 28, 36)),
+    ),
+    "fibonacci": Example(
+        "Fibonacci numbers",
+        "A sequence whose formula looks back at earlier terms.",
+        partial(_pairs, range(1, 13), (1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144)),
+    ),
+    "fahrenheit": Example(
+        "Celsius to Fahrenheit",
+        "A straight line with two constants to find.",
+        partial(
+            _pairs, (-40, -12, 0, 8, 21, 37, 100), (-40, 10.4, 32, 46.4, 69.8, 98.6, 212), ("celsius", "fahrenheit")
+        ),
+    ),
+    "kepler": Example(
+        "Kepler's third law",
+        "The eight planets' distances from the Sun in astronomical units, and their periods in years.",
+        partial(
+            _pairs,
+            ("0.387", "0.723", "1.00", "1.52", "5.20", "9.54", "19.2", "30.1"),
+            ("0.241", "0.615", "1.00", "1.88", "11.9", "29.5", "84.0", "165"),
+            ("distance", "period"),
+        ),
+        credit="Rounded textbook values",
+    ),
+    "pendulum": Example(
+        "A noisy pendulum",
+        "Lengths in metres and periods in seconds, with 1% of noise, as from a school laboratory.",
+        _pendulum,
+    ),
+}
