@@ -1,0 +1,45 @@
+"""How a formula does on the pairs: by the very function that is shown and exported, on every pair."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gaapp.formula.evaluation import real_values, whole_values
+from gaapp.formula.numbers import float_array
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.snapshot import Candidate
+from gaapp.formula.trees import Formula
+
+
+class Outcome(NamedTuple):
+    """For each pair: whether it is hit, and the absolute difference, which is NaN where there is no value."""
+
+    hit: np.ndarray
+    difference: np.ndarray
+
+
+def outcome(formula: Formula, pairs: Pairs) -> Outcome:
+    if not formula.is_whole:
+        with np.errstate(over="ignore"):
+            difference = abs(real_values(formula, pairs.inputs, strict=False) - pairs.outputs)
+        return Outcome(difference <= pairs.tolerance, difference)
+    values = whole_values(formula, pairs.exact_inputs, strict=False)
+    defined = values != None  # noqa: E711
+    difference = np.full(len(pairs), math.nan)
+    difference[defined] = abs(float_array(values[defined] - pairs.exact_outputs[defined]))
+    return Outcome(difference == 0, difference)
+
+
+def judged(formula: Formula, pairs: Pairs) -> Candidate:
+    """A recurrence runs from its own start values, so one wrong term spoils those after it."""
+    hit, difference = outcome(formula, pairs)
+    known = difference[~np.isnan(difference)]
+    with np.errstate(over="ignore"):
+        return scored(formula, int(hit.sum()), len(pairs) - len(known), float(known.sum()), len(pairs))
+
+
+def scored(formula: Formula, hits: int, undefined: int, difference: float, pair_count: int) -> Candidate:
+    """A candidate from the three numbers that a scoring kernel gives."""
+    defined = pair_count - undefined
+    return Candidate(formula, int(hits), int(undefined), float(difference / defined) if defined else math.inf)

@@ -1,0 +1,99 @@
+"""Numbers as people type them, and the precision that their digits imply."""
+
+import math
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+import numpy as np
+
+from gaapp.formula.operators import LARGEST_WHOLE
+from gaapp.formula.trees import Number
+
+RELATIVE_TOLERANCE = 1e-9
+LARGEST_EXACT_FLOAT = 2**53
+MINUS_SIGNS = str.maketrans("−–—‒﹣－", "------")
+
+_NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,5})?")
+_MOST_DIGITS = 10  # with more, rounding matters less than RELATIVE_TOLERANCE
+
+
+def typed_number(text: str) -> Decimal | None:
+    """A Decimal, since it remembers its digits: 2.50 is more precise than 2.5."""
+    text = re.sub(r"^([+-])\s+", r"\1", text.translate(MINUS_SIGNS).strip())
+    return Decimal(text) if _NUMBER.fullmatch(text) else None
+
+
+def plain(number: Decimal | Number) -> Number:
+    """An int where it is surely whole. 1e24 is a measurement, not a count, so it stays a float."""
+    if isinstance(number, int) or (isinstance(number, Decimal) and number.as_tuple().exponent == 0):
+        return int(number)
+    value = float(number)
+    return int(value) if value.is_integer() and abs(value) <= LARGEST_EXACT_FLOAT else value
+
+
+def as_float(number: Number) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+def float_array(values: np.ndarray) -> np.ndarray:
+    try:
+        return values.astype(float)
+    except OverflowError:
+        return np.array([as_float(value) for value in values.flat]).reshape(values.shape)
+
+
+def number_text(number: Number) -> str:
+    """In full. Unlike `str`, it has no limit on the digits of a whole number."""
+    if isinstance(number, int):
+        return format(Decimal(number), "f")
+    return re.sub(r"e\+?(-?)0*", r"e\1", repr(number).removesuffix(".0"))
+
+
+def whole_array(values: np.ndarray) -> np.ndarray | None:
+    """The values exactly, if all are whole: as int64 where they fit."""
+    if values.dtype.kind == "f":
+        is_whole = np.all((values == np.rint(values)) & (abs(values) <= np.float64(LARGEST_EXACT_FLOAT)))
+        return values.astype(np.int64) if is_whole else None
+    if values.dtype == object and not all(isinstance(value, int) for value in values.flat):
+        return None
+    fits = int(values.min()) >= -LARGEST_WHOLE and int(values.max()) <= LARGEST_WHOLE
+    return values.astype(np.int64 if fits else object)
+
+
+def last_places(typed: Iterable[Decimal]) -> np.ndarray:
+    """The power of ten of each number's last digit."""
+    return np.array([number.as_tuple().exponent for number in typed], float)
+
+
+def tolerances(values: np.ndarray, places: np.ndarray | None = None, exact: bool = False) -> np.ndarray:
+    """How far a result may be from each value and still round to it.
+
+    A short number such as 2 or 0.5 among longer ones has lost its zeros, and is taken to be as precise as they are.
+    """
+    size = abs(values)
+    nonzero = size > 0
+    if not nonzero.any():
+        return np.zeros(len(values))
+    least = RELATIVE_TOLERANCE * size + 1e-14 * np.median(size[nonzero])
+    if exact:
+        return least
+    first = np.floor(np.log10(size, where=nonzero, out=np.full(len(size), -np.inf)))
+    last = _shortest_places(size, first) if places is None else places
+    digits = np.where(nonzero, first, 0) - last + 1
+    as_the_others = np.maximum(last[nonzero].min(), first - digits[nonzero].max() + 1)
+    speaks_for_itself = nonzero & (last < 0) & ((digits >= 3) | ((digits == 2) & (last < -1)))
+    return least + 0.5 * 10.0 ** np.where(speaks_for_itself, last, as_the_others)
+
+
+def _shortest_places(size: np.ndarray, first: np.ndarray) -> np.ndarray:
+    """As `last_places`, for floats written as briefly as they can be."""
+    first = np.clip(np.where(size > 0, first, 0), -290, None)
+    last = first - 16
+    for digits in range(_MOST_DIGITS, 0, -1):
+        units = size / 10.0 ** (first - digits + 1)
+        last = np.where(abs(units - np.rint(units)) <= 1e-15 * units, first - digits + 1, last)
+    return np.where((size == np.rint(size)) & (size < 1e15), np.minimum(last, 0), last)

@@ -1,0 +1,144 @@
+"""The one table of operators, and the codes of the nodes that trees are made of."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+import numpy as np
+
+# Saved files hold these numbers: add new ones, never renumber.
+ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, POWER = range(6)
+SQRT, EXP, LOG, SIN, COS, TANH, ABS = range(8, 15)
+CONSTANT = 31
+EARLIER = 32  # EARLIER + k is f(x-k)
+INPUT = 64  # INPUT + i is input number i
+
+FIRST_FUNCTION = SQRT
+LONGEST_LAG = INPUT - EARLIER - 1
+
+# Giving up the smallest int64 keeps the range symmetric, and no kernel can ever divide it by -1.
+NO_VALUE = -(2**63)
+LARGEST_WHOLE = 2**63 - 1
+
+
+class Arithmetic(StrEnum):
+    WHOLE = "whole"
+    REAL = "real"
+
+
+class Precedence(IntEnum):
+    SUM = 1
+    PRODUCT = 2
+    SIGN = 3
+    POWER = 4
+    ATOM = 5
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """An operator in each export, with {} for its operands."""
+
+    python: str
+    c: str
+    excel: str
+    sympy: str
+
+
+@dataclass(frozen=True)
+class Operator:
+    """`whole` or `real` is None where that arithmetic lacks it. `inverse` gives the first operand back."""
+
+    code: int
+    symbol: str
+    cost: int
+    precedence: Precedence
+    inverse: int | None
+    latex: str
+    whole: Spelling | None
+    real: Spelling | None
+
+    @property
+    def arity(self) -> int:
+        return 2 if self.code < FIRST_FUNCTION else 1
+
+    def spelling(self, arithmetic: Arithmetic) -> Spelling | None:
+        return self.whole if arithmetic is Arithmetic.WHOLE else self.real
+
+
+def _infix(symbol: str, whole_c: str) -> dict[str, Spelling]:
+    spaced, tight = f"{{}} {symbol} {{}}", f"{{}}{symbol}{{}}"
+    return {
+        "whole": Spelling(spaced, f"{whole_c}({{}}, {{}})", tight, spaced),
+        "real": Spelling(spaced, spaced, tight, spaced),
+    }
+
+
+def _function(code: int, name: str, cost: int, inverse: int | None, latex: str = "", **differing: str) -> Operator:
+    names = {"python": f"math.{name}", "c": name, "excel": name.upper(), "sympy": name} | differing
+    spelling = Spelling(**{target: f"{spelled}({{}})" for target, spelled in names.items()})
+    return Operator(code, name, cost, Precedence.ATOM, inverse, latex or rf"\{name}\left({{}}\right)", None, spelling)
+
+
+_TABLE = (
+    Operator(ADD, "+", 1, Precedence.SUM, SUBTRACT, "{} + {}", **_infix("+", "add")),
+    Operator(SUBTRACT, "-", 1, Precedence.SUM, ADD, "{} - {}", **_infix("-", "subtract")),
+    Operator(MULTIPLY, "*", 1, Precedence.PRODUCT, DIVIDE, r"{} \cdot {}", **_infix("*", "multiply")),
+    Operator(
+        DIVIDE,
+        "/",
+        2,
+        Precedence.PRODUCT,
+        MULTIPLY,
+        r"\frac{{{}}}{{{}}}",
+        whole=Spelling(
+            "divide({}, {})",
+            "divide({}, {})",
+            "QUOTIENT({},{})",
+            "sign({0}) * sign({1}) * floor(Abs({0}) / Abs({1}))",
+        ),
+        real=Spelling("{} / {}", "{} / {}", "{}/{}", "{} / {}"),
+    ),
+    Operator(
+        REMAINDER,
+        "%",
+        2,
+        Precedence.PRODUCT,
+        None,
+        r"{} \,\%\, {}",
+        whole=Spelling(
+            "remainder({}, {})",
+            "remainder_of({}, {})",
+            "SIGN({0})*MOD(ABS({0}),ABS({1}))",
+            "sign({0}) * Mod(Abs({0}), Abs({1}))",
+        ),
+        real=None,
+    ),
+    Operator(
+        POWER,
+        "^",
+        3,
+        Precedence.POWER,
+        None,
+        "{}^{{{}}}",
+        whole=Spelling("power({}, {})", "power({}, {})", "{}^{}", "{}**{}"),
+        real=Spelling("math.pow({}, {})", "pow({}, {})", "{}^{}", "{}**{}"),
+    ),
+    _function(SQRT, "sqrt", 2, None, r"\sqrt{{{}}}"),
+    _function(EXP, "exp", 3, LOG),
+    _function(LOG, "log", 3, EXP, r"\ln\left({}\right)", excel="LN"),
+    _function(SIN, "sin", 3, None),
+    _function(COS, "cos", 3, None),
+    _function(TANH, "tanh", 3, None),
+    _function(ABS, "abs", 2, None, r"\left|{}\right|", python="abs", c="fabs", sympy="Abs"),
+)
+
+OPERATORS = {operator.code: operator for operator in _TABLE}
+BY_SYMBOL = {operator.symbol: operator for operator in _TABLE}
+
+# For kernels: the cost of a node is COSTS[min(code, CONSTANT)]. Every leaf costs 1.
+COSTS = np.array([OPERATORS[code].cost if code in OPERATORS else 1 for code in range(CONSTANT + 1)])
+
+
+def operator_codes(symbols: tuple[str, ...], arithmetic: Arithmetic) -> np.ndarray:
+    """The codes of those of the chosen operators that an arithmetic has."""
+    chosen = [each.code for each in _TABLE if each.symbol in symbols and each.spelling(arithmetic)]
+    return np.array(chosen, np.int16)

@@ -1,0 +1,126 @@
+"""The settings of the search for a formula."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import Field, field_validator
+
+from gaapp.settings.base import About
+from gaapp.settings.search import SECONDS_HELP, Generations, SearchSettings, Seconds
+
+Symbol = Literal["+", "-", "*", "/", "%", "^", "sqrt", "exp", "log", "sin", "cos", "tanh", "abs"]
+Chance = Annotated[float, Field(ge=0, le=1)]
+
+
+def _classic(label: str, help: str) -> About:
+    return About(label, help, methods=("classic",), rare=True)
+
+
+class FormulaSettings(SearchSettings):
+    method: Annotated[
+        Literal["guided", "classic"],
+        About(
+            "Method",
+            "guided starts from the best small formulas and evolves them with crossover. "
+            "classic evolves random trees by mutation alone, for one whole input.",
+        ),
+    ] = "guided"
+    arithmetic: Annotated[
+        Literal["whole", "real"] | None,
+        About(
+            "Arithmetic",
+            "In whole arithmetic 7 / 2 is 3 and answers are exact. Unless you choose, whole pairs get it first.",
+            methods=("guided",),
+        ),
+    ] = None
+    operators: Annotated[
+        tuple[Symbol, ...],
+        Field(min_length=1),
+        About("Operators", "What formulas may use. % is for whole arithmetic only, and the functions for real."),
+    ] = get_args(Symbol)
+    population: Annotated[
+        int,
+        Field(ge=16, le=200_000),
+        About("Population", "How many formulas each generation has.", defaults={"classic": 5700}),
+    ] = 2000
+    seconds: Annotated[Seconds | None, About("Time limit", SECONDS_HELP, unset="no limit")] = 10.0
+    guess: Annotated[
+        str | None,
+        About(
+            "Your guess", "A formula of your own, such as 2x + 1. It is scored and joins the population.", unset="none"
+        ),
+    ] = None
+    recurrences: Annotated[
+        bool,
+        About(
+            "Recurrences",
+            "Let the formula for a sequence use earlier outputs, as in f(x-1) + f(x-2).",
+            methods=("guided",),
+            rare=True,
+        ),
+    ] = True
+    evolution: Annotated[
+        bool,
+        About(
+            "Evolution",
+            "Turn it off to see what the informed first generation finds on its own.",
+            methods=("guided",),
+            rare=True,
+        ),
+    ] = True
+    patience: Annotated[
+        Generations | None,
+        About(
+            "Patience",
+            "Give up after this many generations with no improvement.",
+            methods=("guided",),
+            rare=True,
+            unset="never",
+        ),
+    ] = 2000
+    repeats: Annotated[
+        bool,
+        About(
+            "Repeated measurements",
+            "Accept the same input with different outputs. No formula can then reproduce every pair.",
+            rare=True,
+        ),
+    ] = False
+
+    constant_chance: Annotated[
+        Chance, _classic("Constant change chance", "The chance that a constant changes as it is copied to a child.")
+    ] = 2 / 11
+    constant_step: Annotated[
+        float,
+        Field(ge=0, le=10),
+        _classic("Constant step", "The most that a constant changes by, as a share of itself. It is always 1 or more."),
+    ] = 0.1
+    restructure_chance: Annotated[
+        Chance,
+        _classic("Restructure chance", "The chance that an operator grows, shrinks, changes or gets a new side."),
+    ] = 0.01
+    upkeep_interval: Annotated[
+        int,
+        Field(ge=1, le=1_000_000_000),
+        _classic("Upkeep interval", "Duplicates and large trees are replaced after every this many generations."),
+    ] = 10
+    most_leaves: Annotated[
+        int, Field(ge=2, le=80), _classic("Most leaves", "Upkeep replaces the trees that have more leaves than this.")
+    ] = 15
+    restart_interval: Annotated[
+        int,
+        Field(ge=1, le=1_000_000_000),
+        _classic("Restart interval", "Every tree is replaced after this many generations."),
+    ] = 5700
+
+    @field_validator("operators", mode="before")
+    @classmethod
+    def _split(cls, operators: Any) -> Any:
+        """Also as one text: "+ - *"."""
+        return (
+            tuple(operators.replace(",", " ").replace("**", "^").split()) if isinstance(operators, str) else operators
+        )
+
+    @field_validator("guess")
+    @classmethod
+    def _blank_is_none(cls, guess: str | None) -> str | None:
+        return guess if guess and guess.strip() else None
