@@ -1,0 +1,82 @@
+"""A network's weights, and the model that takes them from a user's cells to a user's classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaapp.data.dataset import Label
+from gaapp.data.preparation import Preparation
+from gaapp.evolution.run import Checkpoint
+from gaapp.network.forward import Activation, Shape, activate, output_sums, slices
+
+_CELLS_AT_ONCE = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    shape: Shape
+    weights: np.ndarray  # laid out as one organism's genes; a copy, so that it does not keep a population alive
+
+    @property
+    def matrices(self) -> list[np.ndarray]:
+        """For each layer, (neurons, 1 + inputs) in float64, with the biases in column 0."""
+        return self.shape.matrices(self.weights.astype(float))
+
+    def sums(self, inputs: np.ndarray, checkpoint: Checkpoint = lambda: None) -> np.ndarray:
+        """The last layer's sums, (outputs, rows), in the precision of the prepared `inputs`."""
+        result = np.empty((self.shape.layers[-1], len(inputs)), inputs.dtype)
+        for _, block, sums in output_sums(self.shape, self.weights[None].astype(inputs.dtype), inputs, checkpoint):
+            result[:, block] = sums[0]
+        return result
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """All that predicting needs."""
+
+    preparation: Preparation
+    network: Network
+    classes: tuple[Label, ...]
+    positive: int | None  # of two classes with a single output, the one that it stands for
+    threshold: float
+
+    def __post_init__(self) -> None:
+        layers, weights = self.network.shape.layers, self.network.weights
+        if len(layers) < 2 or min(layers) < 1 or weights.shape != (self.network.shape.gene_count,):
+            raise ValueError(f"{weights.size} weights do not make a network with the layers {layers}")
+        if weights.dtype.kind != "f" or not np.isfinite(weights).all():
+            raise ValueError("a weight is not a finite number")
+        if layers[0] != self.preparation.inputs:
+            raise ValueError(f"the network has {layers[0]} inputs, but its columns give {self.preparation.inputs}")
+        single = layers[-1] == 1
+        if len(self.classes) != (2 if single else layers[-1]) or self.positive not in ((0, 1) if single else (None,)):
+            raise ValueError("the outputs of the network do not match its classes")
+        if not 0 < self.threshold < 1:
+            raise ValueError("the threshold is not between 0 and 1")
+
+    def sums(
+        self, values: np.ndarray, rows: np.ndarray | None = None, checkpoint: Checkpoint = lambda: None
+    ) -> np.ndarray:
+        """The last layer's sums, (outputs, rows), for cells laid out as `Dataset.values`: all of them, or `rows`."""
+        result = np.empty((self.network.shape.layers[-1], len(values if rows is None else rows)))
+        for block in slices(result.shape[1], max(_CELLS_AT_ONCE // self.preparation.inputs, 1)):
+            cells = values[block] if rows is None else values[rows[block]]
+            result[:, block] = self.network.sums(self.preparation.apply(cells, checkpoint=checkpoint), checkpoint)
+        return result
+
+    def outputs(self, sums: np.ndarray) -> np.ndarray:
+        """What the output neurons give: (rows, outputs)."""
+        return activate(self.network.shape.output, sums.copy()).T
+
+    def chances(self, sums: np.ndarray) -> np.ndarray:
+        """(rows, classes), each row adding up to 1. Several sigmoid outputs share it in proportion to their odds."""
+        if self.positive is None:
+            return activate(Activation.SOFTMAX, sums.copy()).T
+        chance = self.outputs(sums).clip(0, 1)
+        return np.hstack([1 - chance, chance] if self.positive else [chance, 1 - chance])
+
+    def decisions(self, sums: np.ndarray) -> np.ndarray:
+        """Each row's index into `classes`."""
+        if self.positive is None:
+            return sums.argmax(axis=0)
+        return np.where(self.outputs(sums)[:, 0] > self.threshold, self.positive, 1 - self.positive)

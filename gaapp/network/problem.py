@@ -1,0 +1,66 @@
+"""What a method is given. Test rows are not among it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gaapp.data.dataset import Dataset
+from gaapp.data.preparation import Preparation
+from gaapp.data.splits import Split
+from gaapp.evolution.run import Checkpoint
+from gaapp.settings.network import NetworkSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Prepared rows, in the dataset's order, which may well be sorted by class."""
+
+    inputs: np.ndarray  # float32, rows by inputs
+    labels: np.ndarray  # indices into the dataset's classes
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    train: Sample
+    validation: Sample  # it may be empty, or lack a class
+    class_count: int
+    positive: int | None  # of two classes, the one that the single output stands for
+    settings: NetworkSettings
+
+    @classmethod
+    def of(
+        cls,
+        dataset: Dataset,
+        split: Split,
+        preparation: Preparation,
+        settings: NetworkSettings,
+        checkpoint: Checkpoint = lambda: None,
+    ) -> "Problem":
+        train, validation = (
+            Sample(preparation.apply(dataset.values, rows, np.float32, checkpoint), dataset.codes[rows].astype(np.intp))
+            for rows in (split.train, split.validation)
+        )
+        return cls(train, validation, len(dataset.classes), dataset.positive, settings)
+
+    @property
+    def inputs(self) -> int:
+        return self.train.inputs.shape[1]
+
+    @cached_property
+    def class_weights(self) -> np.ndarray:
+        """What one row of each class counts for. Over the training rows, the mean is 1."""
+        if not self.settings.balance:
+            return np.ones(self.class_count, np.float32)
+        sizes = np.bincount(self.train.labels, minlength=self.class_count)
+        return (len(self.train) / np.count_nonzero(sizes) / np.maximum(sizes, 1)).astype(np.float32)
+
+    @cached_property
+    def class_targets(self) -> np.ndarray:
+        """The outputs that each class is meant to give: (outputs, classes). Index it by labels for rows."""
+        own = np.eye(self.class_count, dtype=bool)
+        low, high = self.settings.targets
+        return np.where(own if self.positive is None else own[[self.positive]], high, low).astype(np.float32)

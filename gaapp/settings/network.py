@@ -1,0 +1,171 @@
+"""The settings of a network search."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import Field, field_validator
+
+from gaapp.settings.base import About
+from gaapp.settings.search import GENERATIONS_HELP, Generations, SearchSettings
+
+Method = Literal["hybrid", "evolve", "classic", "backprop"]
+Crossover = Literal["one-point", "two-point", "uniform", "arithmetic"]
+Scaling = Literal["none", "minmax", "zscore", "softmax", "energy"]
+Metric = Literal["1/mse", "accuracy", "se-sp", "se-pp", "se-sp-ac", "se-sp-pp-np-ac", "f1", "f1.5", "f3"]
+
+METHODS: tuple[Method, ...] = get_args(Method)
+SCALINGS: tuple[Scaling, ...] = get_args(Scaling)  # in the order of their classic codes
+METRICS: tuple[Metric, ...] = get_args(Metric)  # likewise
+
+MOST_HIDDEN_LAYERS = 16
+MOST_NEURONS = 10_000  # in one layer
+
+_EVOLVING = ("hybrid", "evolve", "classic")
+_MODERN = ("hybrid", "evolve", "backprop")
+_AIMING = ("classic", "backprop")  # at outputs of 0.9 and 0.1, which a sigmoid can reach
+
+Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=MOST_NEURONS)], ...], Field(max_length=MOST_HIDDEN_LAYERS)]
+OneIn = Annotated[int, Field(ge=1, le=1_000_000_000)]
+Share = Annotated[float, Field(ge=0, le=0.9)]
+
+
+class NetworkSettings(SearchSettings):
+    method: Annotated[
+        Method,
+        About(
+            "Method",
+            "hybrid evolves networks that also learn, and gives the best classifiers. evolve uses no gradients. "
+            "classic has integer genes, and is the one to teach with. backprop trains one network, as a yardstick.",
+        ),
+    ] = "hybrid"
+    generations: Annotated[
+        Generations | None,
+        About("Generations", GENERATIONS_HELP, unset="no limit", defaults={"classic": 200, "backprop": 1000}),
+    ] = None
+    hidden: Annotated[
+        Layers | None,
+        About("Hidden layers", "How many neurons each hidden layer has.", unset="chosen from the data"),
+    ] = None
+    activation: Annotated[
+        Literal["sigmoid", "tanh", "relu"],
+        About(
+            "Activation",
+            "The function of the hidden neurons. A .nn file cannot hold relu.",
+            methods=_MODERN,
+            defaults={"classic": "sigmoid", "backprop": "sigmoid", "evolve": "tanh"},
+        ),
+    ] = "relu"
+    scaling: Annotated[
+        Scaling,
+        About(
+            "Scaling",
+            "How inputs are scaled: minmax from 0 to 1, zscore to mean 0 and deviation 1, softmax to the sigmoid of "
+            "the z-score, energy to rows of length 1. It is fitted on the training rows and stored in the network.",
+        ),
+    ] = "zscore"
+    population: Annotated[
+        int,
+        Field(ge=2, le=1_000_000),
+        About(
+            "Population",
+            "How many networks evolve together. In classic, about this many survive and as many are born.",
+            methods=_EVOLVING,
+            defaults={"classic": 50, "evolve": 100},
+        ),
+    ] = 8
+    crossover: Annotated[
+        OneIn,
+        About("Crossover, 1 in", "The chance, 1 in this many, that a neuron takes after both parents.", _EVOLVING),
+    ] = 2
+    crossover_kinds: Annotated[
+        tuple[Crossover, ...],
+        About(
+            "Kinds of crossover",
+            "Each child draws one. one-point and two-point cut a neuron's genes, uniform takes each bit from either "
+            "parent, and arithmetic keeps the bits that both have.",
+            methods=("classic",),
+        ),
+    ] = ("one-point", "two-point")
+    mutation: Annotated[
+        OneIn,
+        About(
+            "Mutation, 1 in",
+            "The chance, 1 in this many, that a child is mutated.",
+            methods=_EVOLVING,
+            defaults={"classic": 1000},
+        ),
+    ] = 1
+    metric: Annotated[
+        Metric,
+        About(
+            "Validation metric",
+            "Chooses the network that is kept. Names such as se-sp are geometric means of sensitivity (se), "
+            "specificity (sp), positive and negative predictive value (pp, np) and accuracy (ac).",
+        ),
+    ] = "1/mse"
+    threshold: Annotated[
+        float,
+        Field(gt=0, lt=1),
+        About("Threshold", "With two classes, an output above this means the positive class.", rare=True),
+    ] = 0.5
+    tolerance: Annotated[
+        float,
+        Field(ge=0, le=1),
+        About(
+            "Tolerance",
+            "Stop when the mean outputs have been this close to their targets for ten generations.",
+            methods=_AIMING,
+            rare=True,
+        ),
+    ] = 0.05
+    patience: Annotated[
+        Generations | None,
+        About("Patience", "Stop after this many generations with no progress.", methods=_MODERN, rare=True),
+    ] = None
+    balance: Annotated[
+        bool,
+        About(
+            "Balance classes",
+            "Let every class count the same, however few rows it has.",
+            rare=True,
+            defaults={"classic": False},
+        ),
+    ] = True
+    positive: Annotated[
+        str | None,
+        About("Positive class", "Of two classes, the one that a high output means.", rare=True, unset="from the data"),
+    ] = None
+    validation_share: Annotated[
+        Share, About("Validation share", "The share of each class that is used to choose the network that is kept.")
+    ] = 0.25
+    test_share: Annotated[
+        Share, About("Test share", "The share of the other rows that is set aside, and used only for the report.")
+    ] = 0.35
+    rate: Annotated[
+        float,
+        Field(gt=0, le=100),
+        About("Learning rate", "How far each gradient step goes.", methods=("backprop",)),
+    ] = 0.2
+    momentum: Annotated[
+        float,
+        Field(ge=0, lt=1),
+        About("Momentum", "How much of each step carries over to the next.", methods=("backprop",)),
+    ] = 0.7
+
+    @property
+    def targets(self) -> tuple[float, float]:
+        """What an output is meant to be for rows of other classes, and for rows of its own."""
+        return (0.1, 0.9) if self.method in _AIMING else (0.0, 1.0)
+
+    @property
+    def learns_from_validation_rows(self) -> bool:
+        return self.method == "hybrid"
+
+    @field_validator("hidden", "crossover_kinds", mode="before")
+    @classmethod
+    def _one_as_several(cls, value: Any) -> Any:
+        return (value,) if isinstance(value, int | str) else value
+
+    @field_validator("positive", mode="before")
+    @classmethod
+    def _label_as_text(cls, value: Any) -> str | None:
+        return None if value is None else str(value)
