@@ -1,0 +1,37 @@
+"""The few questions that need a dialog. Problems never do: they are shown in place."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from gaapp.gui.preferences import preferences
+
+_FOLDER = "folder"
+
+
+def ask_save_path(parent: QWidget, title: str, name: str) -> Path | None:
+    """The suffix of `name` is the kind of file. The user has agreed to replace whatever is at the answer."""
+    suffix = Path(name).suffix
+    dialog = _file_dialog(parent, title, f"{suffix[1:].upper()} files (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    return next(iter(_chosen(dialog)), None)
+
+
+def ask_open_paths(parent: QWidget, title: str, kinds: str = "All files (*)") -> list[Path]:
+    dialog = _file_dialog(parent, title, kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    return _chosen(dialog)
+
+
+def _file_dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:
+    return QFileDialog(parent, title, str(preferences().value(_FOLDER, "")), kinds)
+
+
+def _chosen(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    if paths:
+        preferences().setValue(_FOLDER, str(paths[0].parent))
+    return paths

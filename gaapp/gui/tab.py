@@ -1,0 +1,290 @@
+"""What both tabs share: running, the history, out-of-date results, status and exports."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QSplitter, QVBoxLayout, QWidget
+
+from gaapp.errors import InputError
+from gaapp.evolution.run import Progress
+from gaapp.gui import dialogs
+from gaapp.gui.run_controls import RunControls
+from gaapp.gui.runner import Build, Phase, Runner
+from gaapp.gui.threads import Task
+from gaapp.gui.widgets.layout import GAP, scrolling_column
+from gaapp.gui.widgets.message import Message, TaskBar
+from gaapp.gui.widgets.plot import Plot
+from gaapp.gui.widgets.settings_form import SettingsForm
+
+SIDEBAR_WIDTH = 330
+
+
+@dataclass(frozen=True)
+class Export:
+    """A line of the Export menu. `write(path)` may replace the file; without it, the line is greyed out."""
+
+    title: str
+    file_name: str
+    write: Callable[[Path], object] | None
+    reason: str = ""  # why it is greyed out
+    draws: bool = False  # it uses widgets, so it cannot be written on a thread
+
+
+class Tab(QWidget):
+    """A subclass makes its widgets, calls `arrange`, and fills in the methods of the first two groups."""
+
+    status_changed = Signal()
+    work_changed = Signal()  # there is something new to save
+    notified = Signal(str)  # for the status bar, briefly
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.runner = Runner(self)
+        self.controls = RunControls(self.runner)
+        self.message = Message(closable=True)
+        self.task = Task(self)  # its progress shows above the results, and its problems in `message`
+        self.result: Any = None  # of the run as it paused or ended
+        self.snapshot: Any = None  # the generation on show
+        self.out_of_date = False
+        self._out_of_date_note = Message()
+        self._summary = Task(self)
+        self._saving = Task(self)
+        self._reopening = False
+
+        self.controls.start.triggered.connect(self.start)
+        self.controls.pause.triggered.connect(self.runner.pause)
+        self.controls.step.triggered.connect(self.step)
+        self.controls.stop.triggered.connect(self.runner.stop)
+        self.controls.carry_on.triggered.connect(self.runner.carry_on)
+        self.controls.browsed.connect(self._show_chosen_generation)
+        self.runner.began.connect(self._run_began)
+        self.runner.advanced.connect(self._run_advanced)
+        self.runner.phase_changed.connect(self._phase_changed)
+        for source in (self.runner, self.task, self._summary, self._saving):
+            source.failed.connect(self.show_problem)
+        self.controls.enable(can_carry_on=False)
+        self.controls.set_history(0, 0)
+
+    # Running
+
+    def prepare(self) -> Build:
+        """What makes a run of the present data and settings. Raises `InputError` if they cannot be run."""
+        raise NotImplementedError
+
+    def is_current(self, run: Any) -> bool:
+        """Whether `run` was made from the present data and settings."""
+        raise NotImplementedError
+
+    def show_run(self, run: Any) -> None:
+        """Clear the results for a new run, or for none."""
+        raise NotImplementedError
+
+    def show_progress(self, progress: Progress[Any, Any]) -> None:
+        """Draw the history. Called at most 30 times a second."""
+        raise NotImplementedError
+
+    def show_generation(self, snapshot: Any) -> None:
+        """Draw one generation: the latest, or the one under the history slider."""
+        raise NotImplementedError
+
+    @staticmethod
+    def summarise(run: Any) -> Any:
+        """Work out, on a thread, what `show_result` gets whenever the run pauses or ends."""
+        return run.result()
+
+    def show_result(self, result: Any) -> None:
+        raise NotImplementedError
+
+    # Files
+
+    def open_files(self, paths: list[Path]) -> None:
+        raise NotImplementedError
+
+    def open_example(self, name: str) -> None:
+        raise NotImplementedError
+
+    def exports(self) -> list[Export]:
+        """The window adds the plots to these."""
+        raise NotImplementedError
+
+    def command_line(self) -> str:
+        """The command that repeats the run. Raises `InputError` if there is none."""
+        raise NotImplementedError
+
+    def project_part(self) -> Any:
+        """This tab's share of a project. It is written on a thread, so nothing in it may change later."""
+        raise NotImplementedError
+
+    def open_part(self, part: Any) -> None:
+        """Show what `project_part` gave, and `reopen` its run."""
+        raise NotImplementedError
+
+    # For subclasses and the window
+
+    def arrange(self, sidebar: Sequence[QWidget], results: QWidget) -> None:
+        """Cards for what goes in on the left, and what comes out on the right."""
+        right = QWidget()
+        column = QVBoxLayout(right)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(GAP)
+        for notice in (self.message, self._out_of_date_note, TaskBar(self.task)):
+            column.addWidget(notice)
+        column.addWidget(results, 1)
+        body = QSplitter(Qt.Orientation.Horizontal, handleWidth=GAP, childrenCollapsible=False, objectName="sidebar")
+        body.addWidget(scrolling_column(sidebar))
+        body.addWidget(right)
+        body.setStretchFactor(1, 1)
+        body.setSizes([SIDEBAR_WIDTH, 1280 - SIDEBAR_WIDTH - 3 * GAP])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(GAP, GAP, GAP, GAP)
+        layout.addWidget(self.controls)  # the window moves them up beside its tabs
+        layout.addWidget(body, 1)
+
+    def start(self) -> None:
+        self._begin(math.inf)
+
+    def step(self) -> None:
+        if self.runner.active or (self.runner.run and not self.out_of_date):
+            self.runner.step()
+        else:
+            self._begin(1)
+
+    def reopen(self, build: Build) -> None:
+        """Show a saved run where it stopped."""
+        self.clear_run()
+        self._reopening = True
+        self.runner.start(build, steps=0)
+
+    def clear_run(self) -> None:
+        """Drop the run and the faint earlier ones, as when other data is opened."""
+        self.runner.clear()
+        self._forget_result()
+        self.forget_earlier_runs()
+        self.show_run(None)
+        self._check_currency()
+
+    def forget_earlier_runs(self) -> None:
+        for plot in self.plots():
+            plot.forget_earlier_runs()
+
+    def edited(self) -> None:
+        """Call after each change to the data or the settings."""
+        self._check_currency()
+        self.work_changed.emit()
+
+    def show_problem(self, error: InputError) -> None:
+        """Beside the field that causes it, or else above the results."""
+        if not any(form.show_problem(error) for form in self.findChildren(SettingsForm)):
+            self.message.show_problem(error)
+
+    def plots(self) -> list[Plot]:
+        return self.findChildren(Plot)
+
+    def export(self, export: Export) -> None:
+        write = export.write
+        if write is None or not (path := dialogs.ask_save_path(self, f"Export {export.title}", export.file_name)):
+            return
+        if not export.draws:
+            self._saving.start(lambda _: write(path), lambda _: self.notified.emit(f"Saved {path}"))
+            return
+        try:
+            write(path)
+        except InputError as error:
+            self.show_problem(error)
+        else:
+            self.notified.emit(f"Saved {path}")
+
+    def finish_typing(self) -> None:
+        """Take in a cell that is still being typed."""
+        for grid in self.findChildren(QAbstractItemView):
+            if grid.isAncestorOf(QApplication.focusWidget()):
+                grid.setFocus()
+
+    @property
+    def busy(self) -> bool:
+        """Whether a run or any background work of this tab is under way."""
+        working = self.runner.phase in (Phase.PREPARING, Phase.RUNNING)
+        return working or any(task.busy for task in self.findChildren(Task))
+
+    def shut_down(self) -> None:
+        self.runner.clear()
+        for task in self.findChildren(Task):
+            task.cancel()
+
+    def closeEvent(self, event: Any) -> None:
+        self.shut_down()
+
+    def _begin(self, steps: float) -> None:
+        self.finish_typing()
+        self.message.clear()
+        try:
+            build = self.prepare()
+        except InputError as error:
+            self.show_problem(error)
+        else:
+            self._reopening = False
+            self.runner.start(build, steps)
+
+    def _forget_result(self) -> None:
+        self._summary.cancel()
+        self.result = self.snapshot = None
+        self.controls.set_history(0, 0)
+        self.controls.shown.clear()
+
+    def _run_began(self) -> None:
+        for plot in self.plots():
+            plot.keep_faintly()
+        self._forget_result()
+        self.show_run(self.runner.run)
+        self._check_currency()
+
+    def _run_advanced(self) -> None:
+        progress = self.runner.progress
+        assert progress
+        snapshots = progress.history.snapshots
+        self.show_progress(progress)
+        if self.controls.following:
+            self.controls.set_history(len(snapshots), len(snapshots) - 1)
+            self._show_chosen_generation()
+        else:  # thinning moves the generation on show
+            position = sum(snapshot.generation < self.snapshot.generation for snapshot in snapshots)
+            self.controls.set_history(len(snapshots), position)
+        self.status_changed.emit()
+        if not self._reopening:
+            self.work_changed.emit()
+        self._reopening = False
+        if self.runner.phase is Phase.PAUSED:  # a step can be over between two looks
+            self._summarise()
+
+    def _show_chosen_generation(self) -> None:
+        if self.runner.progress and (snapshots := self.runner.progress.history.snapshots):
+            self.snapshot = snapshots[self.controls.history.value()]
+            self.controls.shown.setText(f"{self.snapshot.generation:,}")
+            self.show_generation(self.snapshot)
+
+    def _phase_changed(self) -> None:
+        self._check_currency()
+        if self.runner.phase in (Phase.PAUSED, Phase.ENDED):
+            self._summarise()
+
+    def _summarise(self) -> None:
+        run, summarise = self.runner.run, self.summarise
+        if run.progress.generation:
+            self._summary.start(lambda _: summarise(run), self._result_arrived)
+
+    def _result_arrived(self, result: Any) -> None:
+        self.result = result
+        self.show_result(result)
+
+    def _check_currency(self) -> None:
+        self.out_of_date = self.runner.run is not None and not self.is_current(self.runner.run)
+        if self.out_of_date and self.runner.phase is not Phase.PREPARING:
+            self._out_of_date_note.show_warning("Out of date: the data or settings have changed since this run began.")
+        else:
+            self._out_of_date_note.clear()
+        self.controls.enable(can_carry_on=not self.out_of_date)
+        self.status_changed.emit()

@@ -1,0 +1,150 @@
+"""Threads for work that the window must not wait for. They touch no Qt object: the window looks at them."""
+
+import gc
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
+
+from gaapp.errors import InputError
+
+FRAME_MILLISECONDS = 33
+_STACK_BYTES = 32 * 1024**2  # LLVM and BLAS overflow the default of some systems
+_TIDYING_MILLISECONDS = 200
+
+Report = Callable[..., None]
+"""`report()` or `report(share_done)`, called by a task's work. It raises once the task is cancelled."""
+
+
+class Thread(QThread):
+    """Calls `work` and keeps what came of it."""
+
+    def __init__(self, work: Callable[[], Any]) -> None:
+        super().__init__()
+        self.setStackSize(_STACK_BYTES)
+        self._work = work
+        self.done = False
+        self.value: Any = None
+        self.error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            self.value = self._work()
+        except MemoryError:
+            self.error = InputError("there is not enough memory for this", remedy="Try less data or a smaller search")
+        except Exception as error:
+            self.error = error
+        self.done = True
+
+
+class _Threads(QObject):
+    """Keeps each thread alive until it ends.
+
+    Python collects garbage on whichever thread happens to allocate, and a Qt object destroyed on the wrong one
+    crashes the program. So while any thread runs, only the window's thread collects.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.alive: list[Thread] = []
+        self._timer = QTimer(self, interval=_TIDYING_MILLISECONDS)
+        self._timer.timeout.connect(self._tidy)
+
+    def start(self, thread: Thread) -> None:
+        gc.disable()
+        self.alive.append(thread)
+        self._timer.start()
+        thread.start()
+
+    def wait(self, milliseconds: int) -> bool:
+        """Whether all ended in that time."""
+        deadline = QDeadlineTimer(milliseconds)
+        for thread in self.alive:
+            thread.wait(deadline)
+        self._tidy()
+        return not self.alive
+
+    def _tidy(self) -> None:
+        self.alive = [thread for thread in self.alive if not thread.wait(0)]
+        gc.collect(1)  # young objects only: a full collection would stall the window
+        if not self.alive:
+            self._timer.stop()
+            gc.enable()
+
+
+threads = _Threads()
+
+
+class Cancelled(Exception):
+    """Unwinds the work of a cancelled task."""
+
+
+class _Reporter:
+    def __init__(self) -> None:
+        self.share: float | None = None
+        self.cancelled = False
+
+    def __call__(self, share: float | None = None) -> None:
+        if self.cancelled:
+            raise Cancelled
+        if share is not None:
+            self.share = share
+
+
+class Task(QObject):
+    """One piece of background work at a time. Starting another cancels the first, whose result goes nowhere."""
+
+    changed = Signal()  # `busy` or `share`
+    failed = Signal(InputError)
+    cancelled = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.text = ""
+        self._thread: Thread | None = None
+        self._reporter = _Reporter()
+        self._done: Callable[[Any], object] | None = None
+        self._timer = QTimer(self, interval=FRAME_MILLISECONDS)
+        self._timer.timeout.connect(self._look)
+
+    @property
+    def busy(self) -> bool:
+        return self._thread is not None
+
+    @property
+    def share(self) -> float | None:
+        return self._reporter.share
+
+    def start(self, work: Callable[[Report], Any], done: Callable[[Any], object] | None = None, text: str = "") -> None:
+        """`work(report)` runs on a thread, and then `done(value)` on the window's."""
+        self._reporter.cancelled = True
+        self._reporter = reporter = _Reporter()
+        self._thread, self._done, self.text = Thread(lambda: work(reporter)), done, text
+        self._thread.finished.connect(self._look)
+        threads.start(self._thread)
+        self._timer.start()
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        if self.busy:
+            self._reporter.cancelled = True
+            self._let_go()
+            self.cancelled.emit()
+
+    def _let_go(self) -> None:
+        self._thread = self._done = None
+        self._timer.stop()
+        self.changed.emit()
+
+    def _look(self) -> None:
+        thread, done = self._thread, self._done
+        if thread is None or not thread.done:
+            self.changed.emit()
+            return
+        self._let_go()
+        if isinstance(thread.error, InputError):
+            self.failed.emit(thread.error)
+        elif thread.error:
+            raise thread.error
+        elif done:
+            done(thread.value)

@@ -1,0 +1,1 @@
+"""Parts that both tabs are built from."""

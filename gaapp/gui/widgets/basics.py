@@ -1,0 +1,71 @@
+"""Labels, tooltips and buttons. Qt guesses whether text is HTML; these never let it."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QWidget
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """The roles are heading, muted and problem."""
+    widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    if wrap:
+        widget.setMinimumWidth(40)  # or one long word widens the window
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """A tooltip that wraps, and shows `text` as it is."""
+    return f'<p style="white-space: pre-wrap">{escape(text)}</p>' if text else ""
+
+
+def menu_text(text: str) -> str:
+    """Text for a menu, tab or button, where a lone & would mark a shortcut."""
+    return " ".join(text.replace("&", "&&").split())
+
+
+def describe(widget: QWidget, name: str, purpose: str = "") -> None:
+    """Name a widget for screen readers, and say in its tooltip what it does."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(purpose)
+    widget.setToolTip(tooltip(purpose))
+
+
+def button(text: str, clicked: Callable[[], object] | None = None, purpose: str = "", role: str = "") -> QPushButton:
+    """The roles are primary and quiet."""
+    widget = QPushButton(menu_text(text))
+    widget.setProperty("role", role)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    describe(widget, text, purpose)
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet looks at."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Choice(QComboBox):
+    """A combo box that long items do not widen, and that scrolling past does not change."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setMaxVisibleItems(16)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,110 @@
+"""The editor for each kind of setting."""
+
+import re
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+
+from gaapp.gui.widgets.basics import Choice, button
+from gaapp.settings.base import Setting
+
+_GROUPED = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")
+
+
+class TextField(QLineEdit):
+    """Gives what was typed, for the settings to check."""
+
+    edited = Signal()
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(placeholderText=setting.about.unset if setting.optional else "")
+        self._setting = setting
+        self.textEdited.connect(self.edited)
+
+    def value(self) -> Any:
+        setting, text = self._setting, self.text().strip()
+        if not text and setting.optional:
+            return None
+        if setting.many:
+            return tuple(re.findall(r"[^\s,;]+", text))
+        if setting.kind not in (int, float):
+            return text
+        if _GROUPED.fullmatch(text):
+            return re.sub("[, ]", "", text)
+        return text.replace(",", ".").replace("−", "-")
+
+    def set_value(self, value: Any) -> None:
+        values = value if isinstance(value, tuple) else () if value is None else (value,)
+        self.setText(" ".join(f"{item:.15g}" if isinstance(item, float) else str(item) for item in values))
+
+
+class ChoiceField(Choice):
+    edited = Signal()
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self._values = [None] * setting.optional + list(setting.choices or (True, False))
+        words = {"None": setting.about.unset, "True": "on", "False": "off"}
+        self.addItems([words.get(str(value), str(value).replace("_", " ")) for value in self._values])
+        self.currentIndexChanged.connect(self.edited)
+
+    def value(self) -> Any:
+        return self._values[self.currentIndex()]
+
+    def set_value(self, value: Any) -> None:
+        self.setCurrentIndex(self._values.index(value))
+
+
+class SwitchField(QCheckBox):
+    edited = Signal()
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self.toggled.connect(self.edited)
+
+    def value(self) -> Any:
+        return self.isChecked()
+
+    def set_value(self, value: Any) -> None:
+        self.setChecked(value)
+
+
+class ChipsField(QWidget):
+    """Any number of the choices. Where the setting may be unset, that shows as all of them."""
+
+    edited = Signal()
+    _LETTERS_A_ROW = 42
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self._optional = setting.optional
+        self.chips = {choice: button(str(choice).replace("_", " "), role="chip") for choice in setting.choices}
+        across = max(self._LETTERS_A_ROW // (2 + max(len(str(choice)) for choice in setting.choices)), 2)
+        across = 2 if len(self.chips) == 4 and across == 3 else across
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
+        for place, chip in enumerate(self.chips.values()):
+            chip.setCheckable(True)
+            chip.toggled.connect(self.edited)
+            grid.addWidget(chip, *divmod(place, across))
+
+    def value(self) -> Any:
+        chosen = tuple(choice for choice, chip in self.chips.items() if chip.isChecked())
+        return None if self._optional and len(chosen) == len(self.chips) else chosen
+
+    def set_value(self, value: Any) -> None:
+        for choice, chip in self.chips.items():
+            chip.setChecked(value is None or choice in value)
+
+
+Field = TextField | ChoiceField | SwitchField | ChipsField
+
+
+def field_for(setting: Setting) -> Field:
+    if setting.choices:
+        return ChipsField(setting) if setting.many else ChoiceField(setting)
+    if setting.kind is bool:
+        return ChoiceField(setting) if setting.optional else SwitchField(setting)
+    return TextField(setting)

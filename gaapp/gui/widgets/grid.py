@@ -1,0 +1,259 @@
+"""A table that takes typing, paste, copy, delete and undo, at any number of rows."""
+
+import csv
+import io
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
+
+from gaapp.errors import InputError
+from gaapp.gui.theme import theme
+from gaapp.gui.widgets.basics import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Mark = tuple[str, str]
+"""A cell's colour (danger, warning, success or accent) and the reason for it."""
+
+ROOT = QModelIndex()
+UNDO_DEPTH = 100
+MOST_CELLS_COPIED = 2_000_000
+
+_Role = Qt.ItemDataRole
+_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class GridModel(QAbstractTableModel):
+    """Shows `contents`, a value that is never changed, only replaced: so undo just puts the old one back.
+
+    A subclass says how contents are read, and returns changed copies. It may raise `InputError` to refuse an edit.
+    """
+
+    edited = Signal()  # by the user, undo included
+    refused = Signal(InputError)
+
+    def __init__(self, contents: Any) -> None:
+        super().__init__()
+        self.contents = contents
+        self._size = self.size()
+        self._past: deque[Any] = deque(maxlen=UNDO_DEPTH)
+        self._future: list[Any] = []
+
+    def size(self) -> tuple[int, int]:
+        """Rows and columns, with any empty row that invites typing."""
+        raise NotImplementedError
+
+    def text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def title(self, column: int) -> str:
+        raise NotImplementedError
+
+    def mark(self, row: int, column: int) -> Mark | None:
+        return None
+
+    def with_cells(self, top: int, left: int, cells: list[list[str]]) -> Any:
+        raise NotImplementedError
+
+    def with_pasted(self, top: int, left: int, text: str) -> Any:
+        return self.with_cells(top, left, list(csv.reader(io.StringIO(text, newline=""), "excel-tab")))
+
+    def with_cleared(self, blocks: list[tuple[range, range]]) -> Any:
+        """Each block is its rows and its columns."""
+        raise NotImplementedError
+
+    def without_rows(self, blocks: list[range]) -> Any:
+        raise NotImplementedError
+
+    def load(self, contents: Any) -> None:
+        """Show other contents, with nothing to undo."""
+        self._past.clear()
+        self._future.clear()
+        self.beginResetModel()
+        self.contents = contents
+        self._size = self.size()
+        self.endResetModel()
+
+    def edit(self, change: Callable[[], Any]) -> None:
+        """Replace the contents with what `change` returns, as one step to undo."""
+        try:
+            contents = change()
+        except InputError as error:
+            self.refused.emit(error)
+        else:
+            self._past.append(self.contents)
+            self._future.clear()
+            self._replace(contents)
+
+    def undo(self) -> None:
+        if self._past:
+            self._future.append(self.contents)
+            self._replace(self._past.pop())
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self.contents)
+            self._replace(self._future.pop())
+
+    def refresh(self) -> None:
+        """Redraw, as when the marks have changed."""
+        rows, columns = self._size
+        if rows and columns:
+            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1), [_Role.BackgroundRole])
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._size[0]
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._size[1]
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role in (_Role.DisplayRole, _Role.EditRole):
+            return self.text(index.row(), index.column())
+        if role == _Role.TextAlignmentRole:
+            return _RIGHT
+        if role in (_Role.BackgroundRole, _Role.ToolTipRole, _Role.AccessibleDescriptionRole) and (
+            mark := self.mark(index.row(), index.column())
+        ):
+            colour, reason = mark
+            if role == _Role.BackgroundRole:
+                return theme.colour(f"{colour}_wash")
+            return tooltip(reason) if role == _Role.ToolTipRole else reason
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if role == _Role.DisplayRole:
+            return self.title(section) if orientation == Qt.Orientation.Horizontal else str(section + 1)
+        return _RIGHT if role == _Role.TextAlignmentRole else None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        row, column = index.row(), index.column()
+        if value != self.text(row, column):
+            self.edit(lambda: self.with_cells(row, column, [[value]]))
+        return True
+
+    def _replace(self, contents: Any) -> None:
+        """Rows and columns come and go at the end, so that the view keeps its place."""
+        before, self.contents = self.contents, contents
+        rows, columns = self.size()
+        self.contents = before
+        self._resize(min(rows, self._size[0]), min(columns, self._size[1]))
+        self.contents = contents
+        self._resize(rows, columns)
+        self.edited.emit()
+        self.refresh()
+
+    def _resize(self, rows: int, columns: int) -> None:
+        with self._announced("Rows", self._size[0], rows):
+            self._size = (rows, self._size[1])
+        with self._announced("Columns", self._size[1], columns):
+            self._size = (rows, columns)
+
+    @contextmanager
+    def _announced(self, what: str, before: int, after: int) -> Iterator[None]:
+        change = "Insert" if after > before else "Remove"
+        if before != after:
+            getattr(self, f"begin{change}{what}")(ROOT, min(before, after), max(before, after) - 1)
+        yield
+        if before != after:
+            getattr(self, f"end{change}{what}")()
+
+
+class Grid(QTableView):
+    def __init__(self, model: GridModel, name: str) -> None:
+        super().__init__(accessibleName=name, wordWrap=False, tabKeyNavigation=False)
+        self.cells = model
+        self.setModel(model)
+        self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.AnyKeyPressed)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # To paint itself, a header that knows the selection asks about every selected cell.
+            header.setSelectionModel(QItemSelectionModel(model, header))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        keys = QKeySequence.StandardKey
+        self.add_command("Undo", model.undo, keys.Undo)
+        self.add_command("Redo", model.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self.add_command("Cut", self.cut, keys.Cut)
+        self.add_command("Copy", self.copy, keys.Copy)
+        self.add_command("Paste", self.paste, keys.Paste)
+        self.add_command("Clear cells", self.clear_cells, "Del", "Backspace")
+        self.add_command("Remove rows", self.remove_rows, "Ctrl+-")
+        theme.changed.connect(model.refresh)
+
+    def add_command(self, title: str, command: Callable[[], object], *keys: str | QKeySequence.StandardKey) -> QAction:
+        """A line of the grid's menu."""
+        action = QAction(title, self, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: command())
+        self.addAction(action)
+        return action
+
+    def blocks(self) -> list[tuple[range, range]]:
+        """The rows and columns of each selected block."""
+        return [
+            (range(block.top(), block.bottom() + 1), range(block.left(), block.right() + 1))
+            for block in self.selectionModel().selection()
+        ]
+
+    def go_to(self, row: int, column: int) -> None:
+        self.setCurrentIndex(self.cells.index(row, column))
+        self.setFocus()
+
+    def copy(self) -> bool:
+        blocks = self.blocks()
+        rows, columns = (sorted(set().union(*(block[axis] for block in blocks))) for axis in (0, 1))
+        if len(rows) * len(columns) > MOST_CELLS_COPIED:
+            self.cells.refused.emit(InputError(f"at most {MOST_CELLS_COPIED:,} cells can be copied at once"))
+            return False
+        text = io.StringIO()
+        writer = csv.writer(text, "excel-tab", lineterminator="\n")
+        writer.writerows([self.cells.text(row, column) for column in columns] for row in rows)
+        QGuiApplication.clipboard().setText(text.getvalue())
+        return True
+
+    def cut(self) -> None:
+        if self.copy():
+            self.clear_cells()
+
+    def paste(self) -> None:
+        corners = [(rows[0], columns[0]) for rows, columns in self.blocks()]
+        top, left = min(corners, default=(max(self.currentIndex().row(), 0), max(self.currentIndex().column(), 0)))
+        if text := QGuiApplication.clipboard().text():
+            self.cells.edit(lambda: self.cells.with_pasted(top, left, text))
+
+    def clear_cells(self) -> None:
+        if blocks := self.blocks():
+            self.cells.edit(lambda: self.cells.with_cleared(blocks))
+
+    def remove_rows(self) -> None:
+        if blocks := self.blocks():
+            self.clearSelection()
+            self.cells.edit(lambda: self.cells.without_rows([rows for rows, _ in blocks]))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Tab leaves the grid, except while typing. Enter opens a cell."""
+        entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if entered and self.state() != QTableView.State.EditingState and self.currentIndex().isValid():
+            self.edit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:  # Enter
+            row, column = self.cell_after_enter(self.currentIndex().row(), self.currentIndex().column())
+            self.go_to(min(row, self.cells.rowCount() - 1), column)
+
+    def cell_after_enter(self, row: int, column: int) -> tuple[int, int]:
+        return row + 1, column

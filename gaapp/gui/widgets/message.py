@@ -1,0 +1,111 @@
+"""Messages and progress, shown in place. Each takes no room while it has nothing to say."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QSizePolicy
+
+from gaapp.errors import InputError
+from gaapp.gui.theme import theme
+from gaapp.gui.threads import Task
+from gaapp.gui.widgets.basics import button, label, restyle
+from gaapp.gui.widgets.icons import icon
+
+Actions = dict[str, Callable[[], object]]
+"""Buttons beside a message, by their text."""
+
+_COLOURS = {"note": "accent", "success": "success", "warning": "warning", "problem": "danger"}
+
+
+class Message(QFrame):
+    def __init__(self, closable: bool = False) -> None:
+        super().__init__(objectName="message")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.kind = "note"
+        self._sign = QLabel()
+        self._words = label(wrap=True)
+        self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._buttons = QHBoxLayout()
+        self._close = button("", self.clear, role="quiet")
+        self._close.setAccessibleName("Dismiss")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(9, 6, 7, 6)
+        row.addWidget(self._sign)
+        row.addWidget(self._words, 1)
+        row.addLayout(self._buttons)
+        row.addWidget(self._close)
+        self._close.setVisible(closable)
+        theme.changed.connect(self._draw_icons)
+        self.hide()
+
+    @property
+    def text(self) -> str:
+        return self._words.text()
+
+    def show_note(self, text: str, actions: Actions | None = None) -> None:
+        self._show("note", text, actions)
+
+    def show_success(self, text: str, actions: Actions | None = None) -> None:
+        self._show("success", text, actions)
+
+    def show_warning(self, text: str, actions: Actions | None = None) -> None:
+        self._show("warning", text, actions)
+
+    def show_problem(self, problem: InputError | str, actions: Actions | None = None) -> None:
+        self._show("problem", problem if isinstance(problem, str) else sentence(problem), actions)
+
+    def clear(self) -> None:
+        self._words.clear()
+        self.hide()
+
+    def _show(self, kind: str, text: str, actions: Actions | None) -> None:
+        if kind != self.kind or self._sign.pixmap().isNull():
+            self.kind = kind
+            restyle(self, "kind", kind)
+            self._draw_icons()
+        self._words.setText(text)
+        while (item := self._buttons.takeAt(0)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
+        for title, action in (actions or {}).items():
+            self._buttons.addWidget(button(title, action))
+        self.setVisible(bool(text))
+
+    def _draw_icons(self) -> None:
+        self._sign.setPixmap(icon(self.kind, theme.colour(_COLOURS[self.kind]).name()).pixmap(16))
+        self._close.setIcon(icon("close", theme.colours.muted))
+
+
+def sentence(error: InputError) -> str:
+    """A place may be a file's name, whose case must stay."""
+    text = str(error)
+    return text if error.place else text[:1].upper() + text[1:]
+
+
+class TaskBar(QFrame):
+    """A task's text, its progress and Cancel."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(objectName="message")
+        self._task = task
+        self._words = label(wrap=True)
+        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.cancel = button("Cancel", task.cancel)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(9, 4, 5, 4)
+        row.addWidget(self._words, 1)
+        row.addWidget(self._bar, 1)
+        row.addWidget(self.cancel)
+        task.changed.connect(self._follow)
+        self.hide()
+
+    def _follow(self) -> None:
+        self.setVisible(self._task.busy and bool(self._task.text))
+        self._words.setText(self._task.text)
+        show_share(self._bar, self._task.share)
+
+
+def show_share(bar: QProgressBar, share: float | None) -> None:
+    """With no share, the bar only shows that work goes on."""
+    bar.setMaximum(0 if share is None else 1000)
+    bar.setValue(round(1000 * min(share or 0, 1)))

@@ -1,0 +1,203 @@
+"""The plot that all others are made from: themed, with a legend, values under the pointer and earlier runs."""
+
+from collections import deque
+from html import escape
+from pathlib import Path
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QMouseEvent
+
+from gaapp.gui.theme import Role, theme
+from gaapp.gui.widgets.basics import label
+from gaapp.gui.widgets.picture import save_picture
+from gaapp.gui.widgets.plot_heading import Heading, Key
+from gaapp.gui.widgets.series import Series
+
+EARLIER_RUNS = 3
+_NEAR_PIXELS = 12
+_MOST_READINGS = 8
+
+
+class Plot(pg.GraphicsView):
+    """Drag to pan, scroll to zoom, double-click to see everything. With `floor`, the y axis is logarithmic."""
+
+    def __init__(self, title: str, x_label: str = "", y_label: str = "", floor: float | None = None) -> None:
+        super().__init__()
+        self.title = title
+        self.series: list[Series] = []
+        self.earlier_runs: deque[list[Series]] = deque()
+        self._floor = floor
+        self._marks: dict[pg.InfiniteLine, Role] = {}
+        self._limits: dict[str, tuple[float, float] | None] = {}
+        self.setAccessibleName(title)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)  # so that a dropped file reaches the window
+        self.viewport().setAcceptDrops(False)
+        self.setMinimumSize(160, 110)
+
+        self.item = pg.PlotItem(enableMenu=False)
+        self.view: pg.ViewBox = self.item.getViewBox()
+        self.heading = Heading(title)
+        self.item.hideButtons()
+        self.item.layout.removeItem(self.item.titleLabel)
+        self.item.layout.addItem(self.heading, 0, 0, 1, 3)
+        self.item.layout.setContentsMargins(6, 6, 12, 2)
+        self.setCentralItem(self.item)
+        self.item.getAxis("left").setLogMode(False, floor is not None)
+        self.item.getAxis("left").setWidth(58 if y_label else 44)  # fixed, so that stacked plots line up
+        self.item.getAxis("left").setGrid(255)
+        for side in ("left", "bottom"):
+            axis = self.item.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=0, tickTextOffset=5, tickAlpha=255)
+            axis.setTickDensity(1.5 if side == "left" else 1.2)
+            axis.setZValue(-1000)
+
+        self.readout = label(role="readout")
+        self.readout.setParent(self)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
+        self.set_labels(x_label, y_label)
+        theme.changed.connect(self.recolour)
+        Plot.recolour(self)
+
+    def line(
+        self,
+        name: str,
+        colour: Role,
+        width: float = 1.8,
+        dashed: bool = False,
+        opacity: float = 1.0,
+        remembered: bool = False,
+    ) -> Series:
+        """With no name it stays out of the legend. A remembered line stays, faintly, when the next run begins."""
+        return self._add(Series(Key(name, colour, False, dashed), width, opacity, remembered, self._floor))
+
+    def dots(self, name: str, colour: Role, size: float = 7, opacity: float = 1.0) -> Series:
+        return self._add(Series(Key(name, colour, True, False), size, opacity, False, self._floor))
+
+    def mark(self, colour: Role = "muted", vertical: bool = True) -> pg.InfiniteLine:
+        """A dashed line across the plot, hidden until `setValue` and `show`."""
+        line = pg.InfiniteLine(angle=90 if vertical else 0)
+        line.hide()
+        self._marks[line] = colour
+        self.view.addItem(line, ignoreBounds=True)
+        self._recolour_marks()
+        return line
+
+    def remove(self, *series: Series) -> None:
+        for one in series:
+            self.series.remove(one)
+            self.view.removeItem(one.item)
+        self.update_legend()
+
+    def update_legend(self) -> None:
+        self.heading.set_keys([series.key for series in self.series if series.key.name])
+
+    def set_labels(self, x_label: str, y_label: str) -> None:
+        self.x_label, self.y_label = x_label, y_label
+        for side, text in (("bottom", x_label), ("left", y_label)):
+            self.item.getAxis(side).setLabel(escape(text), color=theme.colours.muted)
+
+    def set_limits(self, x: tuple[float, float] | None = None, y: tuple[float, float] | None = None) -> None:
+        """What the whole plot shows. An axis without limits follows the data."""
+        self._limits = {"xRange": x, "yRange": y}
+        self.show_everything()
+
+    def show_everything(self) -> None:
+        self.view.enableAutoRange()
+        if any(self._limits.values()):
+            self.view.setRange(**self._limits)
+
+    def link_x(self, other: "Plot") -> None:
+        self.view.setXLink(other.view)
+
+    def keep_faintly(self) -> None:
+        faint = []
+        for series in self.series:
+            if series.remembered and len(series.x):
+                faint.append(Series(series.key, 1, 0.35, False, self._floor))
+                faint[-1].set(series.x, series.y)
+                faint[-1].item.setZValue(-10)
+                self.view.addItem(faint[-1].item)
+                series.clear()
+        if faint:
+            self.earlier_runs.append(faint)
+        self._forget_all_but(EARLIER_RUNS)
+
+    def forget_earlier_runs(self) -> None:
+        self._forget_all_but(0)
+
+    def save(self, path: Path) -> None:
+        whole = QRectF(0, 0, self.width(), self.height())
+        self.scene().prepareForPaint()
+        save_picture(path, self, lambda painter: self.scene().render(painter, whole, whole))
+
+    def reading(self, point: QPointF) -> str:
+        """The values at a point of the view: of a dot that is close, or else of each line."""
+        across, up = self.view.viewPixelSize()
+        shown = [series for series in self.series if series.key.name and len(series.x) and series.item.isVisible()]
+        lines = []
+        with np.errstate(all="ignore"):
+            for series in sorted(shown, key=lambda series: not series.key.dots):
+                distances = (series.x - point.x()) / across
+                if series.key.dots:
+                    distances = np.hypot(distances, (series.height(series.y) - point.y()) / up)
+                nearest = np.nan_to_num(np.abs(distances), nan=np.inf).argmin()
+                where = f"{self.x_label or 'x'}: {series.x[nearest]:,.8g}"
+                if series.key.dots and distances[nearest] < _NEAR_PIXELS:
+                    return f"{series.key.name}\n{where}\n{self.y_label or 'y'}: {series.y[nearest]:,.8g}"
+                if not series.key.dots and np.isfinite(series.y[nearest]):
+                    lines += [where] * (not lines) + [f"{series.key.name}: {series.y[nearest]:,.5g}"]
+        return "\n".join(lines[: 1 + _MOST_READINGS])
+
+    def recolour(self) -> None:
+        self.setBackground(theme.colour("surface"))
+        for side in ("left", "bottom"):
+            axis = self.item.getAxis(side)
+            axis.setPen(theme.colour("outline" if side == "bottom" else "surface"))
+            axis.setTickPen(theme.colour("border"))
+            axis.setTextPen(theme.colour("muted"))
+        self.set_labels(self.x_label, self.y_label)
+        for series in (*self.series, *(series for run in self.earlier_runs for series in run)):
+            series.recolour()
+        self._recolour_marks()
+        self.heading.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 200)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        pointer = event.position().toPoint()
+        scene_point = self.mapToScene(pointer)
+        inside = self.view.sceneBoundingRect().contains(scene_point) and not event.buttons()
+        self.readout.setText(self.reading(self.view.mapSceneToView(scene_point)) if inside else "")
+        self.readout.adjustSize()
+        width, height = self.readout.width(), self.readout.height()
+        left = pointer.x() + 14 if pointer.x() + 14 + width < self.width() else max(pointer.x() - 14 - width, 0)
+        self.readout.move(left, max(min(pointer.y() + 10, self.height() - height), 0))
+        self.readout.setVisible(bool(self.readout.text()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.show_everything()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.readout.hide()
+
+    def _add(self, series: Series) -> Series:
+        self.series.append(series)
+        self.view.addItem(series.item)
+        self.update_legend()
+        return series
+
+    def _forget_all_but(self, count: int) -> None:
+        while len(self.earlier_runs) > count:
+            for series in self.earlier_runs.popleft():
+                self.view.removeItem(series.item)
+
+    def _recolour_marks(self) -> None:
+        for line, colour in self._marks.items():
+            line.setPen(pg.mkPen(theme.colour(colour), width=1, style=Qt.PenStyle.DashLine))

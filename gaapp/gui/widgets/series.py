@@ -1,0 +1,70 @@
+"""One line or one set of dots on a plot."""
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+
+from gaapp.gui.theme import theme
+from gaapp.gui.widgets.plot_heading import Key
+
+MOST_LINE_POINTS = 1200
+MOST_DOTS = 2000
+_LARGEST_DRAWN = 1e150  # Qt squares lengths
+
+
+class Series:
+    def __init__(self, key: Key, size: float, opacity: float, remembered: bool, floor: float | None) -> None:
+        self.key = key
+        self.remembered = remembered
+        self.x = self.y = np.empty(0)
+        self._size, self._opacity, self._floor = size, opacity, floor
+        if key.dots:
+            self.item = pg.ScatterPlotItem(size=size, antialias=True)
+        else:
+            self.item = pg.PlotCurveItem(antialias=True, connect="finite")
+            self.item.setSegmentedLineMode("on")  # Qt is slow to stroke one wide path
+        self.recolour()
+
+    def set(self, x: ArrayLike, y: ArrayLike) -> None:
+        """A value that is not finite leaves a gap."""
+        self.x, self.y = np.asarray(x, float), np.asarray(y, float)
+        kept = _spread(len(self.x)) if self.key.dots else _peaks(self.y)
+        across, up = self.x[kept], self.height(self.y[kept])
+        drawable = (np.abs(across) < _LARGEST_DRAWN) & (np.abs(up) < _LARGEST_DRAWN)
+        if self.key.dots:
+            self.item.setData(across[drawable], up[drawable])
+        elif drawable.any():
+            self.item.setData(across, np.where(drawable, up, np.nan), connect="finite")
+        else:
+            self.item.setData([], [])
+
+    def clear(self) -> None:
+        self.set([], [])
+
+    def height(self, y: np.ndarray) -> np.ndarray:
+        return y if self._floor is None else np.log10(np.maximum(y, self._floor))
+
+    def recolour(self) -> None:
+        colour = theme.colour(self.key.colour, self._opacity)
+        if self.key.dots:
+            self.item.setBrush(colour)
+            self.item.setPen(pg.mkPen(theme.colour("surface", self._opacity), width=0.7))
+        else:
+            style = Qt.PenStyle.DashLine if self.key.dashed else Qt.PenStyle.SolidLine
+            self.item.setSegmentedLineMode("off" if self.key.dashed or self._size <= 1 else "on")
+            self.item.setPen(pg.mkPen(colour, width=self._size, style=style))
+
+
+def _spread(count: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, MOST_DOTS)).round().astype(int)
+
+
+def _peaks(y: np.ndarray) -> np.ndarray:
+    """The ends, and the lowest and highest point of each stretch, so that thinning hides no spike."""
+    if len(y) <= MOST_LINE_POINTS:
+        return np.arange(len(y))
+    length = -(-2 * len(y) // MOST_LINE_POINTS)
+    stretches = np.pad(y, (0, -len(y) % length), "edge").reshape(-1, length)
+    starts = np.arange(len(stretches)) * length
+    return np.unique(np.r_[0, starts + stretches.argmin(1), starts + stretches.argmax(1), len(y) - 1])

@@ -1,0 +1,158 @@
+"""A form made from the definitions of the settings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
+
+from gaapp.errors import InputError
+from gaapp.gui.widgets.basics import describe, label, restyle
+from gaapp.gui.widgets.fields import ChipsField, Field, field_for
+from gaapp.gui.widgets.layout import Fold
+from gaapp.gui.widgets.message import sentence
+from gaapp.settings.base import Setting, Settings
+
+LABEL_WIDTH = 128
+
+
+@dataclass(frozen=True)
+class _Row:
+    whole: QWidget
+    problem: QLabel
+    fold: Fold | None
+
+
+class SettingsForm(QObject):
+    """`settings` are the last that were valid. What cannot be used stays in its field, with the reason below it."""
+
+    changed = Signal()
+
+    def __init__(self, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        self.settings: Any = settings
+        self.fields: dict[str, Field] = {}
+        self.problems: dict[str, InputError] = {}
+        self._described = settings.described()
+        self._rows: dict[str, _Row] = {}
+        self._refused: dict[str, Any] = {}
+
+    def section(self, names: Iterable[str], editors: dict[str, Any] | None = None) -> QWidget:
+        """Fields for these settings. An editor of one's own has `edited`, `value()` and `set_value(value)`."""
+        section, folded = QWidget(), QWidget()
+        columns = {False: QVBoxLayout(section), True: QVBoxLayout(folded)}
+        for column in columns.values():
+            column.setContentsMargins(0, 0, 0, 0)
+            column.setSpacing(4)
+        settings = [self._described[name] for name in names]
+        fold = Fold("More settings", folded) if any(setting.about.rare for setting in settings) else None
+        for setting in settings:
+            field = (editors or {}).get(setting.name) or field_for(setting)
+            columns[setting.about.rare].addWidget(self._add_row(setting, field, fold if setting.about.rare else None))
+        if fold:
+            columns[False].addWidget(fold)
+        self._mirror()
+        return section
+
+    def remaining(self) -> list[str]:
+        """The settings that have no field yet."""
+        return [name for name in self._described if name not in self.fields]
+
+    def checked(self) -> Any:
+        """The settings, unless a field holds something that cannot be used."""
+        for name in self._refused:
+            raise self.problems[name]
+        return self.settings
+
+    def set_settings(self, settings: Settings) -> None:
+        self.settings, self._refused, self.problems = settings, {}, {}
+        self._mirror()
+        self.changed.emit()
+
+    def change(self, **values: Any) -> None:
+        self._take(values)
+        self._mirror()
+        self.changed.emit()
+
+    def show_problem(self, error: InputError) -> bool:
+        """Whether the problem belongs to one of the fields."""
+        name = next((name for name, problem in self.problems.items() if problem is error), error.field)
+        if name not in self._rows or not self._in_use(name):
+            return False
+        self.problems[name] = error
+        self._show_rows()
+        self.fields[name].setFocus()
+        holder = self.fields[name].parentWidget()
+        while holder and not isinstance(holder, QScrollArea):
+            holder = holder.parentWidget()
+        if holder:
+            holder.ensureWidgetVisible(self.fields[name], 0, 80)
+        return True
+
+    def _add_row(self, setting: Setting, field: Field, fold: Fold | None) -> QWidget:
+        whole, title, problem = QWidget(), label(setting.about.label, wrap=True), label(role="problem", wrap=True)
+        describe(field, setting.about.label, setting.about.help)
+        title.setToolTip(field.toolTip())
+        grid = QGridLayout(whole)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(title, 0, 0)
+        title.setFixedWidth(LABEL_WIDTH)
+        if isinstance(field, ChipsField):
+            grid.addWidget(field, 1, 0, 1, 2)
+        else:
+            grid.addWidget(field, 0, 1)
+        title.setMinimumHeight(22)
+        grid.addWidget(problem, 2, 0, 1, 2)
+        field.setObjectName(setting.name)
+        field.edited.connect(self._field_edited)
+        self.fields[setting.name], self._rows[setting.name] = field, _Row(whole, problem, fold)
+        return whole
+
+    def _field_edited(self) -> None:
+        name = self.sender().objectName()
+        self._take({name: self.fields[name].value()})
+        self._mirror(typing_in=name)
+        self.changed.emit()
+
+    def _take(self, values: dict[str, Any]) -> None:
+        """Values refused before are tried again, since one setting can make room for another."""
+        trying = {name: value for name, value in self._refused.items() if name not in values} | values
+        self._refused, self.problems = {}, {}
+        while trying:
+            try:
+                self.settings = self.settings.changed(**trying)
+                break
+            except InputError as error:
+                name = error.field if error.field in trying else list(trying)[-1]
+                self._refused[name], self.problems[name] = trying.pop(name), error
+        for name in [name for name in self._refused if not self._in_use(name)]:
+            del self._refused[name], self.problems[name]
+
+    def _in_use(self, name: str) -> bool:
+        return self._described[name].used_by(getattr(self.settings, "method", ""))
+
+    def _mirror(self, typing_in: str = "") -> None:
+        for name, field in self.fields.items():
+            if name != typing_in and name not in self._refused:
+                with QSignalBlocker(field):
+                    field.set_value(getattr(self.settings, name))
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        for name, row in self._rows.items():
+            error = self.problems.get(name)
+            row.whole.setVisible(self._in_use(name))
+            row.problem.setText(_beside_field(error, name) if error else "")
+            row.problem.setVisible(error is not None)
+            restyle(self.fields[name], "faulty", error is not None)
+            if error and row.fold:
+                row.fold.toggle.setChecked(True)
+        for fold in {row.fold for row in self._rows.values() if row.fold}:
+            fold.setVisible(any(row.fold is fold and self._in_use(name) for name, row in self._rows.items()))
+
+
+def _beside_field(error: InputError, name: str) -> str:
+    return sentence(InputError(error.cause, remedy=error.remedy) if error.place == name else error)
