@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+__version__ = "0.1.0"
+
 if TYPE_CHECKING:
     from gaapp.api.compare import compare_methods as compare_methods
     from gaapp.api.data import Dataset as Dataset

@@ -5,7 +5,8 @@ class InputError(ValueError):
     """Something the user gave cannot be used: what is wrong, where, and what to do about it.
 
     `place` is for people ("iris.csv, line 4"). `field`, `row` and `column` let the window mark the
-    setting or the cell itself; rows and columns count from zero.
+    setting or the cell itself; rows and columns count from zero. A remedy that ends in a command to
+    copy ends with a newline, and so gets no full stop.
     """
 
     def __init__(
@@ -28,4 +29,5 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         problem = f"{self.place}: {self.cause}" if self.place else self.cause
-        return " ".join(part if part.endswith((".", "?")) else f"{part}." for part in (problem, self.remedy) if part)
+        parts = [part if part.endswith((".", "?", "\n")) else f"{part}." for part in (problem, self.remedy) if part]
+        return " ".join(parts).rstrip()

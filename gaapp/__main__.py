@@ -1,0 +1,47 @@
+"""Starts the window or a command."""
+
+import os
+import sys
+from importlib import import_module
+
+from gaapp.cli.commands import COMMANDS, command_parser, window_parser
+from gaapp.errors import InputError
+
+
+def main(arguments: list[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    try:
+        return _run_command(words[0], words[1:]) if words and words[0] in COMMANDS else _open_window(words)
+    except InputError as error:
+        print(f"gaapp: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # a reader such as `head` has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _run_command(name: str, words: list[str]) -> int:
+    command = import_module(f"gaapp.cli.{COMMANDS[name].module}")
+    parser = command_parser(name)
+    command.add_arguments(parser)
+    command.run(parser.parse_intermixed_args(words))
+    sys.stdout.flush()
+    return 0
+
+
+def _open_window(words: list[str]) -> int:
+    options = window_parser().parse_args(words)
+
+    from gaapp.gui.system_check import check_window_can_open
+
+    check_window_can_open()
+
+    from gaapp.gui.application import launch
+
+    return launch(options.files, options.example)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

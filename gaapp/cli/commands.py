@@ -1,0 +1,58 @@
+"""The list of commands. It imports none of them, so that `gaapp --help` answers at once."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from gaapp import __version__
+
+
+class Command(NamedTuple):
+    module: str
+    summary: str
+
+
+COMMANDS = {
+    "train": Command("train", "evolve a network that classifies the rows of a table or of class files"),
+    "predict": Command("predict", "run a saved network or formula on a file, and print CSV"),
+    "formula": Command("formula", "evolve a formula from pairs, a sequence or a table"),
+    "inspect": Command("inspect", "show how files are read"),
+    "export": Command("export", "write a saved network, formula or project in another format"),
+    "compare": Command("compare", "compare the network methods over repeated random splits"),
+    "t": Command("classic_train", "train a .nn file on two class files, with the classic method"),
+    "r": Command("classic_run", "run a .nn file on a class file"),
+}
+
+
+def window_parser() -> ArgumentParser:
+    listing = "\n".join(f"  {name:<10}{command.summary}" for name, command in COMMANDS.items())
+    parser = ArgumentParser(
+        prog="gaapp",
+        usage="gaapp [FILE ...] [--example NAME]\n       gaapp COMMAND ...",
+        description="Evolve a neural network or a formula from your own data. With no command, the window opens.",
+        epilog=f"commands:\n{listing}\n\nFor a command's options, run: gaapp COMMAND --help",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", type=_file, metavar="FILE", help="data, a network or a project to open")
+    parser.add_argument("--example", metavar="NAME", help="open on this example")
+    parser.add_argument("--version", action="version", version=f"gaapp {__version__}")
+    return parser
+
+
+def command_parser(name: str) -> ArgumentParser:
+    summary = COMMANDS[name].summary
+    parser = ArgumentParser(prog=f"gaapp {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
+    # argparse would take a pair such as -1=3 for an option.
+    parser._negative_number_matcher = re.compile(r"-[\d.]")
+    return parser
+
+
+def _file(word: str) -> str:
+    if Path(word).exists():
+        return word
+    close = get_close_matches(word, COMMANDS, n=1)
+    raise ArgumentTypeError(
+        f"{word} is neither a file nor a command" + (f". Did you mean {close[0]}?" if close else "")
+    )

@@ -1,0 +1,51 @@
+"""Flags made from the settings' own definitions."""
+
+from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Collection
+from typing import Any
+
+from gaapp.settings.base import Setting, Settings
+from gaapp.settings.words import NONE_WORD, default_words, flag_of
+
+
+def add_flags(parser: ArgumentParser, settings: type[Settings], title: str, leave_out: Collection[str] = ()) -> None:
+    group = parser.add_argument_group(title)
+    for setting in sorted(settings.described().values(), key=lambda setting: setting.about.rare):
+        if setting.name not in leave_out:
+            group.add_argument(flag_of(setting.name), default=SUPPRESS, help=_help(setting), **_shape(setting))
+
+
+def given(options: Namespace, settings: type[Settings]) -> dict[str, Any]:
+    """Only the flags that were typed, so that the rest follow the method or the example."""
+    return {name: value for name, value in vars(options).items() if name in settings.described()}
+
+
+def _shape(setting: Setting) -> dict[str, Any]:
+    if setting.kind is bool:
+        return {"action": BooleanOptionalAction}
+    metavar = {int: "N", float: "X"}.get(setting.kind, "NAME" if setting.choices else "TEXT")
+    shape = {"type": _converter(setting), "metavar": metavar}
+    return shape | {"nargs": "*", "action": _Several} if setting.many else shape
+
+
+class _Several(Action):
+    def __call__(self, parser: ArgumentParser, options: Namespace, values: Any, flag: str | None = None) -> None:
+        setattr(options, self.dest, None if values == [None] else tuple(values))
+
+
+def _converter(setting: Setting) -> Callable[[str], Any]:
+    def convert(word: str) -> Any:
+        if setting.optional and word == NONE_WORD and (setting.kind is not str or setting.choices):
+            return None
+        try:
+            return setting.kind(word)
+        except ValueError:
+            raise ArgumentTypeError(f"{word!r} is not a {'whole ' * (setting.kind is int)}number") from None
+
+    return convert
+
+
+def _help(setting: Setting) -> str:
+    choices = f" Choices: {' '.join(map(str, setting.choices))}." if setting.choices else ""
+    methods = f" For {', '.join(setting.about.methods)}." if setting.about.methods else ""
+    return f"{setting.about.help}{choices}{methods} Default: {default_words(setting)}.".replace("%", "%%")

@@ -1,0 +1,103 @@
+"""What the commands share of the terminal: a progress bar, Ctrl-C, tables and JSON."""
+
+import json
+import math
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from gaapp.evolution.run import Progress, Run
+
+Snapshot = TypeVar("Snapshot")
+
+
+def watched(run: Run[Any, Snapshot], describe: Callable[[Snapshot], str]) -> Iterator[Snapshot]:
+    """The run's snapshots, under a progress bar. Ctrl-C ends the run and keeps the best so far."""
+
+    def state() -> tuple[float | None, str]:
+        now = run.progress
+        latest = f"generation {now.generation:,}  {describe(now.history.snapshots[-1])}" if now.generation else ""
+        return _share_done(now), latest or "getting ready"
+
+    with _stopping_on_interrupt(run.stop), progress_bar(state):
+        yield from run
+
+
+@contextmanager
+def progress_bar(state: Callable[[], tuple[float | None, str]]) -> Iterator[None]:
+    """Shows `state()`, a share done and a few words, ten times a second. A pipe or a log gets no bar."""
+    if not sys.stderr.isatty():
+        yield
+        return
+
+    from rich.console import Console
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+    from rich.text import Text
+
+    def line() -> Table:
+        share, words = state()
+        row = Table.grid(padding=(0, 1))
+        row.add_column(min_width=20)
+        row.add_column(no_wrap=True, overflow="ellipsis")
+        row.add_row(ProgressBar(None if share is None else 1, share or 0, width=20), Text(printable(words)))
+        return row
+
+    console = Console(stderr=True)
+    with Live(
+        console=console, get_renderable=line, refresh_per_second=10, transient=True, redirect_stdout=sys.stdout.isatty()
+    ):
+        yield
+
+
+def ending(progress: Progress[Any, Any]) -> str:
+    reason = f": {progress.stop.explanation}" if progress.stop else ""
+    return f"Stopped at generation {progress.generation:,} after {progress.seconds:.2f} s{reason}."
+
+
+def print_table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> None:
+    """The first columns are text and the rest numbers, which line up on the right."""
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        aligned = [f"{cell:{'<' if at < text_columns else '>'}{widths[at]}}" for at, cell in enumerate(row)]
+        print("  ".join(aligned).rstrip())
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(_finite(value), ensure_ascii=False))
+
+
+def printable(text: str) -> str:
+    """A name from a file must not break a line or steer the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _share_done(progress: Progress[Any, Any]) -> float | None:
+    limits = ((progress.generation, progress.generation_limit), (progress.seconds, progress.time_limit))
+    return max((done / limit for done, limit in limits if limit), default=None)
+
+
+@contextmanager
+def _stopping_on_interrupt(stop: Callable[[], None]) -> Iterator[None]:
+    def interrupted(*_: object) -> None:
+        signal.signal(signal.SIGINT, before)  # a second Ctrl-C ends the program
+        stop()
+
+    before = signal.signal(signal.SIGINT, interrupted)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

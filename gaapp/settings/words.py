@@ -1,0 +1,39 @@
+"""Settings as they are written on a command line."""
+
+from typing import Any
+
+from gaapp.settings.base import Setting, Settings
+
+NONE_WORD = "auto"
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def flag_words(settings: Settings) -> list[str]:
+    """The flags that give these settings."""
+    words = []
+    for name, value in settings.differences().items():
+        if isinstance(value, bool):
+            words.append(flag_of(name if value else f"no_{name}"))
+        elif isinstance(value, str) and value.startswith("-"):
+            words.append(f"{flag_of(name)}={value}")
+        else:
+            values = value if isinstance(value, tuple) else (value,)
+            words += [flag_of(name), *(NONE_WORD if item is None else str(item) for item in values)]
+    return words
+
+
+def default_words(setting: Setting) -> str:
+    """The default for people to read, with those of the methods that differ."""
+
+    def spelled(value: Any) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        if isinstance(value, tuple):
+            return " ".join(map(str, value)) or "none"
+        return setting.about.unset if value is None else str(value) or "none"
+
+    others = [f"{spelled(value)} in {method}" for method, value in setting.about.defaults.items()]
+    return "; ".join([spelled(setting.default), *others])
