@@ -1,0 +1,54 @@
+"""What an informed stage is, and what it is given."""
+
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gaapp.evolution.run import Checkpoint
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.trees import Formula
+from gaapp.settings.formula import FormulaSettings
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Context:
+    """`found` has the best formulas so far in the stage's arithmetic, smallest first.
+
+    `cache` lasts as long as the search but is not saved, so it may hold only what follows from pairs and settings.
+    """
+
+    pairs: Pairs
+    settings: FormulaSettings
+    found: tuple[Formula, ...]
+    rng: np.random.Generator
+    checkpoint: Checkpoint
+    cache: dict[Hashable, Any] = field(default_factory=dict)
+    pool: Executor | None = None
+
+    def map(self, function: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+        """The results in order, worked out on all workers. The parts must not depend on how many those are."""
+
+        def checked(part: Part) -> Result:
+            self.checkpoint()
+            return function(part)
+
+        return list(self.pool.map(checked, parts) if self.pool else map(checked, parts))
+
+    def cached(self, key: Hashable, build: Callable[[], Result]) -> Result:
+        if key not in self.cache:
+            self.cache[key] = build()
+        return self.cache[key]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One step of the search. It is budgeted in work, never in time, and proposes formulas for the search to judge."""
+
+    name: str
+    run: Callable[[Context], Iterable[Formula]]
