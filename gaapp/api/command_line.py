@@ -1,0 +1,40 @@
+"""The command that repeats a run exactly, up to the generation that it reached."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from secrets import token_hex
+
+from gaapp.api.formula import FormulaRun
+from gaapp.api.network import NetworkRun
+from gaapp.api.origin import Origin
+from gaapp.api.project import SUFFIX, Project
+from gaapp.errors import InputError
+from gaapp.settings.words import flag_words
+
+
+def command_line(run: NetworkRun | FormulaRun, data_words: list[str] | None, folder: Path) -> str:
+    """`data_words` name the run's data. Where none can, the data is saved in `folder` and the command names that."""
+    progress = run.progress
+    if not progress.generation:
+        raise InputError("there is no run to repeat yet", remedy="Press Start first")
+    if data_words is None:
+        folder.mkdir(parents=True, exist_ok=True)
+        copy = folder / f"run-{token_hex(4)}{SUFFIX}"
+        Project.of(run).save(copy)
+        data_words = [str(copy)]
+    settings = run.settings.changed(generations=progress.generation, seconds=None)
+    words = ["gaapp", "train" if isinstance(run, NetworkRun) else "formula", *data_words, *flag_words(settings)]
+    if progress.since:
+        words.append("--keep-going")
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def origin_words(origin: Origin | None) -> list[str] | None:
+    if origin is None or origin.edited:
+        return None
+    words = ["--example", origin.example] if origin.example else [str(Path(path).resolve()) for path in origin.paths]
+    for flag, path in (("--validation", origin.validation), ("--test", origin.test)):
+        words += [flag, str(Path(path).resolve())] if path else []
+    return words + flag_words(origin.reading)
