@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gaapp.gui.preferences import preferences
 
@@ -23,6 +23,15 @@ def ask_open_paths(parent: QWidget, title: str, kinds: str = "All files (*)") ->
     dialog = _file_dialog(parent, title, kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     return _chosen(dialog)
+
+
+def ask_about_unsaved(parent: QWidget) -> QMessageBox.StandardButton:
+    """Save, Discard or Cancel."""
+    answers = QMessageBox.StandardButton
+    question = "There is work that has not been saved. Save it as a project first?"
+    return QMessageBox.question(
+        parent, "gaapp", question, answers.Save | answers.Discard | answers.Cancel, answers.Save
+    )
 
 
 def _file_dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:

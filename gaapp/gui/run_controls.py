@@ -10,7 +10,7 @@ from gaapp.gui.theme import theme
 from gaapp.gui.widgets.basics import Choice, describe, label
 from gaapp.gui.widgets.icons import icon
 
-_COMMANDS = {
+COMMANDS = {
     "Start": (("F5", "Ctrl+Return"), "Begin a new run"),
     "Pause": (("F6",), "Hold the run after this generation"),
     "Step": (("F7",), "Breed one generation"),
@@ -29,7 +29,7 @@ class RunControls(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 6, 12, 6)
         row.setSpacing(6)
-        self.start, self.pause, self.step, self.stop, self.carry_on = (self._command(name, row) for name in _COMMANDS)
+        self.start, self.pause, self.step, self.stop, self.carry_on = (self._command(name, row) for name in COMMANDS)
         self._buttons[self.start].setProperty("role", "primary")
 
         self.pace = Choice()
@@ -80,7 +80,7 @@ class RunControls(QWidget):
         self.history.setEnabled(length > 1)
 
     def _command(self, name: str, row: QHBoxLayout) -> QAction:
-        shortcuts, purpose = _COMMANDS[name]
+        shortcuts, purpose = COMMANDS[name]
         action = QAction(name, self)
         action.setShortcuts([QKeySequence(keys) for keys in shortcuts])
         self.addAction(action)

@@ -52,7 +52,7 @@ class Tab(QWidget):
         self.out_of_date = False
         self._out_of_date_note = Message()
         self._summary = Task(self)
-        self._saving = Task(self)
+        self._saving = Task(self, essential=True)
         self._reopening = False
 
         self.controls.start.triggered.connect(self.start)
@@ -99,7 +99,16 @@ class Tab(QWidget):
     def show_result(self, result: Any) -> None:
         raise NotImplementedError
 
+    def status_detail(self) -> str:
+        """What the status bar says after the generation and the time."""
+        return ""
+
     # Files
+
+    @property
+    def shows_example(self) -> bool:
+        """Whether the data is an example as it came, so that replacing it loses nothing of the user's."""
+        return False
 
     def open_files(self, paths: list[Path]) -> None:
         raise NotImplementedError
@@ -183,6 +192,15 @@ class Tab(QWidget):
 
     def plots(self) -> list[Plot]:
         return self.findChildren(Plot)
+
+    def plot_exports(self, suffix: str) -> list[Export]:
+        """A plot that is out of sight has no size yet, and may not have been drawn."""
+        return [
+            Export(plot.title, f"{plot.title.lower().replace(' ', '-')}.{suffix}", plot.save, draws=True)
+            if plot.isVisible()
+            else Export(plot.title, "", None, "Bring this plot into view first.")
+            for plot in self.plots()
+        ]
 
     def export(self, export: Export) -> None:
         write = export.write

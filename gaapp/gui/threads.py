@@ -19,8 +19,9 @@ Report = Callable[..., None]
 class Thread(QThread):
     """Calls `work` and keeps what came of it."""
 
-    def __init__(self, work: Callable[[], Any]) -> None:
+    def __init__(self, work: Callable[[], Any], essential: bool = False) -> None:
         super().__init__()
+        self.essential = essential  # the program does not end before it does
         self.setStackSize(_STACK_BYTES)
         self._work = work
         self.done = False
@@ -57,10 +58,10 @@ class _Threads(QObject):
         thread.start()
 
     def wait(self, milliseconds: int) -> bool:
-        """Whether all ended in that time."""
+        """Whether all ended in that time. The essential ones get all the time that they need."""
         deadline = QDeadlineTimer(milliseconds)
         for thread in self.alive:
-            thread.wait(deadline)
+            thread.wait(QDeadlineTimer(QDeadlineTimer.ForeverConstant.Forever) if thread.essential else deadline)
         self._tidy()
         return not self.alive
 
@@ -98,8 +99,10 @@ class Task(QObject):
     failed = Signal(InputError)
     cancelled = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, essential: bool = False) -> None:
+        """The work of an `essential` task, such as saving, is finished even if the window closes."""
         super().__init__(parent)
+        self._essential = essential
         self.text = ""
         self._thread: Thread | None = None
         self._reporter = _Reporter()
@@ -119,7 +122,7 @@ class Task(QObject):
         """`work(report)` runs on a thread, and then `done(value)` on the window's."""
         self._reporter.cancelled = True
         self._reporter = reporter = _Reporter()
-        self._thread, self._done, self.text = Thread(lambda: work(reporter)), done, text
+        self._thread, self._done, self.text = Thread(lambda: work(reporter), self._essential), done, text
         self._thread.finished.connect(self._look)
         threads.start(self._thread)
         self._timer.start()

@@ -6,9 +6,10 @@ import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from gaapp.gui import dialogs
+from gaapp.gui.main_window import MainWindow
 from gaapp.gui.theme import theme
 from gaapp.gui.threads import threads
 
@@ -27,7 +28,8 @@ def themed(qapp):
 
 
 @pytest.fixture(autouse=True)
-def nothing_left_behind(themed, qtbot):
+def nothing_left_behind(themed, qtbot, monkeypatch):
+    monkeypatch.setattr(dialogs, "ask_about_unsaved", lambda _: QMessageBox.StandardButton.Discard)
     yield
     ended = threads.wait(PATIENCE)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -95,6 +97,23 @@ class User:
         for event in (QDragEnterEvent(point, *how), QDropEvent(QPointF(point), *how)):
             QApplication.sendEvent(widget.window().windowHandle(), event)
 
+    def menu(self, window, *titles):
+        """The action that those titles lead to. Call its `trigger`."""
+        menu = window.menuBar()
+        for title in titles:
+            if menu is not window.menuBar():
+                menu.aboutToShow.emit()
+            action = next(action for action in menu.actions() if action.text().replace("&", "").startswith(title))
+            menu = next((child for child in menu.findChildren(QMenu) if child.menuAction() is action), None)
+        return action
+
+    def will_answer(self, answer):
+        """Save, Discard or Cancel, about unsaved work. Returns a list that grows with each question."""
+        asked = []
+        button = QMessageBox.StandardButton[answer]
+        self._monkeypatch.setattr(dialogs, "ask_about_unsaved", lambda _: asked.append(answer) or button)
+        return asked
+
     def will_save_as(self, path):
         self._monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: path)
 
@@ -105,3 +124,9 @@ class User:
 @pytest.fixture
 def user(qtbot, monkeypatch):
     return User(qtbot, monkeypatch)
+
+
+@pytest.fixture
+def window(user):
+    """The main window, before any tab is built: see `show_tab`."""
+    return user.show(MainWindow())

@@ -1,0 +1,81 @@
+"""Starts the window, and ends the program when it closes."""
+
+import os
+import signal
+import sys
+import traceback
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from gaapp import __version__
+from gaapp.assets.examples import FORMULA_EXAMPLES, NETWORK_EXAMPLES, find_example
+from gaapp.errors import InputError
+from gaapp.gui.main_window import FIRST_EXAMPLES, MainWindow
+from gaapp.gui.preferences import preferences
+from gaapp.gui.theme import theme
+from gaapp.gui.threads import Task, threads
+from gaapp.gui.warm_up import warm_up
+
+_SWITCH_SECONDS = 0.0005  # drawing takes the interpreter back hundreds of times a frame, and waits this long each time
+_FIRST_PAINT_MILLISECONDS = 30
+_WARM_UP_MILLISECONDS = 300
+_PARTING_MILLISECONDS = 400
+
+
+def launch(paths: list[str], example: str | None = None) -> int:
+    if example:
+        find_example(example, NETWORK_EXAMPLES | FORMULA_EXAMPLES)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered at the next launch
+    application = QApplication(["gaapp"], applicationName="gaapp", applicationVersion=__version__)
+    application.setDesktopFileName("gaapp")
+    application.setWindowIcon(QIcon(str(files("gaapp.assets") / "icon.svg")))
+    theme.install(str(preferences().value("theme")))
+    window = MainWindow()
+    sys.excepthook = partial(show_fault, window)
+    window.show()
+
+    warming = Task(window)
+    warming.changed.connect(lambda: window.status.aside.setText(warming.text if warming.busy else ""))
+
+    def begin() -> None:
+        fill(window, [Path(path) for path in paths], example)
+        QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(warming))
+
+    QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, begin)
+    status = application.exec()
+    sys.excepthook = sys.__excepthook__
+    warming.cancel()
+    if not threads.wait(_PARTING_MILLISECONDS):  # compiling cannot be interrupted, and nothing needs its result
+        os._exit(status)
+    return status
+
+
+def fill(window: MainWindow, paths: list[Path], example: str | None = None) -> None:
+    """Show what was asked for, or else the tab that was in front last time."""
+    last = str(preferences().value("tab"))
+    if example:
+        window.open_example(example)
+    else:
+        window.show_tab(last if last in FIRST_EXAMPLES and not paths else "network")
+    window.open_paths(paths)
+    window.projects.offer_recovery()
+
+
+def show_fault(window: MainWindow, kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
+    """An exception that nothing expected is shown, and the window goes on."""
+    if isinstance(error, InputError):
+        window.show_problem(error)
+        return
+    details = f"gaapp {__version__}\n{''.join(traceback.format_exception(error))}"
+    print(details, file=sys.stderr)
+    window.message.show_problem(
+        f"Something went wrong inside gaapp ({kind.__name__}: {str(error)[:200]}). Your work is still here.",
+        {"Copy details": lambda: QApplication.clipboard().setText(details)},
+    )

@@ -1,0 +1,54 @@
+"""Progress, time and the reason for stopping, of the tab in front."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+
+from gaapp.evolution.run import Progress
+from gaapp.gui.runner import Phase, Runner
+from gaapp.gui.widgets.basics import counted, label
+from gaapp.gui.widgets.message import show_share
+
+_NOTICE_MILLISECONDS = 5000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.setContentsMargins(8, 0, 8, 0)
+        self.words, self.aside = label(), label(role="muted")
+        self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._bar = QProgressBar(textVisible=False, accessibleName="Progress of the run")
+        self._bar.setFixedWidth(160)
+        self.addWidget(self.words, 1)
+        self.addPermanentWidget(self.aside)
+        self.addPermanentWidget(self._bar)
+        self._bar.hide()
+
+    def notify(self, text: str) -> None:
+        self.showMessage(text, _NOTICE_MILLISECONDS)
+
+    def follow(self, runner: Runner, detail: str) -> None:
+        progress = None if runner.phase is Phase.PREPARING else runner.progress
+        self.words.setText("  ·  ".join(filter(None, [status_text(runner.phase, progress), detail])))
+        self._bar.setVisible(runner.active)
+        show_share(self._bar, _share_done(progress) if runner.active else 0)
+
+
+def status_text(phase: Phase, progress: Progress[Any, Any] | None) -> str:
+    if progress is None:
+        return "Preparing…" if phase is Phase.PREPARING else "Ready. Press Start."
+    seconds = f"{progress.seconds:,.{3 if progress.seconds < 1 else 1}f} s"
+    if phase is Phase.ENDED:
+        reason = f": {progress.stop.explanation}" if progress.stop else ""
+        return f"Stopped after {counted(progress.generation, 'generation')} and {seconds}{reason}"
+    limit = f" of {progress.generation_limit:,}" if progress.generation_limit else ""
+    where = "Paused at generation" if phase is Phase.PAUSED else "Generation"
+    return f"{where} {progress.generation:,}{limit}  ·  {seconds}"
+
+
+def _share_done(progress: Progress[Any, Any] | None) -> float | None:
+    if progress is None:
+        return None
+    limits = ((progress.generation, progress.generation_limit), (progress.seconds, progress.time_limit))
+    return max((done / limit for done, limit in limits if limit), default=None)

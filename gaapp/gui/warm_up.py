@@ -1,0 +1,37 @@
+"""Getting the formula search ready while the user does something else."""
+
+import multiprocessing
+from collections.abc import Callable
+from importlib import import_module
+
+from gaapp import __version__
+from gaapp.gui.preferences import preferences
+from gaapp.gui.threads import Report, Task
+
+_COMPILED = "compiled"
+
+
+def warm_up(task: Task) -> None:
+    first_launch = preferences().value(_COMPILED) != __version__
+
+    def work(report: Report) -> None:
+        compile_kernels = import_module("gaapp.api.formula").compile_kernels
+        if first_launch:
+            _in_another_process(compile_kernels, report)
+        compile_kernels()
+        import_module("ziamath")
+
+    text = "Compiling the formula search, this once…" if first_launch else ""
+    task.start(work, lambda _: preferences().setValue(_COMPILED, __version__), text)
+
+
+def _in_another_process(work: Callable[[], object], report: Report) -> None:
+    """The compiler is Python, and on a thread it would hold back the window and any run. Here it fills the cache."""
+    process = multiprocessing.get_context("spawn").Process(target=work, daemon=True)
+    process.start()
+    try:
+        while process.is_alive():
+            report()
+            process.join(0.05)
+    finally:
+        process.terminate()
