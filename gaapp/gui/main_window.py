@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
                 (self.tabs.get(name) or self._build(name)).open_part(part)
             elif name in self.tabs:
                 self.tabs[name].open_example(FIRST_EXAMPLES[name])
-        self.show_tab(project.front)
+        self.show_tab(project.front_tab)
 
     def show_problem(self, error: InputError) -> None:
         self.message.show_problem(error)

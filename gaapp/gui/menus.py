@@ -5,11 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from gaapp.assets.examples import FORMULA_EXAMPLES, NETWORK_EXAMPLES
-from gaapp.errors import InputError
 from gaapp.gui import dialogs
 from gaapp.gui.help import TOPICS, Help
 from gaapp.gui.preferences import preferences, recent_files
@@ -35,7 +34,7 @@ class Menus(QObject):
         file.addSeparator()
         _add(file, "&Save project", window.projects.save, "Ctrl+S")
         _add(file, "Save project &as…", window.projects.save_as, "Ctrl+Shift+S")
-        _add(file, "&Copy as command line", self._copy_command_line, "Ctrl+Shift+C")
+        _add(file, "&Copy as command line", lambda: window.front.copy_command_line(), "Ctrl+Shift+C")
         file.addSeparator()
         _add(file, "&Quit", window.close, "Ctrl+Q")
 
@@ -95,15 +94,6 @@ class Menus(QObject):
 
     def _open(self) -> None:
         self._window.open_paths(dialogs.ask_open_paths(self._window, "Open data, a network, a formula or a project"))
-
-    def _copy_command_line(self) -> None:
-        try:
-            command = self._window.front.command_line()
-        except InputError as error:
-            self._window.show_problem(error)
-        else:
-            QGuiApplication.clipboard().setText(command)
-            self._window.status.notify(f"Copied: {command}")
 
     def _show_help(self, topic: str) -> None:
         self.help = self.help or Help(self._window)

@@ -45,7 +45,7 @@ class Projects(QObject):
 
     def project(self) -> "Project":
         parts = {name: tab.project_part() for name, tab in self._window.tabs.items()}
-        return gaapp.Project(**parts, front=self._window.front_name)
+        return gaapp.Project(**parts, front_tab=self._window.front_name)
 
     def note_change(self, name: str) -> None:
         self._changes[name] = self._changes.get(name, 0) + 1

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QSplitter, QVBoxL
 from gaapp.errors import InputError
 from gaapp.evolution.run import Progress
 from gaapp.gui import dialogs
+from gaapp.gui.preferences import state_folder
 from gaapp.gui.run_controls import RunControls
 from gaapp.gui.runner import Build, Phase, Runner
 from gaapp.gui.threads import Task
@@ -120,8 +122,8 @@ class Tab(QWidget):
         """The window adds the plots to these."""
         raise NotImplementedError
 
-    def command_line(self) -> str:
-        """The command that repeats the run. Raises `InputError` if there is none."""
+    def data_words(self) -> list[str] | None:
+        """What names the run's data on a command line, if anything does."""
         raise NotImplementedError
 
     def project_part(self) -> Any:
@@ -215,6 +217,17 @@ class Tab(QWidget):
             self.show_problem(error)
         else:
             self.notified.emit(f"Saved {path}")
+
+    def copy_command_line(self) -> None:
+        def copy(command: str) -> None:
+            QApplication.clipboard().setText(command)
+            self.notified.emit(f"Copied: {command}")
+
+        if not (run := self.runner.run):
+            self.show_problem(InputError("there is no run to repeat yet", remedy="Press Start first"))
+            return
+        words, folder = self.data_words(), state_folder() / "runs"
+        self.task.start(lambda _: import_module("gaapp.api.command_line").command_line(run, words, folder), copy)
 
     def finish_typing(self) -> None:
         """Take in a cell that is still being typed."""
