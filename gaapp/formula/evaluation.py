@@ -9,7 +9,7 @@ import numpy as np
 
 from gaapp.errors import InputError
 from gaapp.formula import operators as op
-from gaapp.formula.numbers import number_text
+from gaapp.formula.numbers import float_array, number_text
 from gaapp.formula.trees import Formula, Number
 
 MOST_DIGITS = 10_000
@@ -94,6 +94,15 @@ def real_values(formula: Formula, inputs: np.ndarray, strict: bool = True) -> np
         if formula.starts:
             return np.array(_recurrence_values(formula, inputs[:, 0].tolist(), strict), float)
         return _walk(formula, inputs.T, (), _real_operation) + np.zeros(len(inputs))
+
+
+def answers(formula: Formula, inputs: np.ndarray, strict: bool = True) -> list[Any]:
+    """The answers in the formula's own arithmetic, as Python's numbers, with None for no value."""
+    if formula.is_whole:
+        return whole_values(formula, inputs, strict).tolist()
+    return [
+        None if math.isnan(value) else value for value in real_values(formula, float_array(inputs), strict).tolist()
+    ]
 
 
 def _real_operation(code: int, *operands: Any) -> Any:

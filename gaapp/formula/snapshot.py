@@ -1,5 +1,6 @@
 """What is shown of a generation, whichever method made it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,3 +42,13 @@ class FormulaSnapshot:
     @property
     def best(self) -> Candidate:
         return self.leaders[0]
+
+
+def best_of_each_size(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:
+    """Smallest first, leaving out those that do no better than a smaller one."""
+    kept: list[Candidate] = []
+    for each in sorted(candidates, key=lambda each: (each.size, each.undefined, each.error, -each.hits)):
+        improves = not kept or (each.undefined, each.error) < (kept[-1].undefined, kept[-1].error)
+        if improves or (each.size > kept[-1].size and each.hits > max(other.hits for other in kept)):
+            kept.append(each)
+    return tuple(kept)

@@ -1,0 +1,83 @@
+"""Other simple formulas that fit every pair, each with an input that would tell it from the answer."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaapp.formula.evaluation import answers
+from gaapp.formula.numbers import as_float, plain
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.printer import formula_text
+from gaapp.formula.snapshot import Candidate
+from gaapp.formula.trees import Formula, Number
+from gaapp.formula.verdicts import formula_bits
+
+MOST_RIVALS = 3
+
+_EXTRA_BITS = 16  # a formula that is longer than the answer by more is no serious rival
+_REACH = 40
+
+
+@dataclass(frozen=True)
+class Rival:
+    """At `inputs` the rival gives `value`, and the answer `other_value`."""
+
+    formula: Formula
+    inputs: tuple[Number, ...]
+    value: Number
+    other_value: Number
+
+    @property
+    def text(self) -> str:
+        return formula_text(self.formula)
+
+
+def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) -> tuple[Rival, ...]:
+    """Simplest first. Formulas that differ only in how they are written count as one."""
+    longest = formula_bits(best.formula) + _EXTRA_BITS
+    fits = dict.fromkeys(each.formula for each in candidates if each.hits == len(pairs) and each != best)
+    serious = sorted((formula for formula in fits if formula_bits(formula) <= longest), key=formula_bits)
+    if best.hits < len(pairs) or not serious:
+        return ()
+    probes, precision = _probes(pairs), _precision(pairs)
+    known = [answers(best.formula, probes, strict=False)]
+    rivals = []
+    for formula in serious:
+        values = answers(formula, probes, strict=False)
+        places = [_first_difference(values, other, precision) for other in known]
+        if None not in places and (at := places[0]) is not None:
+            rivals.append(Rival(formula, tuple(probes[at].tolist()), values[at], known[0][at]))
+            known.append(values)
+    return tuple(rivals[:MOST_RIVALS])
+
+
+def _probes(pairs: Pairs) -> np.ndarray:
+    """Inputs that the user did not give, the handiest first."""
+    inputs = pairs.exact_inputs
+    low, high = inputs.min(axis=0).astype(object), inputs.max(axis=0).astype(object)
+    if pairs.whole_inputs is not None:
+        steps = np.arange(1, _REACH + 1, dtype=object)[:, None]
+        spread = np.random.default_rng(0).integers(0, 10, (_REACH, len(low))).astype(object)
+        probes = np.vstack([low + steps, high + steps, high + spread, 2 * high + steps])
+    else:
+        shares = np.random.default_rng(0).uniform(0, np.linspace(1, 3, _REACH)[:, None], (_REACH, len(low)))
+        probes = np.vectorize(lambda value: plain(float(f"{value:.3g}")), [object])(low + (high - low) * shares)
+    return probes[[not np.all(inputs == probe.astype(float), axis=1).any() for probe in probes]]
+
+
+def _precision(pairs: Pairs) -> float:
+    """The share by which two real answers must differ for a new pair to tell them apart."""
+    nonzero = pairs.outputs != 0
+    return 4 * float(np.median(pairs.tolerance[nonzero] / abs(pairs.outputs[nonzero]))) if nonzero.any() else 0.0
+
+
+def _first_difference(values: list[Number | None], others: list[Number | None], precision: float) -> int | None:
+    for place, (one, other) in enumerate(zip(values, others, strict=True)):
+        if one is None or other is None or one == other:
+            continue
+        both_whole = isinstance(one, int) and isinstance(other, int)
+        if both_whole or not math.isclose(as_float(one), as_float(other), rel_tol=precision):
+            return place
+    return None

@@ -1,0 +1,88 @@
+"""Whether a fit means anything: it does if the formula takes clearly fewer bits to write down than the outputs."""
+
+import math
+from decimal import Decimal
+from enum import StrEnum
+
+import numpy as np
+
+from gaapp.formula import operators as op
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.snapshot import Candidate
+from gaapp.formula.trees import Formula, Number
+
+_FEWEST_PAIRS = 3
+_MARGIN = 1.25  # the longer a formula, the more others of its length there are to be lucky
+_FITTED_DIGITS = 10  # digits of a constant past these cannot change what it hits
+
+
+class Verdict(StrEnum):
+    MATCH = "match"
+    UNCONFIRMED = "unconfirmed"
+    APPROXIMATE = "approximate"
+
+
+def verdict_of(candidate: Candidate, pairs: Pairs) -> Verdict:
+    if candidate.hits < len(pairs):
+        return Verdict.APPROXIMATE
+    enough_pairs = len(pairs.distinct) - len(candidate.formula.starts) >= _FEWEST_PAIRS
+    return Verdict.MATCH if enough_pairs and spare_bits(candidate.formula, pairs) >= 0 else Verdict.UNCONFIRMED
+
+
+def explanation(candidate: Candidate, pairs: Pairs) -> str:
+    """The verdict in plain words."""
+    count = len(pairs)
+    everything = {1: "the one pair", 2: "both pairs"}.get(count, f"all {count:,} pairs")
+    match verdict_of(candidate, pairs):
+        case Verdict.MATCH:
+            return f"It reproduces {everything}, and is too small to have done so by luck."
+        case Verdict.UNCONFIRMED:
+            return f"It reproduces {everything}, but so would many formulas of its size. Add more pairs."
+    sentences = [f"It reproduces {candidate.hits:,} of {count:,} pair{'s' * (count > 1)}."]
+    if candidate.undefined:
+        sentences.append(f"It has no value at {candidate.undefined:,}.")
+    if candidate.hits + candidate.undefined < count:
+        sentences.append(f"Its mean error is {candidate.error:.3g}.")
+    return " ".join(sentences)
+
+
+def spare_bits(formula: Formula, pairs: Pairs) -> float:
+    """How much more there is in the outputs than the formula could have stored. Start values prove nothing."""
+    return output_bits(pairs.distinct[len(formula.starts) :]) - _MARGIN * formula_bits(formula)
+
+
+def formula_bits(formula: Formula) -> float:
+    bits = 0.0
+    for code, value in zip(formula.codes, formula.constants, strict=True):
+        if code in op.OPERATORS:
+            bits += 2 + op.OPERATORS[code].cost / 2
+        elif code == op.CONSTANT:
+            bits += 1 + _constant_bits(value)
+        else:
+            bits += 1 + math.log2(len(formula.names) if code >= op.INPUT else 1 + code - op.EARLIER)
+    return bits
+
+
+def output_bits(pairs: Pairs) -> float:
+    """What the outputs take to list with no formula. Those that repeat or lie close together take little."""
+    if not len(pairs):
+        return 0.0
+    step = np.maximum(2 * pairs.tolerance, np.finfo(float).tiny if pairs.whole_outputs is None else 1.0)
+    values, first, counts = np.unique(pairs.outputs, return_index=True, return_counts=True)
+    if len(values) == 1:
+        return math.log2(abs(values[0]) / step[0] + 2) + 2 * (len(pairs) - 1)
+    by_size = np.log2(abs(values) / step[first] + 2) + 0.5
+    by_range = np.log2(values[-1] / 2 - values[0] / 2 + step[first] / 2) - np.log2(step[first]) + 3
+    when_new = np.minimum(by_size, by_range)
+    when_repeated = np.minimum(when_new, np.log2(len(pairs) / counts))
+    return float(when_new.sum() + when_repeated @ (counts - 1))
+
+
+def _constant_bits(value: Number) -> float:
+    sign = value < 0
+    if abs(value) == math.pi:
+        return sign + 3
+    if isinstance(value, int) or (value.is_integer() and abs(value) < 1e6):
+        return sign + math.log2(1 + abs(value))
+    _, digits, exponent = Decimal(f"{value:.{_FITTED_DIGITS}g}").normalize().as_tuple()
+    return sign + math.log2(int("".join(map(str, digits))) + 1) + 1 + math.log2(1 + abs(int(exponent)))
