@@ -1,18 +1,145 @@
 """Datasets from arrays, lists and data frames."""
 
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from gaapp.data.building import build_dataset
+from gaapp.data.cells import Cells
 from gaapp.data.dataset import Dataset, Schema, default_positive
+from gaapp.data.labels import USE_FORMULAS, Labels, are_measurements, check_classes, given_labels
+from gaapp.data.limits import check_size
+from gaapp.data.roles import checked_label, find_roles
+from gaapp.data.table import Table, counted
+from gaapp.errors import InputError
+from gaapp.settings.reading import ReadSettings
+
+_ROWS_BY_COLUMNS = "Give rows by columns, such as [[5.1, 3.5], [4.9, 3.0]]"
 
 
 def as_dataset(X: Any, y: Any = None) -> Dataset:
+    """A dataset that can be trained on. For a data frame, `y` may name the label column, or be left to the defaults."""
     if isinstance(X, Dataset):
-        return X
-    values = np.asarray(X, float)
-    found, codes = np.unique(np.asarray(y), return_inverse=True)
-    classes = tuple(found.tolist())
-    dataset = Dataset(Schema.of_numbers(values.shape[1]), values, codes, classes, default_positive(classes, codes))
+        if y is not None:
+            raise InputError("a dataset has its labels already", "y", "Leave y out")
+        dataset = X
+    elif is_frame(X) and (y is None or isinstance(y, str)):
+        dataset = frame_dataset(X, ReadSettings.of(label=y))
+    elif y is None:
+        raise InputError("there are no labels", "y", "Give one class for each row, or read files with load_dataset")
+    else:
+        dataset = _labelled(rows_of(X), y)
     dataset.check_trainable()
     return dataset
+
+
+def frame_dataset(frame: Any, settings: ReadSettings) -> Dataset:
+    table = _frame_table(frame).blanked(settings.missing)
+    roles = find_roles(table, settings)
+    labels = _labels(_frame_columns(frame)[checked_label(table, roles)], len(table))
+    return build_dataset(table, roles, settings.missing, labels)
+
+
+def is_frame(X: Any) -> bool:
+    return (hasattr(X, "columns") and hasattr(X, "dtypes")) or isinstance(X, Mapping)
+
+
+def rows_of(X: Any, name: str = "X") -> np.ndarray | Table:
+    """Unnamed numbers as a checked float64 matrix, and anything else as a table."""
+    if is_frame(X):
+        return _frame_table(X)
+    if isinstance(X, Sequence) and len(X) and all(isinstance(row, Mapping) for row in X):
+        return _frame_table({key: [row.get(key) for row in X] for key in dict.fromkeys(k for row in X for k in row)})
+    cells = _array(X.toarray() if hasattr(X, "toarray") else X, name)
+    if cells.ndim == 1 and len(cells):
+        cells = cells[:, None]
+    if cells.ndim != 2 or not cells.size:
+        empty = "there are no columns" if cells.ndim == 2 and len(cells) else "there are no rows"
+        raise InputError(
+            f"it has {counted(cells.ndim, 'dimension')}, not 2" if cells.size else empty, name, _ROWS_BY_COLUMNS
+        )
+    check_size(len(cells), cells.shape[1], name)
+    if cells.dtype.kind == "c":
+        raise InputError("complex numbers cannot be used", name, "Give their real and imaginary parts as columns")
+    try:
+        values = np.ascontiguousarray(cells, np.float64)
+    except (ValueError, TypeError, OverflowError):
+        return Table.of_columns([_cells(column) for column in cells.T], None, name)
+    if np.isinf(values).any():
+        table = Table.of_columns([Cells(column) for column in values.T], None, name)
+        table.check_numbers(int(np.argwhere(np.isinf(values))[0, 1]))
+    return values
+
+
+def _array(X: Any, name: str) -> np.ndarray:
+    if isinstance(X, np.ma.MaskedArray):
+        return X.astype(float).filled(np.nan)
+    with suppress(ValueError):
+        cells = np.asarray(X)
+        return np.array(X, object) if cells.dtype.kind == "U" else cells
+    widths = [np.size(np.array(row, object)) for row in X]
+    row = next((row for row, width in enumerate(widths) if width != widths[0]), 0)
+    cause = f"this row has {counted(widths[row], 'cell')}, but the first has {widths[0]:,}"
+    raise InputError(
+        cause if row else "a cell holds several values", f"{name}, row {row + 1}", _ROWS_BY_COLUMNS, row=row
+    )
+
+
+def _labelled(rows: np.ndarray | Table, y: Any) -> Dataset:
+    classes, codes = labels = _labels(y, len(rows))
+    if isinstance(rows, Table):
+        return build_dataset(rows, find_roles(rows, ReadSettings(), labelled=False), labels=labels)
+    given = len(codes)
+    if codes.min() < 0:
+        rows, codes = rows[codes >= 0], codes[codes >= 0]
+    schema = Schema.of_numbers(rows.shape[1])
+    return Dataset(schema, rows, codes, classes, default_positive(classes, codes), unlabelled=given - len(codes))
+
+
+def _labels(y: Any, rows: int) -> Labels:
+    labels = np.array(y, object) if isinstance(y, list | tuple) else np.asarray(y)
+    if labels.shape not in ((rows,), (rows, 1)):
+        given = counted(len(labels), "label") if labels.ndim == 1 else f"the shape {labels.shape}"
+        raise InputError(f"it has {given}, but X has {counted(rows, 'row')}", "y", "Give one class for each row")
+    classes, codes = given_labels(labels.ravel())
+    if len(classes) > 2 and not isinstance(classes[-1], str) and are_measurements(np.array(classes, float)[codes]):
+        raise InputError("these are continuous measurements, not classes", "y", USE_FORMULAS)
+    check_classes(classes, "y")
+    return classes, codes
+
+
+def _frame_columns(frame: Any) -> list[Any]:
+    return (
+        [column for _, column in frame.items()] if hasattr(frame, "items") else [frame[name] for name in frame.columns]
+    )
+
+
+def _frame_table(frame: Any) -> Table:
+    names, columns = list(getattr(frame, "columns", frame)), _frame_columns(frame)
+    cells = [
+        _cells(np.atleast_1d(np.array(one, object) if isinstance(one, list) else np.asarray(one))) for one in columns
+    ]
+    if not cells or not len(cells[0]) or len(set(map(len, cells))) > 1:
+        cause = "its columns differ in length" if len(set(map(len, cells))) > 1 else "there are no rows"
+        raise InputError(cause, "the data frame", "Give columns that have one cell for each row")
+    check_size(len(cells[0]), len(cells) - 1, "the data frame")
+    table = Table.of_columns(cells, names, "the data frame")
+    kinds = zip(table.names, (str(getattr(column, "dtype", "")).lower() for column in columns), strict=True)
+    declared = {name: "category" for name, kind in kinds if kind.startswith("categor")}
+    if names == list(range(len(names))):  # as pandas numbers the columns of an array
+        return replace(Table.of_columns(cells, None, "the data frame"), declared={})
+    return replace(table, declared=declared)
+
+
+def _cells(column: np.ndarray) -> Cells:
+    if column.ndim != 1:
+        raise InputError("a cell holds several values", "X", _ROWS_BY_COLUMNS)
+    if column.dtype.kind in "iuf":
+        return Cells(column.astype(np.float64, copy=False))
+    try:
+        return Cells.of(column.astype(str).tolist() if column.dtype.kind in "MS" else column.tolist()).with_unit_read()
+    except TypeError:
+        raise InputError("a cell is neither a number nor a text", "X", _ROWS_BY_COLUMNS) from None

@@ -32,6 +32,7 @@ class Schema:
     label: str = "class"
     named: bool = False  # whether the names are the user's own
     header: tuple[str, ...] = ()  # every column of the table that they came from, in its order
+    missing: tuple[str, ...] = ()  # the user's own words for a missing cell
 
     @classmethod
     def of_numbers(cls, count: int) -> "Schema":
@@ -61,6 +62,7 @@ class Dataset:
     ignored: dict[str, str] = field(default_factory=dict)  # a column that is left out, and why
     unlabelled: int = 0  # rows left out for want of a label
     parts: np.ndarray | None = None  # each row's `Part`, where validation or test rows were brought
+    notes: tuple[str, ...] = ()  # what was skipped or assumed in reading
 
     def __post_init__(self) -> None:
         rows = len(self.codes)

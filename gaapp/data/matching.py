@@ -1,11 +1,26 @@
 """New rows, laid out as the columns that a network was trained on."""
 
+import os
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from gaapp.data.dataset import Dataset, Label, Schema
+from gaapp.data.arrays import is_frame, rows_of
+from gaapp.data.building import row_names, side_by_side
+from gaapp.data.cells import Cells
+from gaapp.data.dataset import Column, Dataset, Label, Schema
+from gaapp.data.editing import table_of
+from gaapp.data.files import read_table
+from gaapp.data.kinds import Use
+from gaapp.data.labels import NO_LABEL, find_among
+from gaapp.data.numerals import GAPS
+from gaapp.data.roles import find_roles, label_index
+from gaapp.data.table import Progress, Table, counted, listed, unwatched
+from gaapp.errors import InputError
+from gaapp.settings.reading import ReadSettings, TableSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +31,119 @@ class Rows:
     notes: tuple[str, ...] = ()  # what the user should know, such as categories never seen before
 
 
-def match_rows(X: Any, schema: Schema, classes: tuple[Label, ...] = ()) -> Rows:
+def match_rows(
+    X: Any,
+    schema: Schema,
+    classes: tuple[Label, ...] = (),
+    reading: TableSettings | None = None,
+    progress: Progress = unwatched,
+) -> Rows:
+    """`X` is a file's path, a table, a dataset, a data frame, an array, a list of rows, or one row."""
     if isinstance(X, Dataset):
-        return Rows(X.values, X.codes, X.row_names)
-    return Rows(np.atleast_2d(np.asarray(X, float)))
+        if X.schema.columns == schema.columns:
+            return Rows(X.values, find_among(X.classes, classes)[X.codes] if classes else None, X.row_names)
+        X = table_of(X)
+    elif isinstance(X, str | os.PathLike):
+        X = read_new_rows(X, schema, reading or TableSettings(), progress)
+    elif not isinstance(X, Table):
+        X = rows_of(_as_rows(X, schema))
+    if isinstance(X, np.ndarray):
+        if (
+            X.shape[1] == len(schema.columns)
+            and not schema.missing
+            and not any(one.categories for one in schema.columns)
+        ):
+            return Rows(X)
+        X = Table.of_columns([Cells(column) for column in X.T], None, "X")
+
+    table = X.blanked(schema.missing)
+    places, label = locate_columns(table, schema)
+    notes = list(table.notes)
+    everything = np.arange(len(table))
+    values = side_by_side(
+        [_values(table, *pair, notes) for pair in zip(places, schema.columns, strict=True)], everything
+    )
+    codes = None if label is None or not classes else _codes(table.columns[label], classes, notes)
+    return Rows(values, codes, row_names(table, everything), tuple(notes))
+
+
+def read_new_rows(path: str | os.PathLike[str], schema: Schema, reading: TableSettings, progress: Progress) -> Table:
+    """A few rows of words say little about which of them is a header, but the known columns do."""
+    table = read_table(path, reading, progress)
+    if reading.header_row is not None or table.sources[0].header_row is None:
+        return table
+    if table.named and not any(table.find(name) is not None for name in schema.names):
+        if {category for column in schema.columns for category in column.categories or ()} & set(table.names):
+            return read_table(path, reading.changed(header_row=0), progress)
+    elif not table.named and schema.named and set(schema.names) <= {cells.text(0) for cells in table.columns}:
+        return read_table(path, reading.changed(header_row=int(table.lines[0])), progress)
+    return table
+
+
+def locate_columns(table: Table, schema: Schema) -> tuple[list[int | None], int | None]:
+    """Where the table has each column (None for one that a sparse file leaves out), and the label."""
+    if table.sources[0].format == "LIBSVM" and all(re.fullmatch(r"x\d+", name) for name in schema.names):
+        return [table.find(name) for name in schema.names], table.declared_label
+    if table.named:
+        places = [table.find(name) for name in schema.names]
+        absent = [repr(name) for name, place in zip(schema.names, places, strict=True) if place is None]
+        if not absent:
+            label = table.find(schema.label) if table.declared_label is None else table.declared_label
+            return places, label
+        if schema.named:
+            cause = (
+                f"the column {absent[0]} is missing"
+                if len(absent) == 1
+                else f"the columns {listed(absent)} are missing"
+            )
+            raise InputError(cause, table.name, f"The network needs {listed(schema.names, 20)}")
+    return _by_position(table, schema)
+
+
+def _by_position(table: Table, schema: Schema) -> tuple[list[int | None], int | None]:
+    """The columns that are used, or those of the table that was trained on, each with or without the label."""
+    given = [index for index in range(len(table.names)) if index != table.declared_label]
+    layouts = [schema.names, schema.header, tuple(name for name in schema.header if name != schema.label)]
+    for layout in layouts:
+        if len(layout) == len(given) and set(schema.names) <= set(layout):
+            places = dict(zip(layout, given, strict=True))
+            label = places.get(schema.label) if table.declared_label is None else table.declared_label
+            return [places[name] for name in schema.names], label
+    if table.sources[0].format != "cells" and len(given) > len(schema.columns):
+        roles = find_roles(table, ReadSettings())
+        used: list[int | None] = [index for index in given if roles[index].use in (Use.NUMBER, Use.CATEGORY)]
+        if len(used) == len(schema.columns):
+            return used, label_index(roles)
+    cause = f"its rows have {counted(len(given), 'column')}, but the network takes {len(schema.columns):,}"
+    raise InputError(cause, table.name, f"Give {listed(schema.names, 20)}, in that order")
+
+
+def _as_rows(X: Any, schema: Schema) -> Any:
+    """A flat list is one row, unless the network has only one column."""
+    if hasattr(X, "to_dict") and getattr(X, "ndim", 0) == 1 and schema.named and set(schema.names) <= set(X.index):
+        return X.to_dict()  # a row of a data frame
+    flat = getattr(X, "ndim", 0) == 1 or (
+        isinstance(X, Sequence) and len(X) and np.ndim(X[0]) == 0 and not is_frame(X[0])
+    )
+    return [list(X)] if flat and len(schema.columns) > 1 else X
+
+
+def _values(table: Table, place: int | None, column: Column, notes: list[str]) -> np.ndarray:
+    if place is None:
+        return np.zeros(len(table))
+    if column.categories is None:
+        table.check_numbers(place, "Give a number, or leave the cell empty")
+        return table.columns[place].numbers
+    words, codes = table.columns[place].distinct
+    found = find_among(words, column.categories)
+    if unseen := [repr(word) for word, code in zip(words, found, strict=True) if code < 0 and word.lower() not in GAPS]:
+        notes.append(f"In column {column.name!r}, what training never saw counts as missing: {listed(unseen)}.")
+    return np.where(found < 0, np.nan, found)[codes]
+
+
+def _codes(cells: Cells, classes: tuple[Label, ...], notes: list[str]) -> np.ndarray | None:
+    words, codes = cells.distinct
+    found = find_among(words, classes)
+    if unknown := [repr(word) for word, code in zip(words, found, strict=True) if code < 0 and word not in NO_LABEL]:
+        notes.append(f"Rows whose label is none of the network's classes are not scored: {listed(unknown)}.")
+    return found[codes] if (found >= 0).any() else None

@@ -1,0 +1,106 @@
+"""From a table whose columns have roles to a dataset."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gaapp.data.cells import Cells
+from gaapp.data.dataset import Column, Dataset, Label, Schema, default_positive
+from gaapp.data.kinds import Role, Use
+from gaapp.data.labels import Labels, check_classes, sorted_labels, typed_labels
+from gaapp.data.limits import check_limit
+from gaapp.data.numerals import GAPS, likeness
+from gaapp.data.roles import checked_label, label_index
+from gaapp.data.table import Table, counted, listed
+
+_BLOCK_CELLS = 1 << 16
+_STRAY_WORD = "Correct the cell, list the word among the missing cells, or use the column as categories"
+
+
+def build_dataset(
+    table: Table, roles: Sequence[Role], missing: tuple[str, ...] = (), labels: Labels | None = None
+) -> Dataset:
+    """`labels` stand in for a label column. The dataset may have too few classes to train on."""
+    label = checked_label(table, roles) if labels is None else label_index(roles)
+    classes, codes = labels or typed_labels(table.columns[label or 0])
+    check_classes(classes, table.name)
+    used = [index for index, role in enumerate(roles) if role.use in (Use.NUMBER, Use.CATEGORY)]
+    columns = [_column(table, index, roles[index].use) for index in used]
+    labelled = np.flatnonzero(codes >= 0)
+    values, codes = side_by_side([cells for _, cells in columns], labelled), codes[labelled]
+
+    name = "class" if label is None else table.names[label]
+    header = tuple(own for index, own in enumerate(table.names) if index != table.declared_label)
+    schema = Schema(tuple(column for column, _ in columns), name, table.named, header, missing)
+    return Dataset(
+        schema,
+        values,
+        codes,
+        classes,
+        _positive(table, classes, codes),
+        row_names(table, labelled),
+        {name: role.reason for name, role in zip(table.names, roles, strict=True) if role.use == Use.IGNORED},
+        len(table) - len(labelled),
+        notes=(*table.notes, *_doubts(schema, values, classes, codes)),
+    )
+
+
+def side_by_side(columns: Sequence[np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """Rising `rows` of these columns as a matrix, made in blocks that fit the processor's cache."""
+    values = np.empty((len(rows), len(columns)))
+    height = max(256, _BLOCK_CELLS // max(1, len(columns)))
+    for start in range(0, len(rows) if columns else 0, height):
+        block = slice(start, start + height)
+        taken = block if len(rows) == len(columns[0]) else rows[block]
+        values[block] = np.array([column[taken] for column in columns]).T
+    return values
+
+
+def row_names(table: Table, rows: np.ndarray) -> tuple[str, ...]:
+    return () if table.row_names is None else tuple(map(table.row_names.text, rows.tolist()))
+
+
+def _column(table: Table, index: int, use: Use) -> tuple[Column, np.ndarray]:
+    name, cells = table.names[index], table.columns[index]
+    if use == Use.NUMBER:
+        table.check_numbers(index, _STRAY_WORD)
+        return Column(name), cells.numbers
+    categories, codes = _categories(cells)
+    check_limit("categories", len(categories), f"{table.name}, column {name!r}", "Leave the column out")
+    return Column(name, tuple(map(str, categories))), np.where(codes < 0, np.nan, codes)
+
+
+def _categories(cells: Cells) -> Labels:
+    words, codes = cells.distinct
+    return sorted_labels([None if word.lower() in GAPS else word for word in words], codes)
+
+
+def _positive(table: Table, classes: tuple[Label, ...], codes: np.ndarray) -> int | None:
+    if table.of_class_files and len(classes) == 2 and not {1, "1"} & set(classes):
+        return int(codes[0])  # class 1 is the first file's
+    return default_positive(classes, codes)
+
+
+def _doubts(schema: Schema, values: np.ndarray, classes: tuple[Label, ...], codes: np.ndarray) -> Iterator[str]:
+    """What was read as it stands, but may not be what the user meant."""
+    if gaps := sum(int(np.isnan(values[start : start + 4096]).sum()) for start in range(0, len(values), 4096)):
+        yield f"{counted(gaps, 'missing cell')} will be filled from the training rows."
+    if odd := [name for name in classes if str(name).lower() in GAPS]:
+        yield f"{odd[0]!r} is read as a class. If it means no label, list it among the missing cells."
+    for name, words in ((schema.label, classes), *((column.name, column.categories) for column in schema.columns)):
+        spellings: dict[str, list[str]] = {}
+        for word in map(str, words or ()):
+            spellings.setdefault(likeness(word), []).append(repr(word))
+        if alike := next((group for group in spellings.values() if len(group) > 1), None):
+            yield f"In column {name!r}, {listed(alike)} are spelt differently, so they count as different values."
+    for index, column in enumerate(schema.columns):
+        if _mirrors(values[:, index], codes, len(classes)):
+            yield f"Column {column.name!r} says the same as the label. Leave it out unless new rows will have it too."
+
+
+def _mirrors(cells: np.ndarray, codes: np.ndarray, classes: int) -> bool:
+    if len(cells) < 30 or classes < 2 or len(set(cells[:30].tolist())) > classes:
+        return False
+    of_class = np.empty(classes)
+    of_class[codes] = cells
+    return len(np.unique(of_class)) == classes and np.array_equal(of_class[codes], cells)

@@ -1,0 +1,157 @@
+"""One column of a table."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from gaapp.data.numerals import NUMBER_GAPS, plain_number, split_unit, tidy, to_number, to_text
+
+_UNTYPED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Every cell's number, and the text of those that have no number or whose spelling is worth keeping."""
+
+    numbers: np.ndarray  # float64; NaN for a gap or a word
+    words: tuple[str, ...] = ()
+    codes: np.ndarray | None = None  # each cell's index into `words`, or -1 where the number says it all
+    decimal: str = "."
+    unit: str = ""  # typed beside the numbers
+
+    @classmethod
+    def of(cls, values: Iterable[Any], decimal: str = ".") -> "Cells":
+        """From texts, or from a mix of texts and Python values."""
+        seen: dict[Any, int] = {}
+        codes = np.array([seen.setdefault(value, len(seen)) for value in values], np.int32)
+        return cls.of_distinct(seen, codes, decimal)
+
+    @classmethod
+    def of_distinct(cls, distinct: Iterable[Any], codes: np.ndarray, decimal: str = ".") -> "Cells":
+        words, renumbered = _merged(cell_text(value, decimal) for value in distinct)
+        codes = renumbered[codes]
+        return cls(np.array([to_number(word, decimal) for word in words], float)[codes], words, codes, decimal)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> "Cells":
+        numbers = np.concatenate([part.numbers for part in parts])
+        if all(part.codes is None for part in parts):
+            return replace(parts[0], numbers=numbers)
+        words, renumbered = _merged(word for part in parts for word in part.words)
+        tables = np.split(renumbered, np.cumsum([len(part.words) for part in parts[:-1]], dtype=int))
+        codes = [part._for_each_cell(table, _UNTYPED) for part, table in zip(parts, tables, strict=True)]
+        return replace(parts[0], numbers=numbers, words=words, codes=np.concatenate(codes))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def text(self, row: int) -> str:
+        if self.codes is None or self.codes[row] == _UNTYPED:
+            return to_text(self.numbers[row], self.decimal)
+        return self.words[self.codes[row]]
+
+    def exact(self) -> list[int | Decimal | float | None]:
+        """Whole numbers unrounded, others with the digits that were typed, and None for a gap or a word."""
+        return [self._exact(row) for row in range(len(self))]
+
+    def _exact(self, row: int) -> int | Decimal | float | None:
+        number = float(self.numbers[row])
+        if math.isnan(number):
+            return None
+        plain = plain_number(split_unit(self.text(row))[0], self.decimal)
+        if plain is None or (self.codes is None or self.codes[row] == _UNTYPED):
+            return int(number) if number.is_integer() and abs(number) <= 2**53 else number
+        return int(Decimal(plain)) if plain.lstrip("+-").isdigit() else Decimal(plain)
+
+    @cached_property
+    def worded(self) -> np.ndarray:
+        """The rows whose cell is neither a number nor a gap."""
+        if self.codes is None:
+            return np.zeros(0, np.intp)
+        filled = np.array([word.lower() not in NUMBER_GAPS for word in self.words], bool)
+        return np.flatnonzero(self._for_each_cell(filled, False) & np.isnan(self.numbers))
+
+    @cached_property
+    def distinct(self) -> tuple[tuple[str, ...], np.ndarray]:
+        """The texts that occur, and each cell's index among them."""
+        codes = self._for_each_cell(np.arange(len(self.words), dtype=np.int32), _UNTYPED)
+        untyped = codes == _UNTYPED
+        numbers, places = np.unique(self.numbers[untyped], return_inverse=True)
+        codes[untyped] = len(self.words) + places
+        texts = [*self.words, *(to_text(number, self.decimal) for number in numbers.tolist())]
+        used = np.flatnonzero(np.bincount(codes))
+        renumbered = np.zeros(len(texts), np.int32)
+        words, renumbered[used] = _merged(texts[code] for code in used.tolist())
+        return words, renumbered[codes]
+
+    def rows_with(self, texts: Collection[str]) -> np.ndarray:
+        words, codes = self.distinct
+        return np.flatnonzero(np.array([word in texts for word in words], bool)[codes])
+
+    def taken(self, rows: np.ndarray) -> "Cells":
+        return replace(self, numbers=self.numbers[rows], codes=None if self.codes is None else self.codes[rows])
+
+    def with_texts(self, rows: np.ndarray, texts: Sequence[str]) -> "Cells":
+        """A copy with one text for each of `rows`, or the same text for all of them."""
+        order = np.arange(len(self))
+        order[rows] = len(self) + np.arange(len(texts))
+        return Cells.joined([self, Cells.of(texts, self.decimal)._read_with(self.unit)]).taken(order)
+
+    def blanked(self, gaps: Collection[str]) -> "Cells":
+        """With the cells emptied that hold one of these words or numbers."""
+        if not gaps:
+            return self
+        hits = self._for_each_cell(np.array([word in gaps for word in self.words], bool), False)
+        hits |= np.isin(self.numbers, [to_number(gap, self.decimal) for gap in gaps])
+        return self.with_texts(np.flatnonzero(hits), [""]) if hits.any() else self
+
+    def without_numerals(self) -> "Cells":
+        """Smaller, by forgetting how numbers were typed."""
+        if self.codes is None or not len(self.worded):
+            return Cells(self.numbers, decimal=self.decimal)
+        kept, places = np.unique(self.codes[self.worded], return_inverse=True)
+        codes = np.full(len(self), _UNTYPED, np.int32)
+        codes[self.worded] = places
+        return Cells(self.numbers, tuple(self.words[code] for code in kept.tolist()), codes, self.decimal)
+
+    def with_unit_read(self) -> "Cells":
+        """Where most cells are like `12 kg` or `$3.50`, with one unit, they are numbers."""
+        if 2 * len(self.worded) <= np.count_nonzero(~np.isnan(self.numbers)):
+            return self
+        units = Counter(split_unit(self.text(row))[1] for row in self.worded[:200].tolist())
+        unit, count = units.most_common(1)[0]
+        return self._read_with(unit) if count > 0.8 * units.total() else self
+
+    def _read_with(self, unit: str) -> "Cells":
+        if not unit:
+            return self
+        parts = map(split_unit, self.words)
+        numbers = np.array([to_number(digits, self.decimal) if own == unit else math.nan for digits, own in parts])
+        return replace(self, numbers=np.fmax(self.numbers, self._for_each_cell(numbers, math.nan)), unit=unit)
+
+    def _for_each_cell(self, for_each_word: np.ndarray, otherwise: float) -> np.ndarray:
+        table = np.append(for_each_word, np.array(otherwise, for_each_word.dtype))
+        return table.repeat(len(self)) if self.codes is None else table[self.codes]
+
+
+def cell_text(value: Any, decimal: str = ".") -> str:
+    """A cell as text, whether it was typed or is a value from a workbook or a data frame."""
+    if isinstance(value, str):
+        return tidy(value)
+    if isinstance(value, Real | Decimal) and not isinstance(value, bool | int | np.integer):
+        return to_text(float(value), decimal)
+    return "" if value is None else str(value)
+
+
+def _merged(texts: Iterable[str]) -> tuple[tuple[str, ...], np.ndarray]:
+    """Each text once, and where each of those given went."""
+    seen: dict[str, int] = {}
+    places = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32)
+    return tuple(seen), places

@@ -1,0 +1,59 @@
+"""The one way from a file, or from pasted text, to a table."""
+
+import os
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+from gaapp.data.readers.arff import is_arff, read_arff
+from gaapp.data.readers.class_files import is_file_list, is_named_rows, read_file_list, read_named_rows
+from gaapp.data.readers.delimited import read_delimited
+from gaapp.data.readers.libsvm import is_libsvm, read_libsvm
+from gaapp.data.readers.text import Text
+from gaapp.data.readers.workbook import is_workbook, read_workbook
+from gaapp.data.table import Progress, Table, unwatched
+from gaapp.errors import InputError
+from gaapp.settings.reading import TableSettings
+
+_PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
+
+
+def read_table(
+    path: str | os.PathLike[str], settings: TableSettings | None = None, progress: Progress = unwatched
+) -> Table:
+    """The contents decide the format, whatever the file is called."""
+    path, settings = Path(path), settings or TableSettings()
+    try:
+        if path.is_dir():
+            raise InputError("this is a folder", str(path), "Give the files in it")
+        with path.open("rb") as opened:
+            file: BinaryIO = opened if opened.seekable() else BytesIO(opened.read())
+            start = file.read(8)
+            if is_workbook(start):
+                return read_workbook(path, settings, progress)
+            if start.startswith(_PACKED):
+                raise InputError("this file is compressed", str(path), "Unpack it first")
+            text = Text(str(path), file, settings.encoding, progress)
+            return _read_text(text, settings)
+    except FileNotFoundError:
+        raise InputError("there is no such file", str(path), "Check its name and its folder") from None
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror or error})", str(path)) from None
+
+
+def read_pasted(cells: str, settings: TableSettings | None = None, progress: Progress = unwatched) -> Table:
+    text = Text("pasted cells", BytesIO(cells.encode(errors="replace")), "utf-8", progress)
+    return read_delimited(text, settings or TableSettings())
+
+
+def _read_text(text: Text, settings: TableSettings) -> Table:
+    if is_arff(text):
+        return read_arff(text)
+    if settings.separator is None and settings.header_row is None:  # either of them asks for a plain table
+        if is_libsvm(text):
+            return read_libsvm(text)
+        if is_named_rows(text):
+            return read_named_rows(text)
+        if is_file_list(text):
+            return read_file_list(text)
+    return read_delimited(text, settings)

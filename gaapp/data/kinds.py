@@ -1,0 +1,114 @@
+"""What a column holds, and whether a network can learn from it."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from gaapp.data.cells import Cells
+from gaapp.data.limits import LIMITS
+from gaapp.data.naming import names_counter, names_identifier, names_time
+from gaapp.data.numerals import GAPS, is_number
+from gaapp.data.table import Table
+
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_TIMESTAMP = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?!\d)|\d{{4}}-\d\d$|(?:.*[ T])?\d\d?:\d\d(?!\d)"
+    rf"|\d\d?\.?[- ]{_MONTH}[- ]\d\d|{_MONTH} (?:\d\d?,? )?\d{{4}}",
+    re.IGNORECASE,
+)
+
+
+class Use(StrEnum):
+    LABEL = "label"
+    NUMBER = "number"
+    CATEGORY = "category"
+    IGNORED = "left out"
+
+
+@dataclass(frozen=True)
+class Role:
+    use: Use
+    reason: str = ""  # why a column is left out, or is the label
+
+
+def natural_role(table: Table, index: int) -> Role:
+    """What a column is for, unless it is the label."""
+    cells, name = table.columns[index], table.names[index]
+    declared = table.declared.get(name)
+    if declared == "chosen category":
+        return Role(Use.CATEGORY)
+    if declared == "measurement":
+        return Role(Use.NUMBER)
+    numbers = cells.numbers[~np.isnan(cells.numbers)]
+    if not len(numbers) and not len(cells.worded):
+        return Role(Use.IGNORED, "empty")
+    if declared == "time":
+        return Role(Use.IGNORED, "timestamp")
+    if declared == "category" or (declared != "number" and _holds_words(cells, numbers)):
+        use, reason = Use.CATEGORY, _why_no_categories(cells, name, declared)
+    else:
+        use, reason = Use.NUMBER, _why_no_numbers(numbers, table, index)
+    return Role(Use.IGNORED, reason) if reason else Role(use)
+
+
+def is_whole(numbers: np.ndarray) -> bool:
+    return all(np.array_equal(part, np.trunc(part)) for part in (numbers[:100], numbers))
+
+
+def _holds_words(cells: Cells, numbers: np.ndarray) -> bool:
+    """A few words among numbers are strays, to be pointed out. `2, 3, 4, more` are categories."""
+    words = len(cells.worded)
+    if cells.codes is None or not words:
+        return False
+    if sum(is_number(cells.text(row)) for row in cells.worded[:20].tolist()) > min(words, 20) / 2 and len(numbers):
+        return False  # numbers with another unit or decimal mark
+    if words > len(numbers):
+        return True
+    if words < max(3, 0.05 * len(cells)) or not is_whole(numbers):
+        return False
+    return len(np.unique(numbers)) <= 6 or len(np.unique(cells.codes[cells.worded])) > 20
+
+
+def _why_no_categories(cells: Cells, name: str, declared: str | None) -> str:
+    words, codes = cells.distinct
+    present = np.array([word.lower() not in GAPS for word in words])
+    kinds, filled = int(present.sum()), int(present[codes].sum())
+    sample = [word for word in words[:50] if word.lower() not in GAPS]
+    if declared != "category" and sum(bool(_TIMESTAMP.match(word)) for word in sample) > 0.8 * len(sample):
+        return "timestamp"
+    if declared == "index" and kinds == len(cells):
+        return "row name"
+    seldom_repeated = kinds > max(20, filled / 2) or (kinds == filled >= 6)
+    if seldom_repeated or (names_identifier(name) and kinds > min(20, filled / 2)):
+        return "free text" if sum(word.count(" ") for word in sample) > 3 * len(sample) else "identifier"
+    return f"more than {LIMITS['categories']:,} categories" if kinds > LIMITS["categories"] else ""
+
+
+def _why_no_numbers(numbers: np.ndarray, table: Table, index: int) -> str:
+    name, count = table.names[index], len(numbers)
+    if count < 2:
+        return ""
+    if names_time(name) and (numbers.min() > 1e9 or ("date" in name.lower() and numbers.min() > 20_000)):
+        return "timestamp"
+    if not is_whole(numbers):
+        return ""
+    is_index = table.declared.get(name) == "index"
+    by_name = is_index or names_identifier(name) or names_counter(name)
+    # Many a small table has a real input that runs 1, 2, 3, so it takes more to leave out one without such a name.
+    telling = by_name or (count >= 10 and len(table.columns) > 2)
+    lowest, span = numbers.min(), np.ptp(numbers) + 1
+    rising = bool(np.all(numbers[1:] > numbers[:-1]))
+    if telling and rising and span == count and (by_name or lowest in (0, 1)):
+        return "row number"
+    if telling and rising and index == 0 and count >= 50 and span <= 1.5 * count:
+        return "row number"
+    shuffled_count = telling and count >= 30 and span == count
+    long_code = index == 0 and not table.named and count >= 20 and lowest >= 0 and np.median(numbers) >= 100_000
+    if not (by_name or shuffled_count or long_code):
+        return ""
+    kinds = len(np.unique(numbers))
+    if names_identifier(name):
+        return "identifier" if kinds > min(20, count / 2) else ""
+    return "identifier" if kinds >= (0.85 if by_name or long_code else 1) * count else ""

@@ -1,0 +1,83 @@
+"""A column of labels as classes, kept as they were given."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gaapp.data.cells import Cells, cell_text
+from gaapp.data.dataset import Label
+from gaapp.data.kinds import is_whole
+from gaapp.data.limits import check_limit
+from gaapp.data.numerals import GAPS, likeness
+from gaapp.errors import InputError
+
+Labels = tuple[tuple[Label, ...], np.ndarray]  # the sorted classes, and each row's index among them or -1
+
+NO_LABEL = ("", "?")
+USE_FORMULAS = "To predict a number, use the Formula tab, `gaapp formula` or `gaapp.find_formula`"
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+def typed_labels(cells: Cells) -> Labels:
+    """Whole numbers become ints where that changes no label's spelling."""
+    words, codes = cells.distinct
+    filled = [word for word in words if word.lower() not in GAPS]
+    if len(filled) > 1 and all(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", word) for word in filled):
+        gaps = set(words) - set(filled)  # among numbers, NA is surely no class
+    else:
+        gaps = set(NO_LABEL)
+    kind = int if all(word in gaps or _PLAIN_INTEGER.fullmatch(word) for word in words) else str
+    return sorted_labels([None if word in gaps else kind(word) for word in words], codes)
+
+
+def given_labels(labels: np.ndarray) -> Labels:
+    """From Python values, where None and NaN mean no label."""
+    if labels.dtype.kind in "biuU":
+        found, codes = np.unique(labels, return_inverse=True)
+        return tuple(found.tolist()), codes.astype(np.int32)
+    seen: dict[Label | None, int] = {}
+    codes = np.array([seen.setdefault(_plain(label), len(seen)) for label in labels.tolist()], np.int32)
+    return sorted_labels(list(seen), codes)
+
+
+def sorted_labels(names: Sequence[Label | None], codes: np.ndarray) -> Labels:
+    """Where `codes` are indices into `names`, which may repeat. Numbers among texts sort first."""
+    classes = sorted({name for name in names if name is not None}, key=lambda name: (isinstance(name, str), name))
+    places = {name: place for place, name in enumerate(classes)}
+    return tuple(classes), np.array([-1 if name is None else places[name] for name in names], np.int32)[codes]
+
+
+def find_among(names: Sequence[Label], known: Sequence[Label]) -> np.ndarray:
+    """Each name's index in `known`, or -1. Failing the same text, the only one that is spelt nearly so will do."""
+    exact = {cell_text(name): index for index, name in enumerate(known)}
+    alike: dict[str, int] = {}
+    for text, index in exact.items():
+        alike[likeness(text)] = -1 if likeness(text) in alike else index
+    texts = map(cell_text, names)
+    return np.array([exact[text] if text in exact else alike.get(likeness(text), -1) for text in texts], np.int32)
+
+
+def are_measurements(numbers: np.ndarray) -> bool:
+    """Whether these cannot be classes, even if the user says so."""
+    kinds = len(np.unique(numbers))
+    if is_whole(numbers):
+        return kinds > max(20, len(numbers) / 2)
+    return kinds > max(2, min(20, len(numbers) / 3))
+
+
+def check_classes(classes: Sequence[Label], place: str) -> None:
+    check_limit("classes", len(classes), place, "Choose another label, or merge classes")
+
+
+def _plain(label: Any) -> Label | None:
+    if isinstance(label, np.generic):
+        label = label.item()
+    if isinstance(label, bytes):
+        return label.decode(errors="replace")
+    if isinstance(label, float) and np.isinf(label):
+        raise InputError("a label is infinite", "y", "Give each row a class, or None")
+    if isinstance(label, Label):
+        return label if label == label else None
+    return None if cell_text(label).lower() in GAPS else str(label)

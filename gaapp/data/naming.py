@@ -1,0 +1,42 @@
+"""What a column's name says about it."""
+
+import re
+
+_LABELS = ("class", "label", "target", "classes", "labels", "klasse", "classe", "clase", "y")  # the surest first
+_LIKELY_LABELS = ("species", "diagnosis", "survived", "outcome", "churn")
+_IDENTIFIERS = frozenset(("id", "uuid", "guid", "idx", "unnamed", "rownames", "rowid"))
+_COUNTERS = frozenset(("index", "no", "nr", "num", "number", "row", "serial", "key", "code", "case", "sample", "#"))
+_TIMES = frozenset(("date", "datum", "datetime", "timestamp", "time", "epoch"))
+
+
+def words_in(name: str) -> list[str]:
+    """`PassengerId` and `passenger_id` both give passenger and id."""
+    return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def label_rank(name: str) -> int | None:
+    """The lower, the more surely a column of this name is the label."""
+    known = _LABELS + _LIKELY_LABELS
+    return known.index(name.lower()) if name.lower() in known else None
+
+
+def is_label_name(name: str) -> bool:
+    return name.lower() in _LABELS
+
+
+def hints_at_label(name: str) -> bool:
+    return not set(words_in(name)).isdisjoint(_LABELS + _LIKELY_LABELS)
+
+
+def names_identifier(name: str) -> bool:
+    return not _IDENTIFIERS.isdisjoint(words_in(name))
+
+
+def names_counter(name: str) -> bool:
+    """`Sample code number` does, and `number of rooms` does not."""
+    words = words_in(name)
+    return bool(words) and (words[-1] in _COUNTERS - {"index"} or words == ["index"])
+
+
+def names_time(name: str) -> bool:
+    return not _TIMES.isdisjoint(words_in(name))

@@ -1,0 +1,92 @@
+"""Weka's ARFF, dense or sparse."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from gaapp.data.readers.assembly import assemble
+from gaapp.data.readers.layout import Layout, Record
+from gaapp.data.readers.text import Text
+from gaapp.data.table import Source, Table
+from gaapp.errors import InputError
+from gaapp.settings.reading import TableSettings
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_VALUE = re.compile(rf"(?:^|,)\s*((?:\d+\s+)?(?:{_QUOTED})(?=\s*(?:,|$))|[^,]*)")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=\S)%)*")
+_WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
+_KINDS = {"numeric": "number", "real": "number", "integer": "number", "date": "time", "string": "text"}
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    kind: str
+    zero: str  # what a sparse row means by leaving it out
+
+
+def is_arff(text: Text) -> bool:
+    return text.name.lower().endswith(".arff") or bool(re.search(r"(?im)^\s*@(relation|attribute)\s", text.head))
+
+
+def read_arff(text: Text) -> Table:
+    text.check_length()
+    source = Source(text.name, "ARFF", text.encoding)
+    lines = _without_comments(text)
+    attributes = []
+    for number, line in lines:
+        if line.lower().startswith("@data"):
+            break
+        if line.lower().startswith("@attribute"):
+            attributes.append(_attribute(line, source.place(number)))
+    if not attributes:
+        raise InputError("there are no @attribute lines", text.name, "Declare each column above the line @data")
+
+    records = (Record(number, _cells(line, attributes, source, number)) for number, line in lines)
+    layout = Layout(len(attributes), [attribute.name for attribute in attributes])
+    table = assemble(source, records, TableSettings.of(decimal="."), layout).table()
+    return replace(table, declared={name: one.kind for name, one in zip(table.names, attributes, strict=False)})
+
+
+def _without_comments(text: Text) -> Iterator[tuple[int, str]]:
+    for number, line in text.lines():
+        if "%" in line and (code := _BEFORE_COMMENT.match(line)):
+            line = code[0].strip()
+        if line:
+            yield number, line
+
+
+def _attribute(line: str, place: str) -> _Attribute:
+    if parts := _ATTRIBUTE.match(line):
+        name, kind = _unquoted(parts[1]), parts[2]
+        if kind.startswith("{"):
+            return _Attribute(name, "category", _unquoted(_VALUE.findall(kind.strip("{}"))[0]))
+        if known := _KINDS.get(re.split(r"\W", kind)[0].lower()):
+            return _Attribute(name, known, "0" if known == "number" else "")
+    remedy = "Give a name and then numeric, string, date or a list such as {a, b}"
+    raise InputError("this kind of attribute cannot be read", place, remedy)
+
+
+def _cells(line: str, attributes: list[_Attribute], source: Source, number: int) -> list[str]:
+    if line.endswith("}"):
+        line = _WEIGHT.sub("", line)
+    if not line.startswith("{"):
+        if "," not in line:
+            return [_unquoted(value) for value in re.findall(rf"{_QUOTED}|\S+", line)]
+        return [_unquoted(value) for value in _VALUE.findall(line)] if "'" in line or '"' in line else line.split(",")
+    cells = [attribute.zero for attribute in attributes]
+    for entry in filter(str.strip, _VALUE.findall(line.strip("{}"))):
+        index, *value = entry.split(None, 1)
+        if not (value and index.isdecimal() and len(index) < 9 and int(index) < len(cells)):
+            remedy = f"Give an attribute's number from 0 to {len(cells) - 1}, and then its value"
+            raise InputError(f"{entry!r} is no entry of a sparse row", source.place(number), remedy)
+        cells[int(index)] = _unquoted(value[0])
+    return cells
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    if len(value) < 2 or value[0] not in "'\"" or value[-1] != value[0]:
+        return value
+    return re.sub(r"\\(.)", lambda escape: {"n": "\n", "t": "\t", "r": "\r"}.get(escape[1], escape[1]), value[1:-1])

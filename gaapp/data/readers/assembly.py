@@ -1,0 +1,149 @@
+"""From rows of cells to a table, a batch at a time, so that a large file is never held as text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gaapp.data.cells import Cells
+from gaapp.data.limits import check_limit, check_size
+from gaapp.data.numerals import to_text
+from gaapp.data.readers.decimals import find_decimal
+from gaapp.data.readers.layout import COMMENT_SIGNS, Layout, Record, find_end, find_layout
+from gaapp.data.table import Source, Table, counted, listed, shortened, unique_names
+from gaapp.errors import InputError
+from gaapp.settings.reading import TableSettings
+
+_BATCH_CELLS = 200_000
+
+
+class Assembly:
+    """Begun with the first batch of records, which settles the layout and the decimal mark."""
+
+    def __init__(
+        self, source: Source, first: list[Record], last: bool, settings: TableSettings, layout: Layout | None = None
+    ) -> None:
+        if not first:
+            raise InputError("there are no rows", source.name, "Give a file that has rows in it")
+        check_limit("columns", len(first[-1].cells) - 1, source.name)
+        self.source = source
+        self.layout = layout or find_layout(first, settings.header_row, source)
+        self.width = self.layout.width
+        self._skipped = [record for record in first[: self.layout.start] if record.line != self.layout.header_row]
+        self._heading = next((record.cells for record in first if record.line == self.layout.header_row), None)
+        self._parts: list[list[Cells]] = [[] for _ in range(self.width)]
+        self._lines: list[np.ndarray] = []
+
+        rows = self._rows(first[self.layout.start :], last)
+        self.decimal = settings.decimal or find_decimal(rows, self.width, source)
+        self.as_typed = [True] * self.width
+        self._add_rows(rows)
+        self.as_typed = [not rows or _spelling_matters(parts[0]) for parts in self._parts]
+
+    def add_records(self, records: list[Record], last: bool) -> None:
+        self._add_rows(self._rows(records, last))
+
+    def add_columns(self, columns: Sequence[Cells], lines: np.ndarray) -> None:
+        for parts, cells in zip(self._parts, columns, strict=True):
+            parts.append(cells)
+        self._lines.append(lines)
+        check_size(sum(map(len, self._lines)), self.width - 1, self.source.name)
+
+    def table(self) -> Table:
+        if not self._lines:
+            raise InputError("there is a header, but there are no rows", self.source.name, "Add rows under the header")
+        header = self.layout.header or [""] * self.width
+        columns = []
+        for index, parts in enumerate(self._parts):
+            if self._lines[1:] and not self.as_typed[index]:
+                parts[0] = parts[0].without_numerals()
+            columns.append(Cells.joined(parts).with_unit_read())
+            parts.clear()  # so that the table is never held twice
+
+        # Under a header, a column with neither name nor cells is only a margin.
+        kept = [i for i, cells in enumerate(columns) if not self.layout.header or header[i] or not _is_blank(cells)]
+        names = unique_names(header[index] for index in kept)
+        table = Table(names, tuple(columns[index] for index in kept), (), np.concatenate(self._lines))
+        unnamed_first = self.layout.header and not header[kept[0]]
+        return replace(
+            table,
+            sources=(replace(self.source, decimal=self.decimal).noting(*self._notes(table)),),
+            named=self.layout.header is not None,
+            declared={names[0]: "index"} if unnamed_first else {},
+        )
+
+    def _notes(self, table: Table) -> Iterator[str]:
+        if skipped := sorted(self._skipped):
+            lines = f"line {skipped[0].line}" if len(skipped) == 1 else f"lines {listed([r.line for r in skipped])}"
+            yield f"Skipped {lines}, as no part of the table: {shortened(' '.join(skipped[0].filled))!r}."
+        for name, cells in zip(table.names, table.columns, strict=True):
+            if cells.unit:
+                yield f"Column {name!r} is read as numbers in {cells.unit}."
+
+    def _rows(self, records: list[Record], last: bool) -> list[Record]:
+        """Those that are data. A ragged one is refused."""
+        end = find_end(records, self.width) if last else len(records)
+        self._skipped += records[end:]
+        rows = []
+        for record in records[:end]:
+            if record.cells != self._heading and record.fits(self.width):
+                rows.append(record)
+            elif record.cells == self._heading or record.texts[0].startswith(COMMENT_SIGNS):
+                self._skipped.append(record)
+            else:
+                cause = f"this row has {counted(len(record.cells), 'cell')}, but the others have {self.width:,}"
+                remedy = "Add or remove cells, put quotes round a cell that holds the separator, or set the separator"
+                raise InputError(cause, self.source.place(record.line), remedy)
+        return rows
+
+    def _add_rows(self, rows: list[Record]) -> None:
+        if rows:
+            columns = [
+                self._cells([row.cells[index] for row in rows], typed) for index, typed in enumerate(self.as_typed)
+            ]
+            self.add_columns(columns, np.array([row.line for row in rows], np.int32))
+
+    def _cells(self, values: list[Any], as_typed: bool) -> Cells:
+        if as_typed:
+            return Cells.of(values, self.decimal)
+        if self.decimal == ".":
+            with suppress(ValueError, TypeError):
+                return Cells(np.array([float(value) for value in values]))
+        return Cells.of(values, self.decimal).without_numerals()
+
+
+def assemble(
+    source: Source, records: Iterable[Record], settings: TableSettings, layout: Layout | None = None
+) -> Assembly:
+    batches = _batches(records)
+    assembly = Assembly(source, *next(batches), settings, layout)
+    for batch, last in batches:
+        assembly.add_records(batch, last)
+    return assembly
+
+
+def _batches(records: Iterable[Record]) -> Iterator[tuple[list[Record], bool]]:
+    """Each with whether it is the last, which is never so short that a footer could reach beyond it."""
+    batch: list[Record] = []
+    for record in records:
+        batch.append(record)
+        if len(batch) > 100 + max(100, _BATCH_CELLS // len(record.cells)):
+            yield batch[:-100], False
+            batch = batch[-100:]
+    yield batch, True
+
+
+def _spelling_matters(cells: Cells) -> bool:
+    """Text does, and so do classes such as 01 and +1. Other numbers take far less room without it."""
+    if 2 * len(cells.worded) > len(cells):
+        return True
+    known = ~np.isnan(cells.numbers)
+    if len(cells.words) > 100 or np.any(cells.numbers[known] != np.trunc(cells.numbers[known])):
+        return False
+    return any(cells.text(row) != to_text(cells.numbers[row]) for row in np.flatnonzero(known)[:200].tolist())
+
+
+def _is_blank(cells: Cells) -> bool:
+    return not any(cells.words) and bool(np.isnan(cells.numbers).all())

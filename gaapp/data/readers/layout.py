@@ -1,0 +1,205 @@
+"""Where a table starts and ends among titles, headers, units and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Any, NamedTuple
+
+from gaapp.data.cells import cell_text
+from gaapp.data.naming import is_label_name
+from gaapp.data.numerals import GAPS, is_number, is_word
+from gaapp.data.table import Source, counted
+from gaapp.errors import InputError
+
+_MOST_ABOVE = 100  # rows that may stand above the data
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|mittelwert)\W*", re.IGNORECASE)
+COMMENT_SIGNS = ("#", "%", "//", "```")
+
+
+class Record(NamedTuple):
+    line: int
+    cells: Sequence[Any]  # texts, and in workbooks also numbers and dates
+
+    @property
+    def texts(self) -> list[str]:
+        return [cell_text(cell) for cell in self.cells]
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for text in self.texts if text]
+
+    def fits(self, width: int) -> bool:
+        return len(self.cells) == width or (len(self.cells) > width and not any(self.texts[width:]))
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    header: list[str] | None = None
+    header_row: int = 0
+    start: int = 0  # the first record that is data
+
+
+def find_layout(records: Sequence[Record], header_row: int | None, source: Source) -> Layout:
+    body = _Body([record for record in records[:400] if record.line > (header_row or 0)] or records[-1:])
+    top = [_uncommented(record, body.width) for record in records[: _MOST_ABOVE + (header_row or 0)]]
+    if header_row:
+        header = next((index for index, record in enumerate(top) if record.line == header_row), None)
+        if header is None:
+            cause = f"row {header_row} is empty, so it cannot be the header"
+            raise InputError(cause, source.name, "Set another header row, or 0 for none", field="header_row")
+    else:
+        header = None if header_row == 0 else _find_header(top, body)
+    if header is None:
+        start = next((index for index, record in enumerate(top) if not body.is_title(record)), 0)
+        if start and header_row is None and source.separator not in ("spaces", "aligned"):
+            _check_no_broken_header(top[start - 1], body.width, source)
+        return Layout(body.width, start=start)
+
+    names = body.names_in(top[header])
+    if names is None:
+        raise _broken_header(top[header], body.width, source)
+    start = header + 1
+    while start < min(header + 3, len(top) - 1) and body.is_units(top[start]):
+        start += 1
+    return Layout(len(names), names, top[header].line, start)
+
+
+def find_end(records: Sequence[Record], width: int) -> int:
+    """How many records are left without the totals and notes at the foot."""
+    end = len(records)
+    while end > max(1, len(records) - 20) and _is_footer(records[end - 1], records[max(0, end - 200) : end - 1], width):
+        end -= 1
+    return end
+
+
+class _Body:
+    """What the rows of data are like, learned from the later ones."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        records = [record for record in records if not record.texts[0].startswith(COMMENT_SIGNS)] or records
+        numeric = [record for record in records if any(map(is_number, record.texts[:20]))]
+        lengths = Counter(len(record.cells) for record in (numeric if len(numeric) > 2 else records))
+        usual = max(lengths, key=lambda length: (lengths[length], length in map(_length, records[:1]), length))
+        rows = [record.texts for record in records if len(record.cells) == usual]
+        self.width = max(index + 1 for row in rows for index, text in enumerate(row) if text)
+        later = rows[len(rows) // 2 :][:40]
+        self.filled = median(sum(map(bool, row)) for row in later)
+        self.counts = [Counter(column) for column in zip(*rows, strict=True)][: self.width]
+        self.numeric = [sum(map(is_number, column)) > sum(map(is_word, column)) for column in zip(*later, strict=True)][
+            : self.width
+        ]
+
+    def names_in(self, record: Record) -> list[str] | None:
+        """The record as a header, if it has the right length."""
+        if record.fits(self.width):
+            return record.texts[: self.width]
+        first = self.counts[0]
+        if (
+            len(record.cells) == self.width - 1
+            and max(first.values()) == 1
+            and not any("." in text for text in first if is_number(text))
+        ):
+            return ["", *record.texts]  # R gives its row names no heading
+        return None
+
+    def votes(self, texts: Sequence[str]) -> list[int]:
+        """For each cell that tells: 1 if it is unlike the column under it, and -1 if it is like it."""
+        votes = []
+        for text, numeric, counts in zip(texts, self.numeric, self.counts, strict=False):
+            if text.lower() in GAPS:
+                continue
+            if is_label_name(text) and counts[text] <= 1 and len(text) > 1:
+                votes.append(self.width)
+            elif numeric:
+                votes.append(1 if is_word(text) else -1)
+            elif len(counts) <= (counts.total() + 2) / 2:
+                votes.append(1 if counts[text] <= 1 else -1)
+        return votes
+
+    def is_heading(self, record: Record) -> bool:
+        names = self.names_in(record)
+        if names is None or sum(map(bool, names)) < max(self.filled / 2, min(2, self.width - 1)):
+            return False
+        votes = self.votes(names)
+        return sum(votes) > 0 or self._counts_columns(names) or not (votes or any(self.numeric))
+
+    def _counts_columns(self, names: list[str]) -> bool:
+        """pandas heads unnamed columns 0, 1, 2, …"""
+        numbers = [name for name in names if is_number(name)]
+        fractions = any("." in text for counts in self.counts for text in counts)
+        return numbers == list(map(str, range(len(numbers)))) and len(numbers) >= (3 if fractions else 5)
+
+    def is_data(self, record: Record) -> bool:
+        return record.fits(self.width) and len(record.filled) >= self.filled and not self.is_heading(record)
+
+    def is_title(self, record: Record) -> bool:
+        filled = record.filled
+        if not filled or filled[0].startswith(COMMENT_SIGNS):
+            return not record.fits(self.width) or sum(self.votes(record.texts)) >= 0
+        odd = not record.fits(self.width) or len(filled) <= min(2, self.filled / 2)
+        return odd and is_word(filled[0]) and self.counts[0][filled[0]] <= 1
+
+    def is_units(self, record: Record) -> bool:
+        texts = record.texts
+        under_numbers = [text for text, numeric in zip(texts, self.numeric, strict=False) if numeric and text]
+        like_data = sum(vote < 0 for vote in self.votes([text if is_word(text) else "" for text in texts]))
+        words = sum(map(is_word, under_numbers))
+        return words > 0 and not like_data and not any(map(is_number, under_numbers))
+
+
+def _length(record: Record) -> int:
+    return len(record.cells)
+
+
+def _find_header(top: Sequence[Record], body: _Body) -> int | None:
+    """The fullest heading above the data: group names above it and units below it have fewer different cells."""
+    best, most = None, 0
+    for index, record in enumerate(top):
+        if body.is_data(record) or (best is not None and not any(body.numeric) and most >= body.filled):
+            break
+        if body.is_heading(record) and (count := len(set(record.filled))) >= most:
+            beneath = best is not None and record.line == top[best].line + 1 and not top[best].filled[0].endswith(":")
+            if count > most or not beneath:
+                best, most = index, count
+    return best
+
+
+def _uncommented(record: Record, width: int) -> Record:
+    """numpy writes its header as a comment."""
+    first, *rest = record.texts
+    if first == "#" and len(rest) == width:
+        return Record(record.line, rest)
+    return (
+        Record(record.line, [first[2:], *rest]) if first.startswith("# ") and 1 < len(record.cells) == width else record
+    )
+
+
+def _check_no_broken_header(record: Record, width: int, source: Source) -> None:
+    filled = record.filled
+    if len(filled) >= max(3, width - 2) and all(map(is_word, filled)) and not filled[0].startswith(COMMENT_SIGNS):
+        raise _broken_header(record, width, source)
+
+
+def _broken_header(record: Record, width: int, source: Source) -> InputError:
+    cause = f"the header has {counted(len(record.cells), 'name')}, but the rows have {counted(width, 'cell')}"
+    remedy = "Give each column one name, or set the separator or the header row"
+    return InputError(cause, source.place(record.line), remedy, field="header_row")
+
+
+def _is_footer(record: Record, above: Sequence[Record], width: int) -> bool:
+    filled = record.filled
+    if not filled or not is_word(filled[0]):
+        return False
+    column = record.texts.index(filled[0])
+    if any(other.cells[column : column + 1] == record.cells[column : column + 1] for other in above):
+        return False
+    if _TOTAL.fullmatch(filled[0]):
+        return not any(map(is_word, filled[1:]))
+    if record.fits(width):
+        return len(filled) == 1 and width > 1 and column == 0
+    return len(filled) == 1 or (
+        sum(map(is_word, filled)) > len(filled) / 2 and any(map(is_number, above[0].texts)) and filled[0].endswith(":")
+    )

@@ -1,0 +1,127 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gaapp.data.limits import check_limit
+from gaapp.data.readers.assembly import assemble
+from gaapp.data.readers.layout import Record
+from gaapp.data.table import Progress, Source, Table, listed
+from gaapp.errors import InputError
+from gaapp.settings.reading import TableSettings
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LARGEST_UNPACKED = 2 << 30
+
+
+def is_workbook(start: bytes) -> bool:
+    return start.startswith((_ZIP, _OLD_EXCEL))
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    with _opened(path) as workbook:
+        return tuple(workbook.sheet_names)
+
+
+def read_workbook(path: Path, settings: TableSettings, progress: Progress) -> Table:
+    with _opened(path) as workbook:
+        names = workbook.sheet_names
+        sheet = _asked_for(workbook, settings.sheet, path) if settings.sheet else _main_sheet(workbook, path, progress)
+    source = Source(str(path), "workbook", sheet=sheet.name)
+    if sheet.start is None:
+        raise InputError(f"the sheet {sheet.name!r} is empty", str(path), "Choose a sheet that has rows", field="sheet")
+    if len(names) > 1 and not settings.sheet:
+        source = source.noting(f"Only the sheet {sheet.name!r} is read, of {listed(names)}.")
+    assembly = assemble(source, _records(sheet, progress), settings)
+    assembly.source = replace(source, header_row=assembly.layout.header_row)
+    return assembly.table()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator["CalamineWorkbook"]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(path):
+            _check_unpacked_size(path)
+        with path.open("rb") as file:
+            yield CalamineWorkbook.from_filelike(file)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
+        remedy = "Save it again from the spreadsheet program, with no password. If it is an archive, unpack it"
+        raise InputError(f"this is a damaged workbook, or no workbook ({error})", str(path), remedy) from None
+
+
+def _check_unpacked_size(path: Path) -> None:
+    """A sheet is unpacked whole, so one far-off cell could take all the memory there is."""
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
+            raise InputError("the workbook unpacks to more than the limit of 2 GB", str(path), "Save the sheet as CSV")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                with archive.open(name) as sheet:
+                    corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
+                if corner:
+                    columns = sum((letter - 64) * 26**power for power, letter in enumerate(corner[1][::-1]))
+                    remedy = "Delete the rows and columns beyond the table, or save the sheet as CSV"
+                    check_limit("cells", columns * int(corner[2]), str(path), remedy)
+
+
+def _asked_for(workbook: "CalamineWorkbook", wanted: str, path: Path) -> "CalamineSheet":
+    names = workbook.sheet_names
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    known = by_number | {name.casefold(): name for name in names}
+    if wanted.casefold() not in known:
+        raise InputError(f"there is no sheet {wanted!r}", str(path), f"The sheets are {listed(names)}", field="sheet")
+    return workbook.get_sheet_by_name(known[wanted.casefold()], load_merged_cells=True)
+
+
+def _main_sheet(workbook: "CalamineWorkbook", path: Path, progress: Progress) -> "CalamineSheet":
+    """The first that is not dwarfed by another, as a cover or a page of notes would be."""
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    sheets = []
+    for about in workbook.sheets_metadata:
+        progress(0)
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+            sheets.append(workbook.get_sheet_by_name(about.name, load_merged_cells=True))
+    if not sheets:
+        raise InputError("there is no visible sheet of cells", str(path), "Name the sheet to read", field="sheet")
+    largest = max(sheet.height * sheet.width for sheet in sheets)
+    large = [sheet for sheet in sheets if 3 * sheet.height * sheet.width >= largest]
+    return next((sheet for sheet in large if sheet.width > 1), large[0])
+
+
+def _records(sheet: "CalamineSheet", progress: Progress) -> Iterator[Record]:
+    merged = _merged_with_above(sheet)
+    above: list = []
+    for row, cells in enumerate(sheet.iter_rows()):
+        if row % 500 == 0:
+            progress(row / (sheet.total_height + 1))
+        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+            for column in merged.get(row, ()) if above else ():
+                cells[column] = above[column]
+            yield Record(row + 1, above := cells)
+
+
+def _merged_with_above(sheet: "CalamineSheet") -> dict[int, list[int]]:
+    """For each row, its columns that continue a merged cell, such as a class written once for many rows."""
+    from python_calamine import MergedCellsNotSupported
+
+    merged = defaultdict(list)
+    margin = sheet.start[1] if sheet.start else 0
+    with suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+            if left == right and 0 <= left - margin < sheet.width:
+                for row in range(top + 1, min(bottom, sheet.total_height) + 1):
+                    merged[row].append(left - margin)
+    return merged

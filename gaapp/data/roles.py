@@ -1,0 +1,116 @@
+"""Which column is the label, and how each of the others is used."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gaapp.data.cells import Cells
+from gaapp.data.kinds import Role, Use, is_whole, natural_role
+from gaapp.data.labels import USE_FORMULAS, are_measurements
+from gaapp.data.naming import hints_at_label, is_label_name, label_rank
+from gaapp.data.table import Table
+from gaapp.errors import InputError
+from gaapp.settings.reading import ReadSettings
+
+
+def find_roles(table: Table, settings: ReadSettings, labelled: bool = True) -> tuple[Role, ...]:
+    """The user's choices over the defaults. No column is the label where none looks like one."""
+    roles = [natural_role(table, index) for index in range(len(table.columns))]
+    chosen: dict[int, str] = {}
+    for field, use in (("numbers", Use.NUMBER), ("categories", Use.CATEGORY), ("ignore", Use.IGNORED)):
+        for name in getattr(settings, field):
+            index = table.index(name, field)
+            if chosen.setdefault(index, field) != field:
+                raise InputError(f"column {name!r} is also in {chosen[index]}", field, "Give it one role", field=field)
+            roles[index] = Role(use, "by choice" if use == Use.IGNORED else "")
+    if settings.label is not None:
+        roles[table.index(settings.label, "label")] = Role(Use.LABEL, "chosen")
+    elif labelled and (found := _find_label(table, roles, chosen)):
+        roles[found[0]] = Role(Use.LABEL, found[1])
+    return tuple(roles)
+
+
+def label_index(roles: Sequence[Role]) -> int | None:
+    return next((index for index, role in enumerate(roles) if role.use == Use.LABEL), None)
+
+
+def checked_label(table: Table, roles: Sequence[Role]) -> int:
+    """The label's column, or else why there is none."""
+    index = label_index(roles)
+    if index is None:
+        last = max((index for index, role in enumerate(roles) if role.use != Use.IGNORED), default=len(roles) - 1)
+        if roles[last].use != Use.NUMBER:
+            remedy = "Choose the label column" if len(roles) > 1 else "Set the separator: there is only one column"
+            raise InputError("no column looks like a label", table.name, remedy, field="label")
+        remedy = f"Choose another column as the label, or give one file for each class. {USE_FORMULAS}"
+        raise InputError(_measurements_in(table, last), table.name, remedy, field="label", column=last)
+    if _holds_numbers(cells := table.columns[index]) and are_measurements(cells.numbers[~np.isnan(cells.numbers)]):
+        remedy = f"Choose another column as the label. {USE_FORMULAS}"
+        raise InputError(_measurements_in(table, index), table.name, remedy, field="label", column=index)
+    return index
+
+
+def _measurements_in(table: Table, index: int) -> str:
+    return f"column {table.names[index]!r} holds measurements, which are no label"
+
+
+def _find_label(table: Table, roles: Sequence[Role], chosen: dict[int, str]) -> tuple[int, str] | None:
+    if table.declared_label is not None:
+        return table.declared_label, "set by the format"
+    free = [index for index, role in enumerate(roles) if index not in chosen and role.reason != "empty"]
+    usable = [index for index in free if roles[index].use != Use.IGNORED]
+    names, columns = table.names, table.columns
+
+    # Beside an x, y is a coordinate. ARFF has its label last by custom, so there only a sure name counts.
+    named = [index for index in free if label_rank(names[index]) is not None]
+    named = [index for index in named if not (names[index].lower() == "y" and table.find("x") is not None)]
+    ranked = sorted(named, key=lambda index: (index != free[-1], label_rank(names[index]) or 0))
+    if sure := [index for index in ranked if is_label_name(names[index])]:
+        return next((index for index in sure if looks_like_label(columns[index])), sure[0]), "named like one"
+    if not usable:
+        return None
+    first, last = usable[0], usable[-1]
+    last_fits = looks_like_label(columns[last]) and not _is_one_of_many(table, roles, usable)
+    if not (last_fits and (hints_at_label(names[last]) or table.sources[0].format == "ARFF")):
+        hinted = [] if last_fits else [index for index in usable if hints_at_label(names[index])]
+        for index in ranked + hinted:
+            if looks_like_label(columns[index]):
+                return index, "named like one"
+    if last_fits:
+        return last, "the last column"
+    if looks_like_label(columns[first]) and len(columns[first].distinct[0]) > 1:
+        return first, "the first column, as the last does not look like a label"
+    return None
+
+
+def looks_like_label(cells: Cells) -> bool:
+    if not _holds_numbers(cells):
+        return len(cells.distinct[0]) <= max(5, len(cells) / 2)
+    numbers = cells.numbers[~np.isnan(cells.numbers)]
+    kinds = np.unique(numbers)
+    if len(kinds) <= 2:
+        return len(numbers) > 2 or is_whole(kinds)
+    if not is_whole(kinds):
+        return len(kinds) <= min(5, len(numbers) / 10)
+    counts_up = kinds[0] in (0, 1) and kinds[-1] - kinds[0] < len(kinds)
+    return len(kinds) <= max(min(3, len(numbers) - 1), len(numbers) / 2 if counts_up else min(30, len(numbers) / 4))
+
+
+def _holds_numbers(cells: Cells) -> bool:
+    return len(cells.worded) < np.count_nonzero(~np.isnan(cells.numbers))
+
+
+def _is_one_of_many(table: Table, roles: Sequence[Role], usable: Sequence[int]) -> bool:
+    """With no names to go by: the last column has the same values as those before it, and the first stands apart."""
+    first, *middle, last = usable if len(usable) > 3 else (None, None)
+    if table.named or first is None or last is None or not looks_like_label(table.columns[first]):
+        return False
+    own, neighbours = _values(table.columns[last]), [_values(table.columns[index]) for index in middle[-4:] if index]
+    if len(own) == 1:
+        return len(middle) > 20  # such as the corner of a picture, which is always blank
+    alike = all(len(own & other) >= 0.8 * len(own | other) for other in neighbours)
+    return alike and roles[first].use == Use.CATEGORY and not own & _values(table.columns[first])
+
+
+def _values(cells: Cells) -> set[str]:
+    return {cells.text(row) for row in range(0, len(cells), 1 + len(cells) // 2000)} - {"", "?"}

@@ -1,0 +1,180 @@
+"""Cells as they were read, before any column has a role."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gaapp.data.cells import Cells
+from gaapp.data.dataset import column_name
+from gaapp.data.numerals import is_number, likeness, tidy
+from gaapp.errors import InputError
+
+Progress = Callable[[float], object]  # is told the share that is done, and may raise to cancel
+
+CLASS_FILES = ("named rows", "list of files")
+
+
+def unwatched(share: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where rows came from, and how they were read. What does not apply to the format is None."""
+
+    name: str
+    format: str = "cells"
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    notes: tuple[str, ...] = ()  # what was skipped or assumed
+
+    @property
+    def short_name(self) -> str:
+        return Path(self.name).name
+
+    def place(self, line: int) -> str:
+        if self.format == "cells":
+            return f"{self.name}, row {line}"
+        return f"{self.name}, sheet {self.sheet}, row {line}" if self.sheet else f"{self.name}, line {line}"
+
+    def noting(self, *notes: str) -> "Source":
+        return replace(self, notes=self.notes + notes)
+
+    def __str__(self) -> str:
+        header = {None: "", 0: "no header"}.get(self.header_row, f"header in row {self.header_row}")
+        parts = (
+            self.format,
+            self.sheet and f"sheet {self.sheet}",
+            self.encoding,
+            self.separator and f"separator {self.separator}",
+            self.decimal == "," and "decimal comma",
+            header,
+        )
+        return ", ".join(part for part in parts if part)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]  # all different
+    columns: tuple[Cells, ...]
+    sources: tuple[Source, ...]
+    lines: np.ndarray  # each row's line in its source; 0 for a row that was typed in
+    named: bool = False  # whether the names are the user's own
+    origins: np.ndarray | None = None  # each row's index into `sources`, where there are several
+    declared: dict[str, str] = field(default_factory=dict)  # what the format says that a column is
+    row_names: Cells | None = None
+
+    @classmethod
+    def of_columns(cls, columns: Sequence[Cells], header: Sequence[Any] | None, name: str) -> "Table":
+        names = unique_names([""] * len(columns) if header is None else map(str, header))
+        lines = np.arange(1, len(columns[0]) + 1 if columns else 1)
+        return cls(names, tuple(columns), (Source(name),), lines, named=header is not None)
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Sequence[Any]], header: Sequence[Any] | None, name: str) -> "Table":
+        return cls.of_columns([Cells.of(cells) for cells in zip(*rows, strict=True)], header, name)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def name(self) -> str:
+        return " and ".join(source.name for source in self.sources)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        several = len(self.sources) > 1
+        return tuple(f"{one.short_name}: {note}" if several else note for one in self.sources for note in one.notes)
+
+    @property
+    def declared_label(self) -> int | None:
+        return next((self.names.index(name) for name, kind in self.declared.items() if kind == "label"), None)
+
+    @property
+    def of_class_files(self) -> bool:
+        return self.declared_label is not None and self.sources[0].format != "LIBSVM"
+
+    def place(self, row: int) -> str:
+        if not self.lines[row]:
+            return f"row {row + 1}"
+        return self.sources[0 if self.origins is None else self.origins[row]].place(int(self.lines[row]))
+
+    def find(self, name: str) -> int | None:
+        """The column of that name, or else the only one spelt nearly so."""
+        if name in self.names:
+            return self.names.index(name)
+        wanted = likeness(name)
+        alike = [index for index, own in enumerate(self.names) if likeness(own) == wanted]
+        return alike[0] if len(alike) == 1 else None
+
+    def index(self, name: str, field: str | None = None) -> int:
+        """A column that the user asks for, by name or by number: 1 is the first and -1 the last."""
+        if (found := self.find(name)) is not None:
+            return found
+        if name.removeprefix("-").isdecimal() and 0 < abs(number := int(name[:9])) <= len(self.names):
+            return number - 1 if number > 0 else len(self.names) + number
+        close = get_close_matches(name, self.names, n=1)
+        remedy = f"Did you mean {close[0]!r}?" if close else f"The columns are {listed(self.names)}"
+        raise InputError(f"there is no column {name!r}", self.name, remedy, field=field)
+
+    def check_numbers(self, column: int, remedy: str = "Correct the cell") -> None:
+        """Refuse the first word or infinite value in a column. Gaps pass."""
+        cells, name = self.columns[column], self.names[column]
+        if len(cells.worded):
+            row, others = int(cells.worded[0]), len(cells.worded) - 1
+            cause = f"{shortened(cells.text(row))!r} in column {name!r} is not a number"
+            if is_number(cells.text(row)) and not cells.unit:
+                cause += f" with the decimal mark {cells.decimal!r} and no unit"
+            cause += f", nor {'is 1 more cell' if others == 1 else f'are {others:,} more cells'}" if others else ""
+            raise InputError(cause, self.place(row), remedy, row=row, column=column)
+        if (infinite := np.isinf(cells.numbers)).any():
+            row = int(infinite.argmax())
+            remedy = "Give a finite number, or leave the cell empty"
+            raise InputError(f"column {name!r} is infinite", self.place(row), remedy, row=row, column=column)
+
+    def with_column(self, index: int, cells: Cells) -> "Table":
+        return replace(self, columns=(*self.columns[:index], cells, *self.columns[index + 1 :]))
+
+    def blanked(self, gaps: Sequence[str]) -> "Table":
+        return replace(self, columns=tuple(cells.blanked(gaps) for cells in self.columns)) if gaps else self
+
+    def taken(self, rows: np.ndarray) -> "Table":
+        return replace(
+            self,
+            columns=tuple(cells.taken(rows) for cells in self.columns),
+            lines=self.lines[rows],
+            origins=None if self.origins is None else self.origins[rows],
+            row_names=None if self.row_names is None else self.row_names.taken(rows),
+        )
+
+
+def unique_names(header: Iterable[str]) -> tuple[str, ...]:
+    names: dict[str, None] = {}
+    for index, text in enumerate(header):
+        name = first = tidy(text) or column_name(index)
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{first} ({copy})"
+        names[name] = None
+    return tuple(names)
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    shown = ", ".join(shortened(str(item)) for item in items[:most])
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def shortened(text: str, most: int = 40) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
