@@ -80,3 +80,7 @@ class Model:
         if self.positive is None:
             return sums.argmax(axis=0)
         return np.where(self.outputs(sums)[:, 0] > self.threshold, self.positive, 1 - self.positive)
+
+    def rankings(self, sums: np.ndarray) -> list[tuple[int, np.ndarray]]:
+        """Each class that has an output, with scores that rank rows from least to most like it."""
+        return list(enumerate(self.chances(sums).T)) if self.positive is None else [(self.positive, sums[0])]

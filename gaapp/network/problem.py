@@ -64,3 +64,22 @@ class Problem:
         own = np.eye(self.class_count, dtype=bool)
         low, high = self.settings.targets
         return np.where(own if self.positive is None else own[[self.positive]], high, low).astype(np.float32)
+
+    def is_on_target(self, mean_outputs: np.ndarray) -> bool:
+        """Whether each class's mean output is within the tolerance."""
+        return self._holds_for_all(abs(mean_outputs - self._own_targets) <= self.settings.tolerance)
+
+    def tells_classes_apart(self, mean_outputs: np.ndarray) -> bool:
+        """Whether each class's mean output lies on its own side of the threshold."""
+        return self._holds_for_all((mean_outputs > self.settings.threshold) == (self._own_targets > 0.5))
+
+    @cached_property
+    def _own_targets(self) -> np.ndarray:
+        return self.class_targets.diagonal() if self.positive is None else self.class_targets[0]
+
+    @cached_property
+    def _trained_classes(self) -> np.ndarray:
+        return np.unique(self.train.labels)
+
+    def _holds_for_all(self, by_class: np.ndarray) -> bool:
+        return bool(by_class[self._trained_classes].all())

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from gaapp.data.dataset import Label
 from gaapp.network.forward import Shape
 from gaapp.network.genes import weights_of
 from gaapp.network.metrics import Tally
@@ -61,6 +62,7 @@ class Kept:
     sensitivity: float | None = None
     specificity: float | None = None
     accuracy: float | None = None
+    unseen: Network | None = None  # where `network` learned from the validation rows, its part that did not
 
     @classmethod
     def scored(cls, network: Network, generation: int, tally: Tally) -> "Kept":
@@ -86,6 +88,29 @@ class NetworkSnapshot:
     validation_accuracy: float | None
     kept: Kept
     birth: Birth | None = None
+
+    def figures(self, classes: tuple[Label, ...]) -> dict[str, float | None]:
+        """Its numbers under plain headings, for a log or a spreadsheet."""
+
+        def by_class(heading: str, outputs: np.ndarray) -> dict[str, float | None]:
+            return {f"{heading} for {name}": defined(output) for name, output in zip(classes, outputs, strict=True)}
+
+        return {
+            "generation": self.generation,
+            "population": self.population,
+            "mean age": self.mean_age,
+            "mean fitness": self.mean_fitness,
+            **by_class("mean output", self.mean_outputs),
+            "best fitness": self.fittest_fitness,
+            "age of best": self.fittest_age,
+            **by_class("output of best", self.fittest_outputs),
+            "validation accuracy": self.validation_accuracy,
+            "kept generation": self.kept.generation,
+            "kept score": self.kept.score,
+            "kept sensitivity": self.kept.sensitivity,
+            "kept specificity": self.kept.specificity,
+            "kept accuracy": self.kept.accuracy,
+        }
 
 
 def defined(figure: float) -> float | None:

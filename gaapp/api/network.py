@@ -1,0 +1,146 @@
+"""Train a network, watch one evolve, or open a saved one."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gaapp.api.network_result import Classification, TrainedNetwork
+from gaapp.data.arrays import as_dataset
+from gaapp.data.dataset import Dataset
+from gaapp.data.splits import Split
+from gaapp.errors import InputError
+from gaapp.evolution.run import Progress, Run, Stop
+from gaapp.network.limits import check_fits_in_memory, history_capacity, spelled_layers
+from gaapp.network.methods import NetworkState
+from gaapp.network.report import Report
+from gaapp.network.search import NetworkSearch, planned_shape
+from gaapp.network.snapshot import NetworkSnapshot
+from gaapp.settings.network import NetworkSettings
+from gaapp.storage.networks import read_network
+from gaapp.storage.nn_file import read_nn
+
+__all__ = [
+    "Classification",
+    "NetworkProgress",
+    "NetworkRun",
+    "TrainedNetwork",
+    "evolve_network",
+    "hidden_layers_of",
+    "load_network",
+    "planned_shape",
+    "train_network",
+]
+
+NetworkProgress = Progress[NetworkState, NetworkSnapshot]
+
+
+class NetworkRun(Run[NetworkState, NetworkSnapshot]):
+    """Iterate over it for one snapshot a generation; `result()` is the best network so far."""
+
+    search: NetworkSearch
+
+    def __init__(self, dataset: Dataset, settings: NetworkSettings, progress: NetworkProgress | None = None) -> None:
+        dataset.check_trainable()
+        self.dataset = dataset if settings.positive is None else dataset.with_positive(settings.positive)
+        self.settings = settings
+        shape = planned_shape(dataset, settings)
+        check_fits_in_memory(shape, settings, len(dataset))
+        super().__init__(NetworkSearch(self.dataset, settings), settings, progress, history_capacity(shape))
+
+    @property
+    def split(self) -> Split:
+        return self.search.split
+
+    def result(self, last: bool = False) -> TrainedNetwork:
+        """The best network on the validation rows, or the fittest of the last generation."""
+        progress = self.progress
+        if not progress.generation:
+            raise InputError("there is no network before the first generation", remedy="Let the run go on")
+        return self._trained(progress.history.snapshots[-1], not last, progress.stop)
+
+    def network_at(self, snapshot: NetworkSnapshot, kept: bool = False) -> TrainedNetwork:
+        """That generation's fittest network, or the one that was being kept then."""
+        return self._trained(snapshot, kept, None)
+
+    def on_all_rows(self) -> "NetworkRun":
+        """A new run that learns from every row, and so has none to be tested on."""
+        changes: dict[str, Any] = {"test_share": 0}
+        if not self.settings.learns_from_validation_rows:  # with no validation rows, this run says how long to go on
+            changes |= {"validation_share": 0, "generations": self.progress.generation or self.settings.generations}
+        return NetworkRun(replace(self.dataset, parts=None), self.settings.changed(**changes))
+
+    def history_table(self) -> tuple[list[str], list[list[Any]]]:
+        """A header and a row for each generation that the history holds."""
+        rows = [snapshot.figures(self.dataset.classes) for snapshot in self.progress.history.snapshots]
+        return list(rows[0]) if rows else [], [list(row.values()) for row in rows]
+
+    def _trained(self, snapshot: NetworkSnapshot, kept: bool, stop: Stop | None) -> TrainedNetwork:
+        network = snapshot.kept.network if kept else snapshot.fittest
+        if not np.isfinite(network.weights).all():
+            raise InputError("the weights of this network have overflowed", remedy="Scale the inputs, and train again")
+        model = self.search.model(network)
+        validated = None if self.settings.learns_from_validation_rows else model
+        if kept and snapshot.kept.unseen:
+            validated = self.search.model(snapshot.kept.unseen)
+        report = partial(Report.of, model, self.dataset, self.split, validated)
+        generation = snapshot.kept.generation if kept else snapshot.generation
+        return TrainedNetwork(model, self.settings, report, generation, snapshot.generation, stop)
+
+
+def evolve_network(X: Any, y: Any = None, **settings: Any) -> NetworkRun:
+    """A run that has not begun. `X` and `y` are arrays, lists or frames, or `X` is a dataset.
+
+    The keywords are those of `NetworkSettings`. No rows are set aside for testing unless `test_share` is given.
+    """
+    checked = NetworkSettings.of(**{"test_share": 0} | settings)
+    dataset = as_dataset(X, y)
+    if (dataset is not X and not dataset.values.flags.owndata) or dataset.values is X:
+        dataset = replace(dataset, values=dataset.values.copy())  # the report reads them later, when X may have changed
+    return NetworkRun(dataset, checked)
+
+
+def train_network(X: Any, y: Any = None, **settings: Any) -> TrainedNetwork:
+    """Run `evolve_network` to its end, and return the best network."""
+    run = evolve_network(X, y, **settings)
+    for _ in run:
+        pass
+    return run.result()
+
+
+def load_network(path: str | Path, threshold: float | None = None, energy: bool = False) -> TrainedNetwork:
+    """Open a `.json` or `.nn` file. A `.nn` file holds neither a threshold nor energy scaling, so give those here."""
+    saved = read_network(path)
+    model = saved.model
+    if threshold is not None:
+        model = replace(model, threshold=NetworkSettings.of(threshold=threshold).threshold)
+    if energy and model.preparation.scaling != "energy":
+        if saved.settings:
+            raise InputError(
+                f"this network was trained with {model.preparation.scaling} scaling, not energy", str(path)
+            )
+        model = replace(model, preparation=replace(model.preparation, scaling="energy"))
+    report = saved.report if model.threshold == saved.model.threshold else None
+    return TrainedNetwork(model, saved.settings, report, saved.generation, saved.generations, saved.stop)
+
+
+def hidden_layers_of(path: str | Path, dataset: Dataset | None = None) -> tuple[int, ...]:
+    """The `hidden` setting that a `.nn` file describes, trained or not. Its ends must fit `dataset`."""
+    layers = read_nn(path).layers
+    if dataset is not None:
+        inputs, *_, outputs = planned_shape(dataset, NetworkSettings.of()).layers
+        remedy = f"Make its layers {spelled_layers((inputs, *layers[1:-1], outputs))}, or use other data"
+        if layers[0] != inputs:
+            raise InputError(f"the network takes {layers[0]} inputs, but the data has {inputs}", str(path), remedy)
+        if layers[-1] != outputs:
+            cause = (
+                f"the network's output layer has size {layers[-1]}, but {len(dataset.classes)} classes need {outputs}"
+            )
+            raise InputError(cause, str(path), remedy)
+    try:
+        NetworkSettings.of(hidden=layers[1:-1])
+    except InputError as error:
+        raise InputError(f"its hidden layers are past a limit ({error.cause})", str(path)) from None
+    return layers[1:-1]

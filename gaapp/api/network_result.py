@@ -1,0 +1,172 @@
+"""A trained network, and what it says of new rows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gaapp.data.dataset import Label, label_array
+from gaapp.data.matching import Rows, match_rows
+from gaapp.errors import InputError
+from gaapp.evolution.run import Stop
+from gaapp.network.forward import slices
+from gaapp.network.limits import spelled_layers
+from gaapp.network.model import Model
+from gaapp.network.report import Figures, Report
+from gaapp.settings.network import NetworkSettings
+from gaapp.storage.documents import document_text
+from gaapp.storage.networks import NETWORK_DOCUMENT, SavedNetwork, find_format
+from gaapp.storage.sheets import csv_text, write_csv
+from gaapp.storage.writing import write_file
+
+_ROWS_AT_ONCE = 1000
+
+
+class TrainedNetwork:
+    """A classifier with its preparation. `X` is an array, a list, a frame, a dataset, one row, or the path of a file.
+
+    A network from a `.nn` file has no `settings`, `report`, `generation`, `generations` or `stop`.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        settings: NetworkSettings | None = None,
+        report: Report | Callable[[], Report] | None = None,
+        generation: int | None = None,
+        generations: int | None = None,
+        stop: Stop | None = None,
+    ) -> None:
+        self.model = model
+        self.settings = settings
+        self.generation = generation  # the one that it comes from
+        self.generations = generations  # how many the run had
+        self.stop = stop
+        self._report = report
+
+    def __repr__(self) -> str:
+        return f"<TrainedNetwork {spelled_layers(self.layers)}, classes {list(self.model.classes)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_report": self.report}  # the figures, and never the rows behind them
+
+    @property
+    def classes(self) -> np.ndarray:
+        return label_array(self.model.classes)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.model.preparation.schema.names
+
+    @property
+    def layers(self) -> tuple[int, ...]:
+        return self.model.network.shape.layers
+
+    @property
+    def report(self) -> Report | None:
+        """Worked out when first asked for."""
+        report = self._report
+        if callable(report):
+            report = self._report = report()
+        return report
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.report.notes if self.report else ()
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.classify(X).labels
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """One column for each of `classes`."""
+        return self.classify(X).chances
+
+    def outputs(self, X: Any) -> np.ndarray:
+        """One column for each output neuron."""
+        return self.classify(X).outputs
+
+    def classify(self, X: Any) -> "Classification":
+        rows = match_rows(X, self.model.preparation.schema, self.model.classes)
+        sums = self.model.sums(rows.values)
+        if (overflowed := np.flatnonzero(~np.isfinite(sums).all(axis=0))).size:
+            row = int(overflowed[0])
+            raise InputError("its numbers are too large for this network", f"row {row + 1}", "Check them", row=row)
+        return Classification(self.model, rows, sums)
+
+    def export(self, format: str) -> str | bytes:
+        """The contents of a file: text for "json", "nn", "python" and "c", and bytes for "onnx"."""
+        form = find_format(format)
+        if form.export:
+            return form.export(self.model)
+        saved = SavedNetwork(self.model, self.settings, self.report, self.generation, self.generations, self.stop)
+        return document_text(NETWORK_DOCUMENT, saved)
+
+    def check_export(self, format: str) -> None:
+        """Raise at once, with the reason, if the format cannot hold this network."""
+        find_format(format).check(self.model)
+
+    def export_notes(self, format: str) -> list[str]:
+        """What a file of this format leaves out, and its user has to know."""
+        return find_format(format).losses(self.model)
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        """The suffix chooses the format: .json, .nn, .onnx, .py or .c."""
+        write_file(path, self.export(find_format(Path(path).suffix, str(path)).name), overwrite)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classification:
+    model: Model
+    rows: Rows
+    sums: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.rows.values)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Empty where the rows have none."""
+        return self.rows.names
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.rows.notes
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return label_array(self.model.classes)[self.model.decisions(self.sums)]
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        return self.model.chances(self.sums)
+
+    @cached_property
+    def outputs(self) -> np.ndarray:
+        return self.model.outputs(self.sums)
+
+    @cached_property
+    def figures(self) -> Figures | None:
+        """How well it did on the rows that have labels, if any do."""
+        codes = self.rows.codes
+        if codes is None or not (labelled := codes >= 0).any():
+            return None
+        return Figures.of(self.model, self.sums[:, labelled], codes[labelled])
+
+    def table(self) -> tuple[list[str], Iterator[list[Label]]]:
+        """A header, and for each row its name if it has one, its prediction and the chance of each class."""
+        header = ["name"] * bool(self.names) + ["prediction", *(f"chance of {name}" for name in self.model.classes)]
+        return header, self._lines()
+
+    def csv(self) -> str:
+        return csv_text(*self.table())
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        write_csv(path, *self.table(), overwrite)
+
+    def _lines(self) -> Iterator[list[Label]]:
+        for block in slices(len(self), _ROWS_AT_ONCE):
+            names = [self.names[block]] if self.names else []
+            yield from map(list, zip(*names, self.labels[block].tolist(), *self.chances[block].T.tolist(), strict=True))

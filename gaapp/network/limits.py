@@ -1,0 +1,39 @@
+"""How large a search may be. Within these limits it fits in a few gigabytes."""
+
+from gaapp.errors import InputError
+from gaapp.network.forward import Shape
+from gaapp.settings.network import NetworkSettings
+
+MOST_GENES = 2_000_000  # in one network
+MOST_POPULATION_GENES = 50_000_000
+MOST_INPUT_CELLS = 500_000_000  # rows × inputs, once each category has its own input
+
+_HISTORY_BYTES = 128 * 1024**2
+_SNAPSHOT_BYTES_A_GENE = 64  # the fittest, a birth, and a kept network that may be merged from several
+_LONGEST_HISTORY = 1000
+
+
+def check_fits_in_memory(shape: Shape, settings: NetworkSettings, rows: int) -> None:
+    genes, inputs = shape.gene_count, shape.layers[0]
+    if rows * inputs > MOST_INPUT_CELLS:
+        cause = f"{rows:,} rows of {inputs:,} inputs are past the limit of {MOST_INPUT_CELLS:,} cells"
+        raise InputError(cause, remedy="Use fewer rows, or leave out text columns that have many categories")
+    if genes > MOST_GENES:
+        cause = f"a {spelled_layers(shape.layers)} network has {genes:,} weights, past the limit of {MOST_GENES:,}"
+        raise InputError(cause, "hidden", "Use fewer hidden neurons", field="hidden")
+    if settings.described()["population"].used_by(settings.method) and (
+        settings.population * genes > MOST_POPULATION_GENES
+    ):
+        cause = f"{settings.population:,} networks of {genes:,} genes are past the limit of {MOST_POPULATION_GENES:,}"
+        remedy = f"Use a population of at most {MOST_POPULATION_GENES // genes:,}, or a smaller network"
+        raise InputError(f"{cause} genes in memory", "population", remedy, field="population")
+
+
+def history_capacity(shape: Shape) -> int:
+    """How many snapshots to keep: fewer of wide networks. It is even, so that halving keeps them evenly spaced."""
+    affordable = _HISTORY_BYTES // (_SNAPSHOT_BYTES_A_GENE * shape.gene_count)
+    return max(min(affordable, _LONGEST_HISTORY) // 2 * 2, 4)
+
+
+def spelled_layers(layers: tuple[int, ...]) -> str:
+    return "-".join(map(str, layers))

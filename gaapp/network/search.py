@@ -1,0 +1,66 @@
+"""From a dataset to its method: the split, the preparation and the problem, each made when first needed."""
+
+from functools import cached_property
+
+from numpy.random import Generator
+
+from gaapp.data.dataset import Dataset
+from gaapp.data.preparation import Preparation
+from gaapp.data.splits import Split, split_rows
+from gaapp.evolution.run import Checkpoint, Search, Stop
+from gaapp.evolution.streams import Purpose, stream
+from gaapp.network.forward import Shape
+from gaapp.network.methods import SEARCHES, NetworkState
+from gaapp.network.model import Model, Network
+from gaapp.network.problem import Problem
+from gaapp.network.sizing import first_shape
+from gaapp.network.snapshot import NetworkSnapshot
+from gaapp.network.threads import one_blas_thread
+from gaapp.settings.network import NetworkSettings
+
+
+def planned_shape(dataset: Dataset, settings: NetworkSettings) -> Shape:
+    """The organisms' shape before a run. It has fewer inputs if the training rows turn out to lack a category."""
+    inputs = sum(1 if column.categories is None else len(column.categories) for column in dataset.columns)
+    return first_shape(settings, inputs, len(dataset.classes))
+
+
+class NetworkSearch:
+    """Making one costs nothing. The rows are prepared in the first step, where the work can be given up."""
+
+    def __init__(self, dataset: Dataset, settings: NetworkSettings) -> None:
+        self.dataset = dataset
+        self.settings = settings
+        self._preparation: Preparation | None = None
+        self._method: Search[NetworkState, NetworkSnapshot] | None = None
+
+    @cached_property
+    def split(self) -> Split:
+        settings = self.settings
+        rng = stream(settings.seed, Purpose.SPLIT)
+        return split_rows(self.dataset, settings.validation_share, settings.test_share, rng)
+
+    def step(self, state: NetworkState | None, rng: Generator, checkpoint: Checkpoint) -> NetworkState:
+        with one_blas_thread():
+            return self.method(checkpoint).step(state, rng, checkpoint)
+
+    def snapshot(self, state: NetworkState) -> NetworkSnapshot:
+        return self.method().snapshot(state)
+
+    def finished(self, state: NetworkState, since: int) -> Stop | None:
+        return self.method().finished(state, since)
+
+    def model(self, network: Network) -> Model:
+        dataset = self.dataset
+        return Model(self.preparation(), network, dataset.classes, dataset.positive, self.settings.threshold)
+
+    def preparation(self, checkpoint: Checkpoint = lambda: None) -> Preparation:
+        if self._preparation is None:
+            self._preparation = Preparation.fit(self.dataset, self.split.train, self.settings.scaling, checkpoint)
+        return self._preparation
+
+    def method(self, checkpoint: Checkpoint = lambda: None) -> Search[NetworkState, NetworkSnapshot]:
+        if self._method is None:
+            problem = Problem.of(self.dataset, self.split, self.preparation(checkpoint), self.settings, checkpoint)
+            self._method = SEARCHES[self.settings.method](problem, self.settings)
+        return self._method

@@ -1,0 +1,165 @@
+"""A network as a C99 file that needs libm alone."""
+
+from collections.abc import Iterable
+from string import Template
+
+from gaapp.network.forward import Activation
+from gaapp.network.limits import spelled_layers
+from gaapp.network.model import Model
+from gaapp.storage.network_recipe import known_categories, wrapped
+
+_FUNCTIONS = {
+    Activation.LINEAR: "x",
+    Activation.SIGMOID: "1 / (1 + exp(-x))",
+    Activation.TANH: "tanh(x)",
+    Activation.RELU: "x > 0 ? x : 0",
+}
+
+_LAST_SCALING = {
+    "softmax": """
+    for (int i = 0; i < INPUTS; i++) inputs[i] = 1 / (1 + exp(-inputs[i]));""",
+    "energy": """
+    double length = 0;
+    for (int i = 0; i < INPUTS; i++) length = hypot(length, inputs[i]);
+    for (int i = 0; i < INPUTS && length > 0; i++) inputs[i] /= length;""",
+}
+
+_TWO_CLASSES = Template("""\
+    double x = sums[0];
+    double chance = fmin(fmax($output, 0), 1);
+    chances[$positive] = chance;
+    chances[$other] = 1 - chance;
+    return chance > $threshold ? $positive : $other;""")
+
+_MANY_CLASSES = """\
+    int best = 0;
+    double total = 0;
+    for (int i = 1; i < NETWORK_CLASSES; i++)
+        if (sums[i] > sums[best]) best = i;
+    for (int i = 0; i < NETWORK_CLASSES; i++) total += chances[i] = exp(sums[i] - sums[best]);
+    for (int i = 0; i < NETWORK_CLASSES; i++) chances[i] /= total;
+    return best;"""
+
+_FILE = Template("""\
+/* A $layers network, trained with gaapp. It is C99 and needs only libm; do not compile it with -ffast-math.
+ *
+ * network_predict takes one cell for each of network_columns, fills in the chance of each of network_classes,
+ * and returns the index of the row's class. A missing cell is NAN. For a cell of a text column, pass what
+ * network_category returns for the column's index and the UTF-8 text.
+ */
+#include <math.h>
+
+#define NETWORK_COLUMNS $column_count
+#define NETWORK_CLASSES $class_count
+
+int network_predict(const double cells[NETWORK_COLUMNS], double chances[NETWORK_CLASSES]);
+double network_category(int column, const char *text);
+
+const char *const network_columns[NETWORK_COLUMNS] = {$columns};
+const char *const network_classes[NETWORK_CLASSES] = {$classes};
+
+enum { INPUTS = $inputs, LAYERS = $layer_count, WIDEST = $widest };
+
+static const int sizes[LAYERS] = {$sizes};
+
+/* For each input: its column, its category (-1 for a number), what stands in for a missing cell, and its scaling. */
+static const int sources[INPUTS] = {$sources};
+static const int categories[INPUTS] = {$categories};
+static const char *const category_texts[INPUTS] = {$category_texts};
+static const double fills[INPUTS] = {$fills};
+static const double add[INPUTS] = {$add};
+static const double multiply[INPUTS] = {$multiply};
+
+/* Layer by layer and neuron by neuron: the bias, then a weight for each neuron of the layer before. */
+static const double weights[] = {$weights};
+
+double network_category(int column, const char *text) {
+    for (int i = 0; i < INPUTS && text; i++) {
+        const char *known = category_texts[i], *given = text;
+        if (sources[i] != column || !known) continue;
+        while (*known && *known == *given) known++, given++;
+        if (*known == *given) return categories[i];
+    }
+    return NAN;
+}
+
+static void prepare(const double *cells, double *inputs) {
+    for (int i = 0; i < INPUTS; i++) {
+        double cell = cells[sources[i]];
+        double x = isnan(cell) ? fills[i] : categories[i] < 0 ? cell : cell == categories[i];
+        inputs[i] = (x + add[i]) * multiply[i];
+    }$last_scaling
+}
+
+static int decide(const double *sums, double *chances) {
+$decision
+}
+
+int network_predict(const double cells[NETWORK_COLUMNS], double chances[NETWORK_CLASSES]) {
+    double signals[2][WIDEST];
+    const double *weight = weights;
+    prepare(cells, signals[0]);
+    for (int layer = 1; layer < LAYERS; layer++) {
+        const double *before = signals[(layer - 1) % 2];
+        for (int neuron = 0; neuron < sizes[layer]; neuron++) {
+            double x = *weight++;
+            for (int i = 0; i < sizes[layer - 1]; i++) x += *weight++ * before[i];
+            signals[layer % 2][neuron] = layer == LAYERS - 1 ? x : ($hidden);
+        }
+    }
+    return decide(signals[(LAYERS - 1) % 2], chances);
+}
+""")
+
+
+def c_source(model: Model) -> str:
+    """Names from the data appear only as string literals, never in a comment or an identifier."""
+    preparation, shape = model.preparation, model.network.shape
+    texts = {
+        (column, category): _string(text)
+        for column, known in known_categories(preparation).items()
+        for text, category in known.items()
+    }
+    sources, categories = preparation.sources.tolist(), preparation.categories.tolist()
+    return _FILE.substitute(
+        layers=spelled_layers(shape.layers),
+        column_count=len(preparation.schema.columns),
+        class_count=len(model.classes),
+        columns=wrapped(map(_string, preparation.schema.names)),
+        classes=wrapped(_string(str(name)) for name in model.classes),
+        inputs=preparation.inputs,
+        layer_count=len(shape.layers),
+        widest=max(shape.layers),
+        sizes=_numbers(shape.layers),
+        sources=_numbers(sources),
+        categories=_numbers(categories),
+        category_texts=wrapped(texts.get(place, "0") for place in zip(sources, categories, strict=True)),
+        fills=_numbers(preparation.fills.tolist()),
+        add=_numbers(preparation.add.tolist()),
+        multiply=_numbers(preparation.multiply.tolist()),
+        weights=_numbers(model.network.weights.tolist()),
+        last_scaling=_LAST_SCALING.get(preparation.scaling, ""),
+        hidden=_FUNCTIONS[shape.hidden],
+        decision=_decision(model),
+    )
+
+
+def _decision(model: Model) -> str:
+    if model.positive is None:
+        return _MANY_CLASSES
+    output = _FUNCTIONS[model.network.shape.output]
+    return _TWO_CLASSES.substitute(
+        output=output, positive=model.positive, other=1 - model.positive, threshold=repr(model.threshold)
+    )
+
+
+def _numbers(values: Iterable[float]) -> str:
+    return wrapped(map(repr, values))
+
+
+def _string(text: str) -> str:
+    """Octal escapes for all that could end a literal or a comment around it, or begin a trigraph."""
+    characters = (
+        chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\?*' else f"\\{byte:03o}" for byte in text.encode()
+    )
+    return f'"{"".join(characters)}"'

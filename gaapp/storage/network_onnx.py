@@ -1,0 +1,129 @@
+"""A network as an ONNX model, in double precision so that columns far from zero keep their digits."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+
+from gaapp.data.dataset import label_array
+from gaapp.data.preparation import NUMBER, Preparation
+from gaapp.network.forward import Activation
+from gaapp.network.model import Model
+from gaapp.storage.network_recipe import known_categories
+
+_OPERATORS = {
+    Activation.LINEAR: "Identity",
+    Activation.SIGMOID: "Sigmoid",
+    Activation.TANH: "Tanh",
+    Activation.RELU: "Relu",
+}
+_TEXT_DOMAIN = "ai.onnx.ml"
+_VERSIONS = {"": 15, _TEXT_DOMAIN: 2}
+_DESCRIPTION = (
+    "A classifier trained with gaapp. Each input has a row for each row to classify; the metadata entry of the same "
+    "name lists its columns. A missing number is NaN, and a missing category is any unknown text. "
+    "The columns of the probabilities are listed under classes."
+)
+
+
+class _Graph:
+    """Values are passed around by name. An array given in place of a name becomes a constant."""
+
+    def __init__(self) -> None:
+        self.inputs: list[ValueInfoProto] = []
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self.metadata: dict[str, str] = {}
+
+    def input(self, name: str, kind: int, columns: list[str]) -> str:
+        self.inputs.append(helper.make_tensor_value_info(name, kind, ["rows", len(columns)]))
+        self.metadata[name] = json.dumps(columns)
+        return name
+
+    def node(self, operator: str, *operands: Any, output: str = "", **attributes: Any) -> str:
+        names = [operand if isinstance(operand, str) else self._constant(operand) for operand in operands]
+        output = output or f"{operator.lower()}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def _constant(self, value: Any) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self.constants)}"))
+        return self.constants[-1].name
+
+
+def onnx_bytes(model: Model) -> bytes:
+    graph = _Graph()
+    signals = _prepared(graph, model.preparation)
+    for layer, matrix in enumerate(model.network.matrices):
+        if layer:
+            signals = graph.node(_OPERATORS[model.network.shape.hidden], signals)
+        signals = graph.node("Gemm", signals, matrix[:, 1:], matrix[:, 0], transB=1)
+    classes = label_array(model.classes)
+    if classes.dtype.kind not in "bif":
+        classes = np.array([str(name) for name in model.classes], object)
+    graph.node("Gather", classes, _decided(graph, model, signals), output="label")
+
+    outputs = [
+        helper.make_tensor_value_info("label", helper.np_dtype_to_tensor_dtype(classes.dtype), ["rows"]),
+        helper.make_tensor_value_info("probabilities", TensorProto.DOUBLE, ["rows", len(classes)]),
+    ]
+    domains = sorted({node.domain for node in graph.nodes})
+    result = helper.make_model_gen_version(
+        helper.make_graph(graph.nodes, "network", graph.inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid(domain, _VERSIONS[domain]) for domain in domains],
+        producer_name="gaapp",
+        doc_string=_DESCRIPTION,
+    )
+    helper.set_model_props(result, graph.metadata | {"classes": json.dumps(model.classes)})
+    return result.SerializeToString()
+
+
+def _prepared(graph: _Graph, preparation: Preparation) -> str:
+    inputs = cells = _cells(graph, preparation)
+    if preparation.has_categories:
+        hits = graph.node("Cast", graph.node("Equal", cells, preparation.categories * 1.0), to=TensorProto.DOUBLE)
+        inputs = graph.node("Where", preparation.categories == NUMBER, cells, hits)
+    inputs = graph.node("Where", graph.node("IsNaN", cells), preparation.fills, inputs)
+    inputs = graph.node("Mul", graph.node("Add", inputs, preparation.add), preparation.multiply)
+    if preparation.scaling == "softmax":
+        return graph.node("Sigmoid", inputs)
+    if preparation.scaling == "energy":
+        lengths = graph.node("Sqrt", graph.node("ReduceSum", graph.node("Mul", inputs, inputs), [1]))
+        return graph.node("Div", inputs, graph.node("Where", graph.node("Greater", lengths, 0.0), lengths, 1.0))
+    return inputs
+
+
+def _cells(graph: _Graph, preparation: Preparation) -> str:
+    """For each input of the network its column's cell, with a category as its index and NaN for what is missing."""
+    names, known = preparation.schema.names, known_categories(preparation)
+    numbers = [column for column in range(len(names)) if column not in known]
+    parts = [graph.input("numbers", TensorProto.DOUBLE, [names[column] for column in numbers])] if numbers else []
+    if not known:
+        return parts[0]
+    texts = graph.input("categories", TensorProto.STRING, [names[column] for column in known])
+    for place, categories in enumerate(known.values()):
+        indices = graph.node(
+            "LabelEncoder",
+            graph.node("Gather", texts, [place], axis=1),
+            domain=_TEXT_DOMAIN,
+            keys_strings=list(categories) or [""],
+            values_floats=list(map(float, categories.values())) or [math.nan],
+            default_float=math.nan,
+        )
+        parts.append(graph.node("Cast", indices, to=TensorProto.DOUBLE))
+    places = np.argsort([*numbers, *known])
+    return graph.node("Gather", graph.node("Concat", *parts, axis=1), places[preparation.sources], axis=1)
+
+
+def _decided(graph: _Graph, model: Model, sums: str) -> str:
+    """Adds the probabilities, and returns each row's index into the classes."""
+    if model.positive is None:
+        graph.node("Softmax", sums, axis=1, output="probabilities")
+        return graph.node("ArgMax", sums, axis=1, keepdims=0)
+    chance = graph.node("Clip", graph.node(_OPERATORS[model.network.shape.output], sums), 0.0, 1.0)
+    other = graph.node("Sub", 1.0, chance)
+    graph.node("Concat", *((other, chance) if model.positive else (chance, other)), axis=1, output="probabilities")
+    is_positive = graph.node("Greater", graph.node("Squeeze", chance, [1]), model.threshold)
+    return graph.node("Where", is_positive, model.positive, 1 - model.positive)

@@ -1,0 +1,143 @@
+"""A network as a Python module that needs numpy alone."""
+
+from string import Template
+
+from gaapp.network.forward import Activation
+from gaapp.network.limits import spelled_layers
+from gaapp.network.model import Model
+from gaapp.storage.network_recipe import known_categories, wrapped
+
+_FUNCTIONS = {
+    Activation.LINEAR: "x",
+    Activation.SIGMOID: "0.5 + 0.5 * np.tanh(0.5 * x)",
+    Activation.TANH: "np.tanh(x)",
+    Activation.RELU: "np.maximum(x, 0)",
+}
+
+_LAST_SCALING = {
+    "softmax": _FUNCTIONS[Activation.SIGMOID],
+    "energy": "x / np.where(x.any(axis=1), np.linalg.norm(x, axis=1), 1)[:, None]",
+}
+
+_MODULE = Template('''\
+"""A $layers network, trained with gaapp. It needs numpy and nothing else.
+
+    predict(rows)         each row's class
+    predict_proba(rows)   each row's chance of each of CLASSES
+
+A row has one cell for each of COLUMNS: a list in that order, or a dictionary. An array or a data frame will do too.
+A cell is a number, or the text of a category. A missing cell is None, NaN or empty.
+"""
+
+import numpy as np
+
+COLUMNS = $columns
+CLASSES = $classes
+
+
+def predict(rows):
+    sums = _sums(rows)
+    return np.array(CLASSES, dtype=$label_type)[$decisions]
+
+
+def predict_proba(rows):
+    return _chances(_sums(rows))
+
+
+def _chances(x):
+$chances
+
+
+def _sums(rows):
+    x = _inputs(_cells(rows))
+    for layer in _LAYERS[:-1]:
+        x = x @ layer[:, 1:].T + layer[:, 0]
+        x = $hidden
+    return x @ _LAYERS[-1][:, 1:].T + _LAYERS[-1][:, 0]
+
+
+def _inputs(cells):
+    cells = cells[:, _SOURCES]
+    x = np.where(_INPUT_CATEGORIES < 0, cells, cells == _INPUT_CATEGORIES)
+    x = (np.where(np.isnan(cells), _FILLS, x) + _ADD) * _MULTIPLY
+    return $last_scaling
+
+
+def _cells(rows):
+    """Rows by columns of numbers, with a category as its index and NaN for what is missing."""
+    if hasattr(rows, "columns"):
+        $by_name
+    elif not isinstance(rows, np.ndarray):
+        rows = [rows] if isinstance(rows, dict) else rows
+        rows = [[row[name] for name in COLUMNS] if isinstance(row, dict) else row for row in rows]
+    table = np.atleast_2d(rows if isinstance(rows, np.ndarray) else np.array(rows, dtype=object))
+    if table.shape[1:] != (len(COLUMNS),):
+        raise ValueError(f"a row needs {len(COLUMNS)} cells, but the table has the shape {table.shape}")
+    if table.dtype.kind in "biuf" and not _CATEGORIES:
+        return table.astype(float)
+    cells = [[_number(cell, column) for column, cell in enumerate(row)] for row in table]
+    return np.array(cells).reshape(table.shape)
+
+
+def _number(cell, column):
+    text = str(cell).strip()
+    if column in _CATEGORIES:
+        return _CATEGORIES[column].get(text, np.nan)
+    return np.nan if text in ("", "?", "NA", "<NA>", "None") else float(cell)
+
+
+_CATEGORIES = $categories
+_SOURCES = np.array($sources)
+_INPUT_CATEGORIES = np.array($input_categories)
+_FILLS = np.array($fills)
+_ADD = np.array($add)
+_MULTIPLY = np.array($multiply)
+
+# One row a neuron: its bias, then a weight for each neuron of the layer before.
+_LAYERS = [
+$matrices
+]
+''')
+
+
+def python_source(model: Model) -> str:
+    """Names from the data appear only as literals written by `repr`."""
+    preparation, shape = model.preparation, model.network.shape
+    chances, decisions = _ending(model)
+    by_name = "rows = np.asarray(rows.rename(columns=lambda name: str(name).strip())[COLUMNS])"
+    return _MODULE.substitute(
+        layers=spelled_layers(shape.layers),
+        columns=_list(preparation.schema.names),
+        classes=_list(model.classes),
+        label_type="None" if len(set(map(type, model.classes))) == 1 else "object",
+        decisions=decisions,
+        chances="\n".join(f"    {line}" for line in chances),
+        hidden=_FUNCTIONS[shape.hidden],
+        last_scaling=_LAST_SCALING.get(preparation.scaling, "x"),
+        by_name=by_name if preparation.schema.named else "rows = np.asarray(rows)",
+        categories=repr(known_categories(preparation)),
+        sources=_list(preparation.sources.tolist()),
+        input_categories=_list(preparation.categories.tolist()),
+        fills=_list(preparation.fills.tolist()),
+        add=_list(preparation.add.tolist()),
+        multiply=_list(preparation.multiply.tolist()),
+        matrices="\n".join(
+            f"    np.array({_list(matrix.ravel().tolist(), '    ')}).reshape{matrix.shape},"
+            for matrix in model.network.matrices
+        ),
+    )
+
+
+def _ending(model: Model) -> tuple[list[str], str]:
+    """The lines that turn sums into chances, and the expression that picks each row's class."""
+    if model.positive is None:
+        softmax = ["x = np.exp(x - x.max(axis=1, keepdims=True))", "return x / x.sum(axis=1, keepdims=True)"]
+        return softmax, "sums.argmax(axis=1)"
+    both = "1 - chance, chance" if model.positive else "chance, 1 - chance"
+    lines = [f"chance = np.clip({_FUNCTIONS[model.network.shape.output]}, 0, 1)", f"return np.hstack([{both}])"]
+    is_positive = f"_chances(sums)[:, {model.positive}] > {model.threshold!r}"
+    return lines, f"np.where({is_positive}, {model.positive}, {1 - model.positive})"
+
+
+def _list(values: list | tuple, indent: str = "") -> str:
+    return f"[{wrapped(map(repr, values), indent)}]"

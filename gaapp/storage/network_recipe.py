@@ -1,0 +1,31 @@
+"""What the exporters of networks share."""
+
+from collections.abc import Iterable
+
+from gaapp.data.preparation import Preparation
+
+_LINE_WIDTH = 100
+
+
+def known_categories(preparation: Preparation) -> dict[int, dict[str, int]]:
+    """For each text column, the index of every category that has an input. Any other text counts as missing."""
+    columns = preparation.schema.columns
+    known: dict[int, dict[str, int]] = {
+        index: {} for index, column in enumerate(columns) if column.categories is not None
+    }
+    for source, category in zip(preparation.sources.tolist(), preparation.categories.tolist(), strict=True):
+        if categories := columns[source].categories:
+            known[source][categories[category]] = category
+    return known
+
+
+def wrapped(literals: Iterable[str], indent: str = "") -> str:
+    """What goes between the brackets of a list: one line if it is short, else an indented block."""
+    lines = [""]
+    for literal in literals:
+        if lines[-1] and len(lines[-1]) + len(literal) > _LINE_WIDTH:
+            lines.append("")
+        lines[-1] += f"{literal}, "
+    if len(lines) == 1:
+        return lines[0].removesuffix(", ")
+    return "".join(f"\n{indent}    {line[:-1]}" for line in lines) + f"\n{indent}"

@@ -1,0 +1,74 @@
+"""The formats in which a network is saved, and the two from which it is opened again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from gaapp.errors import InputError
+from gaapp.evolution.run import Stop
+from gaapp.network.model import Model
+from gaapp.network.report import Report
+from gaapp.settings.network import NetworkSettings
+from gaapp.storage.documents import Format, read_document
+from gaapp.storage.network_c import c_source
+from gaapp.storage.network_python import python_source
+from gaapp.storage.nn_file import check_fits_nn, lost_in_nn, nn_text, read_nn
+
+
+@dataclass(frozen=True, eq=False)
+class SavedNetwork:
+    model: Model
+    settings: NetworkSettings | None = None
+    report: Report | None = None
+    generation: int | None = None
+    generations: int | None = None
+    stop: Stop | None = None
+
+
+NETWORK_DOCUMENT = Format("network", 1, SavedNetwork)
+
+
+@dataclass(frozen=True)
+class NetworkFormat:
+    name: str
+    suffix: str
+    title: str
+    export: Callable[[Model], str | bytes] | None  # None for gaapp's own, which holds more than the model
+    check: Callable[[Model], None] = lambda model: None
+    losses: Callable[[Model], list[str]] = lambda model: []
+
+
+def _onnx_bytes(model: Model) -> bytes:
+    from gaapp.storage.network_onnx import onnx_bytes  # onnx is slow to load
+
+    return onnx_bytes(model)
+
+
+NETWORK_FORMATS = (
+    NetworkFormat("json", ".json", "gaapp network", None),
+    NetworkFormat("nn", ".nn", "Classic network", nn_text, check_fits_nn, lost_in_nn),
+    NetworkFormat("onnx", ".onnx", "ONNX", _onnx_bytes),
+    NetworkFormat("python", ".py", "Python", python_source),
+    NetworkFormat("c", ".c", "C", c_source),
+)
+
+
+def find_format(name: str, place: str = "") -> NetworkFormat:
+    """By its name or its suffix."""
+    for form in NETWORK_FORMATS:
+        if name.lower() in (form.name, form.suffix, form.suffix[1:]):
+            return form
+    cause = f"'{name}' is not a format for networks" if name else "the name has no suffix to choose a format by"
+    raise InputError(cause, place, f"Use one of {', '.join(form.suffix for form in NETWORK_FORMATS)}")
+
+
+def read_network(path: str | Path) -> SavedNetwork:
+    match Path(path).suffix.lower():
+        case ".json":
+            return read_document(path, NETWORK_DOCUMENT)
+        case ".nn":
+            if model := read_nn(path).model:
+                return SavedNetwork(model)
+            raise InputError("this network has layers but no weights yet", str(path), "Train it first")
+    remedy = "Open its .json or .nn file; the other formats are for other programs"
+    raise InputError("gaapp cannot open a network from this kind of file", str(path), remedy)
