@@ -4,7 +4,9 @@ import os
 from dataclasses import asdict
 from typing import Any
 
-from gaapp.api.draft import BROUGHT, Draft, read_draft
+import numpy as np
+
+from gaapp.api.draft import Draft, read_draft
 from gaapp.api.origin import Origin
 from gaapp.data.arrays import frame_dataset, is_frame
 from gaapp.data.dataset import Dataset as Dataset
@@ -45,8 +47,8 @@ def inspect_files(
     """How `load_dataset` reads these, as plain values that JSON can hold."""
     draft = read_draft(_origin(paths, example, validation, test, reading))
     # One class file is worth a look, though it takes two to train.
-    dataset = draft.main if draft.table.of_class_files and len(draft.main.classes) == 1 else draft.dataset()
-    return _description(draft, dataset)
+    main = draft.main()
+    return _description(draft, main if draft.table.of_class_files and len(main.classes) == 1 else draft.completed(main))
 
 
 def _origin(
@@ -77,9 +79,9 @@ def _description(draft: Draft, dataset: Dataset) -> dict[str, Any]:
         "positive": None if dataset.positive is None else str(dataset.classes[dataset.positive]),
         "categories": {column.name: list(column.categories) for column in dataset.columns if column.categories},
         "unlabelled": dataset.unlabelled,
-        "brought": {part.name.lower(): int((dataset.parts == part).sum()) for part in BROUGHT if dataset.brings(part)},
+        "brought": {part.name.lower(): int(np.count_nonzero(dataset.parts == part)) for part in draft.brought},
         "files": [
-            {key: value for key, value in asdict(source).items() if key != "notes" and value is not None}
+            {key: value for key, value in asdict(source).items() if key != "notes" and value not in (None, ())}
             | {"summary": str(source)}
             for source in sources
         ],

@@ -1,8 +1,7 @@
 """Tables as they were read or edited, on their way to being a dataset."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 from gaapp.api.origin import Origin
 from gaapp.assets.examples import NETWORK_EXAMPLES, find_example
@@ -10,11 +9,10 @@ from gaapp.data.building import build_dataset
 from gaapp.data.dataset import Dataset, Part
 from gaapp.data.editing import table_of
 from gaapp.data.held_out import with_held_out
-from gaapp.data.kinds import Role
 from gaapp.data.matching import read_new_rows
 from gaapp.data.roles import find_roles
 from gaapp.data.stacking import read_files
-from gaapp.data.table import Progress, Table, unwatched
+from gaapp.data.table import Progress, Role, Table, unwatched
 from gaapp.errors import InputError
 from gaapp.settings.reading import ReadSettings
 
@@ -34,29 +32,44 @@ class Draft:
         brought = {part: table_of(dataset, part) for part in BROUGHT if dataset.brings(part)}
         return cls(origin, table_of(dataset, Part.MAIN), brought)
 
-    @cached_property
-    def _with_gaps(self) -> Table:
-        return self.table.blanked(self.origin.reading.missing)
+    @property
+    def reading(self) -> ReadSettings:
+        return self.origin.reading
 
     @cached_property
     def roles(self) -> tuple[Role, ...]:
-        return find_roles(self._with_gaps, self.origin.reading)
-
-    @cached_property
-    def main(self) -> Dataset:
-        """Without the brought rows, and perhaps with too few classes to train on."""
-        return build_dataset(self._with_gaps, self.roles, self.origin.reading.missing)
+        return find_roles(self.table.blanked(self.reading.missing), self.reading)
 
     def dataset(self) -> Dataset:
-        dataset = self.main
-        dataset.check_trainable(self.table.name)
-        if self.origin.reading.positive is not None:
-            dataset = dataset.with_positive(self.origin.reading.positive)
-        elif self.origin.example and (positive := NETWORK_EXAMPLES[self.origin.example].positive) in dataset.classes:
-            dataset = dataset.with_positive(positive) if positive and len(dataset.classes) == 2 else dataset
+        return self.completed(self.main())
+
+    def main(self) -> Dataset:
+        """Without the brought rows, and perhaps with too few classes to train on."""
+        return build_dataset(self.table.blanked(self.reading.missing), self.roles, self.reading.missing)
+
+    def completed(self, main: Dataset) -> Dataset:
+        main.check_trainable(self.table.name)
+        dataset = self._with_positive(main)
         for part, table in self.brought.items():
             dataset = with_held_out(dataset, table, part)
         return dataset
+
+    def bringing(self, part: Part, path: str | None, progress: Progress = unwatched) -> "Draft":
+        """With other validation or test rows, or none. They are read with the main files' settings."""
+        brought = {other: table for other, table in self.brought.items() if other != part}
+        if path:
+            brought[part] = read_new_rows(path, self.main().schema, self.reading, progress)
+        origin = replace(self.origin, validation=path) if part == Part.VALIDATION else replace(self.origin, test=path)
+        return Draft(origin, self.table, dict(sorted(brought.items())))
+
+    def _with_positive(self, dataset: Dataset) -> Dataset:
+        wanted = self.reading.positive
+        if wanted is not None and not self.origin.edited:
+            return dataset.with_positive(wanted)
+        # A class that an edit took away, or that an example only suggests, is no cause to refuse.
+        wanted = wanted or (self.origin.example and NETWORK_EXAMPLES[self.origin.example].positive)
+        usable = len(dataset.classes) == 2 and wanted in map(str, dataset.classes)
+        return dataset.with_positive(wanted) if wanted and usable else dataset
 
 
 def read_draft(origin: Origin, progress: Progress = unwatched) -> Draft:
@@ -70,10 +83,5 @@ def read_draft(origin: Origin, progress: Progress = unwatched) -> Draft:
         draft = Draft(origin, read_files(origin.paths, origin.reading, progress))
     for part, path in zip(BROUGHT, (origin.validation, origin.test), strict=True):
         if path:
-            draft.brought[part] = read_brought(draft, path, progress)
+            draft = draft.bringing(part, path, progress)
     return draft
-
-
-def read_brought(draft: Draft, path: Any, progress: Progress = unwatched) -> Table:
-    """Validation or test rows are read with the main files' settings."""
-    return read_new_rows(path, draft.main.schema, draft.origin.reading, progress)

@@ -6,12 +6,11 @@ import numpy as np
 
 from gaapp.data.cells import Cells
 from gaapp.data.dataset import Column, Dataset, Label, Schema, default_positive
-from gaapp.data.kinds import Role, Use
 from gaapp.data.labels import Labels, check_classes, sorted_labels, typed_labels
 from gaapp.data.limits import check_limit
 from gaapp.data.numerals import GAPS, likeness
 from gaapp.data.roles import checked_label, label_index
-from gaapp.data.table import Table, counted, listed
+from gaapp.data.table import Role, Table, Use, counted, listed
 
 _BLOCK_CELLS = 1 << 16
 _STRAY_WORD = "Correct the cell, list the word among the missing cells, or use the column as categories"

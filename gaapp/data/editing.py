@@ -1,12 +1,16 @@
 """Changes to a table. Each gives a new one that shares what is unchanged, so undoing costs little."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gaapp.data.cells import Cells
 from gaapp.data.dataset import Column, Dataset, Part
-from gaapp.data.table import Table
+from gaapp.data.kinds import natural_role
+from gaapp.data.limits import check_size
+from gaapp.data.table import Role, Table, Use, counted
+from gaapp.errors import InputError
 
 
 def table_of(dataset: Dataset, part: Part | None = None) -> Table:
@@ -14,14 +18,71 @@ def table_of(dataset: Dataset, part: Part | None = None) -> Table:
     columns = [_cells(column, values) for column, values in zip(dataset.columns, dataset.values.T, strict=True)]
     labels = Cells.of_distinct(map(str, dataset.classes), dataset.codes)
     table = Table.of_columns([*columns, labels], (*dataset.schema.names, dataset.label), "the dataset")
-    kinds = ["measurement" if column.categories is None else "chosen category" for column in dataset.columns]
     table = replace(
         table,
         named=dataset.schema.named,
-        declared=dict(zip(table.names, [*kinds, "label"], strict=True)),
+        declared={table.names[-1]: "label"},
+        settled={column.name: Role(Use(column.kind)) for column in dataset.columns},
         row_names=Cells.of(dataset.row_names) if dataset.row_names else None,
     )
     return table if part is None or dataset.parts is None else table.taken(np.flatnonzero(dataset.parts == part))
+
+
+def with_roles_settled(table: Table) -> Table:
+    """Before a first edit: a row number must stay left out when a row is removed and its numbers have a gap."""
+    roles = {name: natural_role(table, index) for index, name in enumerate(table.names)}
+    return replace(table, settled={name: role for name, role in roles.items() if role.reason != "empty"})
+
+
+def with_cells(table: Table, top: int, left: int, rows: Sequence[Sequence[str]]) -> Table:
+    """Rows are added where these reach past the end."""
+    width = max(map(len, rows), default=0)
+    if left + width > len(table.columns):
+        cause = f"these cells take {counted(width, 'column')}, and there is room for {len(table.columns) - left:,}"
+        raise InputError(cause, remedy="Paste further left, or paste them as a new table")
+    table = _lengthened(table, top + len(rows))
+    for offset in range(width):
+        reaching = [index for index, row in enumerate(rows) if offset < len(row)]
+        cells = table.columns[left + offset]
+        texts = [rows[index][offset] for index in reaching]
+        table = table.with_column(left + offset, cells.with_texts(top + np.array(reaching), texts))
+    return table
+
+
+def with_cleared(table: Table, rows: range, columns: range) -> Table:
+    cleared = np.arange(rows.start, min(rows.stop, len(table)))
+    for column in columns:
+        table = table.with_column(column, table.columns[column].with_texts(cleared, [""]))
+    return table
+
+
+def without_rows(table: Table, rows: np.ndarray) -> Table:
+    kept = np.ones(len(table), bool)
+    kept[rows[rows < len(table)]] = False
+    return table.taken(np.flatnonzero(kept))
+
+
+def without_source(table: Table, source: int) -> Table:
+    assert table.origins is not None
+    rest = table.taken(np.flatnonzero(table.origins != source))
+    origins = table.origins[table.origins != source]
+    return replace(
+        rest, sources=table.sources[:source] + table.sources[source + 1 :], origins=origins - (origins > source)
+    )
+
+
+def _lengthened(table: Table, length: int) -> Table:
+    if (added := length - len(table)) <= 0:
+        return table
+    check_size(length, len(table.columns) - 1)
+    blank = Cells(np.full(added, np.nan))
+    return replace(
+        table,
+        columns=tuple(Cells.joined([cells, blank]) for cells in table.columns),
+        lines=np.pad(table.lines, (0, added)),
+        origins=None if table.origins is None else np.pad(table.origins, (0, added), constant_values=-1),
+        row_names=None if table.row_names is None else Cells.joined([table.row_names, blank]),
+    )
 
 
 def _cells(column: Column, values: np.ndarray) -> Cells:

@@ -49,7 +49,7 @@ def read_pasted(cells: str, settings: TableSettings | None = None, progress: Pro
 def _read_text(text: Text, settings: TableSettings) -> Table:
     if is_arff(text):
         return read_arff(text)
-    if settings.separator is None and settings.header_row is None:  # either of them asks for a plain table
+    if settings.separator is None and not settings.header_row:  # either of them asks for a plain table
         if is_libsvm(text):
             return read_libsvm(text)
         if is_named_rows(text):

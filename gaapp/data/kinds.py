@@ -1,8 +1,6 @@
 """What a column holds, and whether a network can learn from it."""
 
 import re
-from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 
@@ -10,7 +8,7 @@ from gaapp.data.cells import Cells
 from gaapp.data.limits import LIMITS
 from gaapp.data.naming import names_counter, names_identifier, names_time
 from gaapp.data.numerals import GAPS, is_number
-from gaapp.data.table import Table
+from gaapp.data.table import Role, Table, Use
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _TIMESTAMP = re.compile(
@@ -20,27 +18,12 @@ _TIMESTAMP = re.compile(
 )
 
 
-class Use(StrEnum):
-    LABEL = "label"
-    NUMBER = "number"
-    CATEGORY = "category"
-    IGNORED = "left out"
-
-
-@dataclass(frozen=True)
-class Role:
-    use: Use
-    reason: str = ""  # why a column is left out, or is the label
-
-
 def natural_role(table: Table, index: int) -> Role:
     """What a column is for, unless it is the label."""
     cells, name = table.columns[index], table.names[index]
     declared = table.declared.get(name)
-    if declared == "chosen category":
-        return Role(Use.CATEGORY)
-    if declared == "measurement":
-        return Role(Use.NUMBER)
+    if name in table.settled:
+        return table.settled[name]
     numbers = cells.numbers[~np.isnan(cells.numbers)]
     if not len(numbers) and not len(cells.worded):
         return Role(Use.IGNORED, "empty")

@@ -14,11 +14,10 @@ from gaapp.data.cells import Cells
 from gaapp.data.dataset import Column, Dataset, Label, Schema
 from gaapp.data.editing import table_of
 from gaapp.data.files import read_table
-from gaapp.data.kinds import Use
 from gaapp.data.labels import NO_LABEL, find_among
 from gaapp.data.numerals import GAPS
 from gaapp.data.roles import find_roles, label_index
-from gaapp.data.table import Progress, Table, counted, listed, unwatched
+from gaapp.data.table import Progress, Table, Use, counted, listed, unwatched
 from gaapp.errors import InputError
 from gaapp.settings.reading import ReadSettings, TableSettings
 
@@ -69,15 +68,14 @@ def match_rows(
 
 def read_new_rows(path: str | os.PathLike[str], schema: Schema, reading: TableSettings, progress: Progress) -> Table:
     """A few rows of words say little about which of them is a header, but the known columns do."""
-    table = read_table(path, reading, progress)
-    if reading.header_row is not None or table.sources[0].header_row is None:
-        return table
-    if table.named and not any(table.find(name) is not None for name in schema.names):
-        if {category for column in schema.columns for category in column.categories or ()} & set(table.names):
-            return read_table(path, reading.changed(header_row=0), progress)
-    elif not table.named and schema.named and set(schema.names) <= {cells.text(0) for cells in table.columns}:
-        return read_table(path, reading.changed(header_row=int(table.lines[0])), progress)
-    return table
+    if reading.header_row is None and all(column.categories for column in schema.columns):
+        table = read_table(path, reading.changed(header_row=0), progress)
+        first = {cells.text(0) for cells in table.columns}
+        if set(schema.names) <= first:
+            return read_table(path, reading.changed(header_row=int(table.lines[0])), progress)
+        if all(first & {*GAPS, *(column.categories or ())} for column in schema.columns[:2]):
+            return table
+    return read_table(path, reading, progress)
 
 
 def locate_columns(table: Table, schema: Schema) -> tuple[list[int | None], int | None]:

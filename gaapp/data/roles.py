@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from gaapp.data.cells import Cells
-from gaapp.data.kinds import Role, Use, is_whole, natural_role
+from gaapp.data.kinds import is_whole, natural_role
 from gaapp.data.labels import USE_FORMULAS, are_measurements
 from gaapp.data.naming import hints_at_label, is_label_name, label_rank
-from gaapp.data.table import Table
+from gaapp.data.table import Role, Table, Use
 from gaapp.errors import InputError
 from gaapp.settings.reading import ReadSettings
 

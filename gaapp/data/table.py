@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,19 @@ def unwatched(share: float) -> None:
     pass
 
 
+class Use(StrEnum):
+    LABEL = "label"
+    NUMBER = "number"
+    CATEGORY = "category"
+    IGNORED = "left out"
+
+
+@dataclass(frozen=True)
+class Role:
+    use: Use
+    reason: str = ""  # why a column is left out, or is the label
+
+
 @dataclass(frozen=True)
 class Source:
     """Where rows came from, and how they were read. What does not apply to the format is None."""
@@ -33,6 +47,7 @@ class Source:
     decimal: str | None = None
     header_row: int | None = None
     sheet: str | None = None
+    sheets: tuple[str, ...] = ()  # all that the workbook has
     notes: tuple[str, ...] = ()  # what was skipped or assumed
 
     @property
@@ -69,7 +84,12 @@ class Table:
     named: bool = False  # whether the names are the user's own
     origins: np.ndarray | None = None  # each row's index into `sources`, where there are several
     declared: dict[str, str] = field(default_factory=dict)  # what the format says that a column is
+    settled: dict[str, Role] = field(default_factory=dict)  # roles that are not to be guessed from the cells
     row_names: Cells | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.names) != len(self.columns) or any(len(cells) != len(self) for cells in self.columns):
+            raise ValueError("the names, columns and rows of a table differ in number")
 
     @classmethod
     def of_columns(cls, columns: Sequence[Cells], header: Sequence[Any] | None, name: str) -> "Table":
@@ -99,7 +119,7 @@ class Table:
 
     @property
     def of_class_files(self) -> bool:
-        return self.declared_label is not None and self.sources[0].format != "LIBSVM"
+        return self.declared_label is not None and self.sources[0].format not in ("LIBSVM", "cells")
 
     def place(self, row: int) -> str:
         if not self.lines[row]:

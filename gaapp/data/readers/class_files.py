@@ -15,7 +15,7 @@ from gaapp.data.dataset import column_name
 from gaapp.data.limits import check_size
 from gaapp.data.numerals import GAPS, is_number, plain_number
 from gaapp.data.readers.text import Text
-from gaapp.data.table import Source, Table, counted, shortened
+from gaapp.data.table import Role, Source, Table, Use, counted, shortened
 from gaapp.errors import InputError
 
 _NAME_AND_CLASS = re.compile(r"(.+?)(?:\s+(\d{1,9}))?")
@@ -89,8 +89,8 @@ def _numbers_in(path: Path) -> Iterator[np.ndarray]:
     header = next((one for one in (path.with_suffix(".hea"), Path(f"{path}.hea")) if one.is_file()), None)
     if header is None:
         with path.open("rb") as file:
-            for number, line in Text(str(path), file, None).lines():
-                yield _numbers(line, f"{path}, line {number}")
+            text = Text(str(path), file, None)
+            yield from (_numbers(line, f"{path}, line {number}") for number, line in text.lines())
         return
     sizes = [int(size) for size in header.read_bytes().split() if size.isdigit() and len(size) < 10][:2]
     if len(sizes) < 2:
@@ -143,6 +143,7 @@ def _table(rows: list[_Row], source: Source) -> Table:
         columns=(*map(Cells, matrix.T.copy()), Cells.of(row.label for row in rows)),
         sources=(source,),
         lines=np.array([row.line for row in rows]),
-        declared=dict.fromkeys(names, "measurement") | {"class": "label"},
+        declared={"class": "label"},
+        settled=dict.fromkeys(names, Role(Use.NUMBER)),
         row_names=Cells.of(row.name for row in rows),
     )

@@ -81,6 +81,8 @@ class _Body:
     def __init__(self, records: Sequence[Record]) -> None:
         records = [record for record in records if not record.texts[0].startswith(COMMENT_SIGNS)] or records
         numeric = [record for record in records if any(map(is_number, record.texts[:20]))]
+        if numeric and numeric[0] is not records[0]:  # files that were joined repeat their header
+            records = [records[0], *(record for record in records if record.cells != records[0].cells)]
         lengths = Counter(len(record.cells) for record in (numeric if len(numeric) > 2 else records))
         usual = max(lengths, key=lambda length: (lengths[length], length in map(_length, records[:1]), length))
         rows = [record.texts for record in records if len(record.cells) == usual]

@@ -8,7 +8,7 @@ import numpy as np
 from gaapp.data.cells import Cells
 from gaapp.data.limits import check_size
 from gaapp.data.readers.text import Text
-from gaapp.data.table import Source, Table, shortened
+from gaapp.data.table import Role, Source, Table, Use, shortened
 from gaapp.errors import InputError
 
 
@@ -43,10 +43,12 @@ def read_libsvm(text: Text) -> Table:
     check_size(len(lines), last + 1 - first, text.name)
     matrix = np.zeros((last + 1 - first, len(lines)))
     matrix[columns - first, np.repeat(np.arange(len(lines)), lengths)] = values
+    names = [f"x{index}" for index in range(first, last + 1)]
     return Table(
-        names=(*(f"x{index}" for index in range(first, last + 1)), "class"),
+        names=(*names, "class"),
         columns=(*map(Cells, matrix), Cells.of(labels)),
         sources=(source,),
         lines=np.array(lines),
-        declared={f"x{index}": "measurement" for index in range(first, last + 1)} | {"class": "label"},
+        declared={"class": "label"},
+        settled=dict.fromkeys(names, Role(Use.NUMBER)),
     )

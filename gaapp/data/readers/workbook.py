@@ -37,7 +37,7 @@ def read_workbook(path: Path, settings: TableSettings, progress: Progress) -> Ta
     with _opened(path) as workbook:
         names = workbook.sheet_names
         sheet = _asked_for(workbook, settings.sheet, path) if settings.sheet else _main_sheet(workbook, path, progress)
-    source = Source(str(path), "workbook", sheet=sheet.name)
+    source = Source(str(path), "workbook", sheet=sheet.name, sheets=tuple(names))
     if sheet.start is None:
         raise InputError(f"the sheet {sheet.name!r} is empty", str(path), "Choose a sheet that has rows", field="sheet")
     if len(names) > 1 and not settings.sheet:
@@ -76,13 +76,22 @@ def _check_unpacked_size(path: Path) -> None:
                     check_limit("cells", columns * int(corner[2]), str(path), remedy)
 
 
+def _sheet(workbook: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _asked_for(workbook: "CalamineWorkbook", wanted: str, path: Path) -> "CalamineSheet":
     names = workbook.sheet_names
     by_number = {str(number): name for number, name in enumerate(names, 1)}
     known = by_number | {name.casefold(): name for name in names}
     if wanted.casefold() not in known:
         raise InputError(f"there is no sheet {wanted!r}", str(path), f"The sheets are {listed(names)}", field="sheet")
-    return workbook.get_sheet_by_name(known[wanted.casefold()], load_merged_cells=True)
+    return _sheet(workbook, known[wanted.casefold()])
 
 
 def _main_sheet(workbook: "CalamineWorkbook", path: Path, progress: Progress) -> "CalamineSheet":
@@ -93,7 +102,7 @@ def _main_sheet(workbook: "CalamineWorkbook", path: Path, progress: Progress) ->
     for about in workbook.sheets_metadata:
         progress(0)
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            sheets.append(workbook.get_sheet_by_name(about.name, load_merged_cells=True))
+            sheets.append(_sheet(workbook, about.name))
     if not sheets:
         raise InputError("there is no visible sheet of cells", str(path), "Name the sheet to read", field="sheet")
     largest = max(sheet.height * sheet.width for sheet in sheets)

@@ -1,0 +1,99 @@
+"""The controls for how files are read. Each shows what was worked out until the user chooses otherwise."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from gaapp.data.table import Source
+from gaapp.gui.network_tab.dataset.state import Outcome
+from gaapp.gui.widgets.basics import Choice, describe, label, restyle
+from gaapp.gui.widgets.settings_form import LABEL_WIDTH
+from gaapp.settings.reading import SEPARATORS, ReadSettings
+
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gbk", "big5", "shift_jis", "euc-kr")
+_WORDS = {".": "point (1.5)", ",": "comma (1,5)", 0: "none"}
+
+
+class ReadingForm(QWidget):
+    chosen = Signal(str, object)  # a setting's name and its value
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__()
+        self.fields: dict[str, Any] = {}
+        self._titles: dict[str, QWidget] = {}
+        self._values: dict[str, Sequence[Any]] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        grid.setColumnStretch(1, 1)
+        for row, name in enumerate(names):
+            about = ReadSettings.described()[name].about
+            self._titles[name], self.fields[name] = title, field = label(about.label), self._field(name)
+            title.setFixedWidth(LABEL_WIDTH - 1)
+            describe(field, about.label, about.help)
+            grid.addWidget(title, row, 0)
+            grid.addWidget(field, row, 1)
+
+    def offer(self, name: str, values: Sequence[Any], current: Any, found: Any = None) -> None:
+        """With no values, the row is hidden. None among them stands for what was `found`."""
+        field, self._values[name] = self.fields[name], values
+        self._show_row(name, bool(values))
+        automatic = "automatic" if found is None else f"{_WORDS.get(found, found)} (auto)"
+        texts = [automatic if value is None else str(value) for value in values]
+        if name in ("decimal", "header_row"):
+            texts = [_WORDS.get(value, text) for value, text in zip(values, texts, strict=True)]
+        if texts != [field.itemText(index) for index in range(field.count())]:
+            field.clear()
+            field.addItems(texts)
+        field.setCurrentIndex(values.index(current) if current in values else -1)
+
+    def show_reading(self, outcome: Outcome) -> None:
+        """Only what the format has. Where reading failed, the format is not known, and all is offered."""
+        reading = outcome.origin.reading
+        source = (
+            outcome.draft.table.sources[0]
+            if outcome.draft
+            else Source("", "workbook" if outcome.sheets else "text table")
+        )
+        from_files, is_text = bool(outcome.origin.paths), source.format == "text table"
+        is_table = is_text or source.format == "workbook"
+        choices = {
+            "separator": SEPARATORS if is_text else (),
+            "decimal": (".", ",") if is_table else (),
+            "header_row": range(51) if is_table else (),
+            "sheet": outcome.sheets or source.sheets,
+            "encoding": _ENCODINGS if source.format != "workbook" else (),
+        }
+        for name, values in choices.items():
+            current = getattr(reading, name)
+            offered = list(dict.fromkeys([None, *values, current])) if values and from_files else []
+            self.offer(name, offered, current, getattr(source, name) if current is None else None)
+        self.fields["missing"].setText(" ".join(reading.missing))
+
+    def mark_faulty(self, name: str | None) -> None:
+        for own, field in self.fields.items():
+            restyle(field, "faulty", own == name)
+
+    def _field(self, name: str) -> QWidget:
+        if name == "missing":
+            words = QLineEdit(placeholderText="such as -999")
+            words.editingFinished.connect(self._take_missing)
+            return words
+        choice = Choice()
+        choice.activated.connect(partial(self._take, name))
+        return choice
+
+    def _take(self, name: str, index: int) -> None:
+        self.chosen.emit(name, self._values[name][index])
+
+    def _take_missing(self) -> None:
+        if (words := self.fields["missing"]).isModified():
+            words.setModified(False)
+            self.chosen.emit("missing", [word.strip(",;") for word in words.text().split()])
+
+    def _show_row(self, name: str, shown: bool) -> None:
+        self._titles[name].setVisible(shown)
+        self.fields[name].setVisible(shown)
