@@ -15,7 +15,7 @@ from gaapp.errors import InputError
 from gaapp.evolution.run import Progress, Run, Stop
 from gaapp.network.limits import check_fits_in_memory, history_capacity, spelled_layers
 from gaapp.network.methods import NetworkState
-from gaapp.network.report import Report
+from gaapp.network.report import PART_TITLES, Report
 from gaapp.network.search import NetworkSearch, planned_shape
 from gaapp.network.snapshot import NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
@@ -28,6 +28,7 @@ __all__ = [
     "NetworkRun",
     "TrainedNetwork",
     "evolve_network",
+    "fitting_hidden",
     "hidden_layers_of",
     "load_network",
     "planned_shape",
@@ -53,6 +54,12 @@ class NetworkRun(Run[NetworkState, NetworkSnapshot]):
     @property
     def split(self) -> Split:
         return self.search.split
+
+    @property
+    def judging_rows(self) -> tuple[str, np.ndarray]:
+        """The fairest rows that there are to judge a network on, and the name of their part."""
+        parts = ((title, getattr(self.split, name)) for name, title in reversed(PART_TITLES.items()))
+        return next(part for part in parts if len(part[1]))
 
     def result(self, last: bool = False) -> TrainedNetwork:
         """The best network on the validation rows, or the fittest of the last generation."""
@@ -97,17 +104,14 @@ def evolve_network(X: Any, y: Any = None, **settings: Any) -> NetworkRun:
     """
     checked = NetworkSettings.of(**{"test_share": 0} | settings)
     dataset = as_dataset(X, y)
-    if (dataset is not X and not dataset.values.flags.owndata) or dataset.values is X:
+    if dataset is not X and (dataset.values is X or not dataset.values.flags.owndata):
         dataset = replace(dataset, values=dataset.values.copy())  # the report reads them later, when X may have changed
     return NetworkRun(dataset, checked)
 
 
 def train_network(X: Any, y: Any = None, **settings: Any) -> TrainedNetwork:
     """Run `evolve_network` to its end, and return the best network."""
-    run = evolve_network(X, y, **settings)
-    for _ in run:
-        pass
-    return run.result()
+    return evolve_network(X, y, **settings).finish().result()
 
 
 def load_network(path: str | Path, threshold: float | None = None, energy: bool = False) -> TrainedNetwork:
@@ -123,24 +127,28 @@ def load_network(path: str | Path, threshold: float | None = None, energy: bool 
             )
         model = replace(model, preparation=replace(model.preparation, scaling="energy"))
     report = saved.report if model.threshold == saved.model.threshold else None
-    return TrainedNetwork(model, saved.settings, report, saved.generation, saved.generations, saved.stop)
+    return TrainedNetwork.of(replace(saved, model=model, report=report))
 
 
 def hidden_layers_of(path: str | Path, dataset: Dataset | None = None) -> tuple[int, ...]:
     """The `hidden` setting that a `.nn` file describes, trained or not. Its ends must fit `dataset`."""
-    layers = read_nn(path).layers
+    return fitting_hidden(read_nn(path).layers, dataset, str(path))
+
+
+def fitting_hidden(layers: tuple[int, ...], dataset: Dataset | None, place: str) -> tuple[int, ...]:
+    """The hidden ones of `layers`, if the first and the last fit `dataset`."""
     if dataset is not None:
         inputs, *_, outputs = planned_shape(dataset, NetworkSettings.of()).layers
         remedy = f"Make its layers {spelled_layers((inputs, *layers[1:-1], outputs))}, or use other data"
         if layers[0] != inputs:
-            raise InputError(f"the network takes {layers[0]} inputs, but the data has {inputs}", str(path), remedy)
+            raise InputError(f"the network takes {layers[0]} inputs, but the data has {inputs}", place, remedy)
         if layers[-1] != outputs:
             cause = (
                 f"the network's output layer has size {layers[-1]}, but {len(dataset.classes)} classes need {outputs}"
             )
-            raise InputError(cause, str(path), remedy)
+            raise InputError(cause, place, remedy)
     try:
         NetworkSettings.of(hidden=layers[1:-1])
     except InputError as error:
-        raise InputError(f"its hidden layers are past a limit ({error.cause})", str(path)) from None
+        raise InputError(f"its hidden layers are past a limit ({error.cause})", place) from None
     return layers[1:-1]

@@ -10,6 +10,7 @@ import numpy as np
 
 from gaapp.data.dataset import Label, label_array
 from gaapp.data.matching import Rows, match_rows
+from gaapp.data.table import Progress, unwatched
 from gaapp.errors import InputError
 from gaapp.evolution.run import Stop
 from gaapp.network.forward import slices
@@ -17,6 +18,7 @@ from gaapp.network.limits import spelled_layers
 from gaapp.network.model import Model
 from gaapp.network.report import Figures, Report
 from gaapp.settings.network import NetworkSettings
+from gaapp.settings.reading import TableSettings
 from gaapp.storage.documents import document_text
 from gaapp.storage.networks import NETWORK_DOCUMENT, SavedNetwork, find_format
 from gaapp.storage.sheets import csv_text, write_csv
@@ -46,6 +48,13 @@ class TrainedNetwork:
         self.generations = generations  # how many the run had
         self.stop = stop
         self._report = report
+
+    @classmethod
+    def of(cls, saved: SavedNetwork) -> "TrainedNetwork":
+        return cls(saved.model, saved.settings, saved.report, saved.generation, saved.generations, saved.stop)
+
+    def saved(self) -> SavedNetwork:
+        return SavedNetwork(self.model, self.settings, self.report, self.generation, self.generations, self.stop)
 
     def __repr__(self) -> str:
         return f"<TrainedNetwork {spelled_layers(self.layers)}, classes {list(self.model.classes)}>"
@@ -88,9 +97,12 @@ class TrainedNetwork:
         """One column for each output neuron."""
         return self.classify(X).outputs
 
-    def classify(self, X: Any) -> "Classification":
-        rows = match_rows(X, self.model.preparation.schema, self.model.classes)
-        sums = self.model.sums(rows.values)
+    def classify(
+        self, X: Any, reading: TableSettings | None = None, progress: Progress = unwatched
+    ) -> "Classification":
+        """`reading` says how to read a file. `progress` is told the share that is done, and may raise to give up."""
+        rows = match_rows(X, self.model.preparation.schema, self.model.classes, reading, progress)
+        sums = self.model.sums(rows.values, checkpoint=lambda: progress(1.0))
         if (overflowed := np.flatnonzero(~np.isfinite(sums).all(axis=0))).size:
             row = int(overflowed[0])
             raise InputError("its numbers are too large for this network", f"row {row + 1}", "Check them", row=row)
@@ -99,10 +111,7 @@ class TrainedNetwork:
     def export(self, format: str) -> str | bytes:
         """The contents of a file: text for "json", "nn", "python" and "c", and bytes for "onnx"."""
         form = find_format(format)
-        if form.export:
-            return form.export(self.model)
-        saved = SavedNetwork(self.model, self.settings, self.report, self.generation, self.generations, self.stop)
-        return document_text(NETWORK_DOCUMENT, saved)
+        return form.export(self.model) if form.export else document_text(NETWORK_DOCUMENT, self.saved())
 
     def check_export(self, format: str) -> None:
         """Raise at once, with the reason, if the format cannot hold this network."""

@@ -1,17 +1,18 @@
 """The classic method: integer genes, survival of the fittest, roulette pairs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
 from gaapp.evolution.run import Checkpoint, Stop
-from gaapp.network.classic_breeding import cross, enabled_kinds, mutations, roulette_pairs
+from gaapp.network.classic_breeding import Crossing, mutations, roulette_pairs
 from gaapp.network.forward import slices
 from gaapp.network.genes import random_genes, weights_of
 from gaapp.network.metrics import Tally
 from gaapp.network.model import Network
 from gaapp.network.problem import Problem
+from gaapp.network.scoring import Scorer
 from gaapp.network.sizing import first_shape
 from gaapp.network.snapshot import Birth, Kept, NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
@@ -20,6 +21,7 @@ LARGEST_SIZE_CHANGE = 30  # percent
 GENERATIONS_ON_TARGET = 10
 
 _GENES_AT_ONCE = 1 << 19
+_TRAINING, _VALIDATION = 0, 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,7 @@ class ClassicPopulation:
     genes: np.ndarray
     ages: np.ndarray
     fitness: np.ndarray
-    outputs: np.ndarray  # each organism's mean output for each class
+    totals: np.ndarray  # from the `Scorer`, for the training rows and the validation rows
 
     def __len__(self) -> int:
         return len(self.genes)
@@ -35,10 +37,12 @@ class ClassicPopulation:
     def survivors(self, count: int, rng: Generator) -> "ClassicPopulation":
         """The fittest, in that order and one older. Chance breaks ties."""
         kept = np.lexsort((rng.random(len(self)), -self.fitness))[:count]
-        return ClassicPopulation(self.genes[kept], self.ages[kept] + 1, self.fitness[kept], self.outputs[kept])
+        return ClassicPopulation(
+            self.genes.take(kept, axis=0), self.ages[kept] + 1, self.fitness[kept], self.totals.take(kept, axis=0)
+        )
 
     def joined_by(self, *others: "ClassicPopulation") -> "ClassicPopulation":
-        parts = [(group.genes, group.ages, group.fitness, group.outputs) for group in (self, *others)]
+        parts = [(group.genes, group.ages, group.fitness, group.totals) for group in (self, *others)]
         return ClassicPopulation(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -54,6 +58,11 @@ class ClassicSearch:
         self.problem = problem
         self.settings = settings
         self.shape = first_shape(settings, problem.inputs, problem.class_count)
+        self._crossing = Crossing(self.shape, settings)
+        self._scorer = Scorer(problem, self.shape, problem.train, problem.validation)
+        self._sizes = [
+            np.bincount(part.labels, minlength=problem.class_count) for part in (problem.train, problem.validation)
+        ]
         self._organisms_at_once = max(_GENES_AT_ONCE // self.shape.gene_count, 1)
 
     def step(self, state: ClassicState | None, rng: Generator, checkpoint: Checkpoint) -> ClassicState:
@@ -65,7 +74,7 @@ class ClassicSearch:
             for block in slices(len(firsts), self._organisms_at_once)
         ]
         population = survivors.joined_by(*(children for children, _ in litters))
-        snapshot = self._described(population, survivors, litters[0][1], state.snapshot if state else None, checkpoint)
+        snapshot = self._described(population, survivors, litters[0][1], state.snapshot if state else None)
         on_target = self.problem.is_on_target(snapshot.mean_outputs)
         return ClassicState(population, (1 + (state.generations_on_target if state else 0)) * on_target, snapshot)
 
@@ -77,19 +86,19 @@ class ClassicSearch:
         return Stop.CONVERGED if running >= GENERATIONS_ON_TARGET else None
 
     def _a_size(self, rng: Generator) -> int:
-        percent = 100 + int(rng.integers(-LARGEST_SIZE_CHANGE, LARGEST_SIZE_CHANGE + 1))
+        percent = 100 + int(rng.random() * (2 * LARGEST_SIZE_CHANGE + 1)) - LARGEST_SIZE_CHANGE
         return max(round(self.settings.population * percent / 100), 2)
 
     def _first_population(self, rng: Generator, checkpoint: Checkpoint) -> ClassicPopulation:
-        first, *others = (
-            self._newborn(random_genes((block.stop - block.start, self.shape.gene_count), rng), checkpoint)
-            for block in slices(self._a_size(rng) + self._a_size(rng), self._organisms_at_once)
-        )
-        return first.joined_by(*others)
+        count = self._a_size(rng) + self._a_size(rng)
+        genes, totals = [], []
+        for block in slices(count, self._organisms_at_once):
+            genes.append(random_genes((block.stop - block.start, self.shape.gene_count), rng))
+            totals.append(self._scorer.totals(weights_of(genes[-1]), checkpoint))
+        return self._newborn(np.concatenate(genes), np.concatenate(totals))
 
-    def _newborn(self, genes: np.ndarray, checkpoint: Checkpoint) -> ClassicPopulation:
-        tally = Tally.of_population(self.problem, self.shape, weights_of(genes), self.problem.train, checkpoint)
-        return ClassicPopulation(genes, np.zeros(len(genes), np.int64), tally.fitness, tally.mean_outputs)
+    def _newborn(self, genes: np.ndarray, totals: np.ndarray) -> ClassicPopulation:
+        return ClassicPopulation(genes, np.zeros(len(genes), np.int64), self._tally(totals, _TRAINING).fitness, totals)
 
     def _litter(
         self,
@@ -100,63 +109,63 @@ class ClassicSearch:
         checkpoint: Checkpoint,
     ) -> tuple[ClassicPopulation, Birth]:
         """The children, and the birth that has most to show: a mutant's, or else a crossed child's."""
-        crossed = cross(parents.genes[firsts], parents.genes[seconds], self.shape, self.settings, rng)
+        checkpoint()
+        first_genes = parents.genes.take(firsts, axis=0)
+        crossed = self._crossing.children(first_genes, parents.genes.take(seconds, axis=0), rng)
         flips = mutations(crossed.genes, self.shape, self.settings.mutation, rng)
-        children = self._newborn(crossed.genes ^ flips, checkpoint)
+        genes, totals = crossed.genes ^ flips, parents.totals.take(firsts, axis=0)
+        (unlike,) = (genes != first_genes).any(axis=1).nonzero()  # the others score as their parent did
+        if len(unlike):
+            totals[unlike] = self._scorer.totals(weights_of(genes[unlike]), checkpoint)
+        children = self._newborn(genes, totals)
 
-        shown = (flips if flips.any() else crossed.sources).astype(bool).argmax() // self.shape.gene_count
+        shown = int((flips if np.count_nonzero(flips) else crossed.sources).argmax()) // self.shape.gene_count
         first, second, sources = firsts[shown], seconds[shown], crossed.sources[shown]
         return children, Birth(
             self.shape,
             np.array([parents.genes[first], parents.genes[second], children.genes[shown]]),
             np.array([parents.fitness[first], parents.fitness[second], children.fitness[shown]]),
-            enabled_kinds(self.settings)[crossed.kinds[shown]] if sources.any() else "",
+            self._crossing.kinds[crossed.kinds[shown]] if np.count_nonzero(sources) else "",
             sources.copy(),
             flips[shown].copy(),
         )
 
     def _described(
-        self,
-        population: ClassicPopulation,
-        survivors: ClassicPopulation,
-        birth: Birth,
-        before: NetworkSnapshot | None,
-        checkpoint: Checkpoint,
+        self, population: ClassicPopulation, survivors: ClassicPopulation, birth: Birth, before: NetworkSnapshot | None
     ) -> NetworkSnapshot:
-        """The generation's snapshot. Until validation begins, the fittest is the one that is kept."""
         generation = before.generation + 1 if before else 1
-        fittest = population.fitness.argmax()
+        fittest = int(population.fitness.argmax())
         network = self._network(population.genes[fittest])
-        unbeaten = before and (before.kept.score is not None or population.fitness[fittest] <= before.fittest_fitness)
-        snapshot = NetworkSnapshot(
+        outputs = self._tally(population.totals, _TRAINING).mean_outputs
+        mean_outputs = outputs[: len(survivors)].sum(axis=0) / len(survivors)
+
+        kept = before.kept if before else Kept(network, generation)
+        validation, shown = self._tally(population.totals, _VALIDATION), fittest
+        if len(self.problem.validation) and (kept.score is not None or self.problem.tells_classes_apart(mean_outputs)):
+            scores = validation.score(self.settings.metric)[: len(survivors)]
+            shown = int(scores.argmax())
+            if kept.score is None or scores[shown] > kept.score:
+                kept = Kept.scored(self._network(population.genes[shown]), generation, validation[[shown]])
+        elif before and population.fitness[fittest] > before.fittest_fitness:  # until validation begins
+            kept = Kept(network, generation)
+
+        return NetworkSnapshot(
             generation=generation,
             population=len(population),
-            mean_age=float(survivors.ages.sum() / len(survivors)),
-            mean_fitness=float(survivors.fitness.sum() / len(survivors)),
-            mean_outputs=survivors.outputs.sum(axis=0) / len(survivors),
+            mean_age=float(survivors.ages.sum()) / len(survivors),
+            mean_fitness=float(survivors.fitness.sum()) / len(survivors),
+            mean_outputs=mean_outputs,
             fittest=network,
-            fittest_outputs=population.outputs[fittest].copy(),
+            fittest_outputs=outputs[fittest].copy(),
             fittest_fitness=float(population.fitness[fittest]),
             fittest_age=int(population.ages[fittest]),
-            validation_accuracy=None,
-            kept=before.kept if before and unbeaten else Kept(network, generation),
+            validation_accuracy=float(validation.accuracy[shown]) if len(self.problem.validation) else None,
+            kept=kept,
             birth=birth,
         )
-        return self._validated(snapshot, survivors, checkpoint) if len(self.problem.validation) else snapshot
 
-    def _validated(
-        self, snapshot: NetworkSnapshot, survivors: ClassicPopulation, checkpoint: Checkpoint
-    ) -> NetworkSnapshot:
-        """Survivors compete on validation rows from the first generation whose mean outputs tell the classes apart."""
-        kept, problem = snapshot.kept, self.problem
-        has_begun = kept.score is not None or problem.tells_classes_apart(snapshot.mean_outputs)
-        weights = weights_of(survivors.genes) if has_begun else kept.network.weights[None].astype(np.float32)
-        tally = Tally.of_population(problem, self.shape, weights, problem.validation, checkpoint)
-        scores = tally.score(self.settings.metric)
-        best = scores.argmax()
-        if has_begun and (kept.score is None or scores[best] > kept.score):
-            kept = Kept.scored(self._network(survivors.genes[best]), snapshot.generation, tally[[int(best)]])
-        return replace(snapshot, validation_accuracy=float(tally.accuracy[best]), kept=kept)
+    def _tally(self, totals: np.ndarray, part: int) -> Tally:
+        return Tally(self.problem, self._sizes[part], totals[:, part])
 
     def _network(self, genes: np.ndarray) -> Network:
         return Network(self.shape, weights_of(genes, float))

@@ -1,7 +1,6 @@
 """Pairing, crossover and mutation of classic genes, for many children at once."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -13,13 +12,14 @@ from gaapp.settings.network import NetworkSettings
 
 MOST_CHILDREN_OF_A_PAIR = 5
 
-_SMALLEST_CHANCE = 1e-9  # so that there is always a second parent to draw
+_CUTS = {"one-point": 1, "two-point": 2}
+_SMALLEST_CHANCE = 1e-3  # far below any real fitness, but there is always a second parent to draw
 
 
 @dataclass(frozen=True, eq=False)
 class Children:
     genes: np.ndarray
-    kinds: np.ndarray  # each child's index into the enabled kinds of crossover
+    kinds: np.ndarray  # each child's index into `Crossing.kinds`
     sources: np.ndarray  # each gene's `Source`
 
 
@@ -28,42 +28,54 @@ def roulette_pairs(fitness: np.ndarray, children: int, rng: Generator) -> tuple[
     first_spins, second_spins, litters = rng.random((3, children))
     widths = np.maximum(fitness, _SMALLEST_CHANCE)
     ends = widths.cumsum()
-    firsts = ends[:-1].searchsorted(first_spins * ends[-1], "right")
+    borders, wheel = ends[:-1], float(ends[-1])
+    firsts = borders.searchsorted(first_spins * wheel, "right")
 
-    # The second spin is on a wheel with the first parent's slot cut out.
-    second_spins *= ends[-1] - widths[firsts]
-    before_first = ends[:-1].searchsorted(second_spins, "right")
-    after_first = ends[:-1].searchsorted(second_spins + widths[firsts], "right")
-    seconds = np.where(before_first < firsts, before_first, np.maximum(after_first, firsts + 1) % len(widths))
+    # The second spin starts where the first parent's slot ends, and stops before it comes round to that slot again.
+    second_spins = (ends[firsts] + second_spins * (wheel - widths[firsts])) % wheel
+    seconds = borders.searchsorted(second_spins, "right")
 
-    pairs = np.arange(children).repeat(1 + (litters * MOST_CHILDREN_OF_A_PAIR).astype(np.intp))[:children]
+    pairs = np.arange(children).repeat((litters * MOST_CHILDREN_OF_A_PAIR + 1).astype(np.intp))[:children]
     return firsts[pairs], seconds[pairs]
 
 
-def cross(firsts: np.ndarray, seconds: np.ndarray, shape: Shape, settings: NetworkSettings, rng: Generator) -> Children:
-    """Each chromosome meets only the same neuron of the other parent."""
-    enabled = enabled_kinds(settings)
-    sizes, neuron_of_gene, _ = _layout(shape)
-    kinds = (rng.random(len(firsts)) * len(enabled)).astype(np.intp)
-    crosses = rng.random((len(firsts), len(sizes))) < 1 / settings.crossover
+class Crossing:
+    """The enabled kinds of crossover. Each chromosome meets only the same neuron of the other parent."""
 
-    def crossing_by(kind: str) -> np.ndarray:
-        return crosses & (kinds[:, None] == (enabled.index(kind) if kind in enabled else -1))
+    def __init__(self, shape: Shape, settings: NetworkSettings) -> None:
+        self.kinds = sorted(set(settings.crossover_kinds)) or [""]
+        self._chance = 1 / settings.crossover
+        self._sizes = sizes = shape.neuron_sizes.astype(np.int32)
+        self._neuron_of_gene = np.arange(len(sizes)).repeat(sizes)
+        self._places = (np.arange(shape.gene_count) - (sizes.cumsum() - sizes).repeat(sizes)).astype(np.int32)
+        self._cut_choices = np.array([[sizes - 1.0], [sizes - 2.0]])
+        cuts = np.array([[_CUTS.get(kind, 0)] for kind in self.kinds])
+        self._cut_counts = np.where(cuts < sizes, cuts, 0)  # by kind and neuron; two cuts need three genes
 
-    from_second = _beyond_cuts(crossing_by("one-point"), crossing_by("two-point"), shape, rng)
-    genes, sources = np.where(from_second, seconds, firsts), from_second.view(np.int8)
-    for kind, mix in (("uniform", _either_bit), ("arithmetic", _common_bits)):
-        if kind in enabled:
-            chosen = crossing_by(kind)[:, neuron_of_gene]
-            mixed = mix(firsts[chosen], seconds[chosen], rng)
-            spoiled = has_zero_half(mixed)
-            genes[chosen] = np.where(spoiled, seconds[chosen], mixed)
-            sources[chosen] = np.where(spoiled, Source.SECOND, Source.BOTH)
-    return Children(genes, kinds, sources)
+    def children(self, firsts: np.ndarray, seconds: np.ndarray, rng: Generator) -> Children:
+        draws = rng.random((4, len(firsts), len(self._sizes)))
+        kinds = (draws[0, :, 0] * len(self.kinds)).astype(np.intp)
+        crosses = draws[1] < self._chance
+        from_second = self._beyond_cuts(self._cut_counts.take(kinds, axis=0) * crosses, draws[2:])
+        genes, sources = np.where(from_second, seconds, firsts), from_second.view(np.int8)
+        for kind, mix in (("uniform", _either_bit), ("arithmetic", _common_bits)):
+            if kind in self.kinds:
+                chosen = (crosses & (kinds[:, None] == self.kinds.index(kind))).take(self._neuron_of_gene, axis=1)
+                mixed = mix(firsts[chosen], seconds[chosen], rng)
+                spoiled = has_zero_half(mixed)
+                genes[chosen] = np.where(spoiled, seconds[chosen], mixed)
+                sources[chosen] = np.where(spoiled, Source.SECOND, Source.BOTH)
+        return Children(genes, kinds, sources)
 
-
-def enabled_kinds(settings: NetworkSettings) -> list[str]:
-    return sorted(set(settings.crossover_kinds))
+    def _beyond_cuts(self, cut_counts: np.ndarray, draws: np.ndarray) -> np.ndarray:
+        """Which genes lie outside two cuts. A missing first cut is at the start, and a missing second at the end."""
+        cuts = (draws * self._cut_choices + 1).astype(np.int32)
+        first, second = cuts
+        second += second >= first
+        np.copyto(second, self._sizes, where=cut_counts < 2)
+        np.putmask(first, cut_counts == 0, 0)
+        before = self._places < cuts.take(self._neuron_of_gene, axis=2)
+        return before[0] == before[1]
 
 
 def mutations(genes: np.ndarray, shape: Shape, one_in: int, rng: Generator) -> np.ndarray:
@@ -78,19 +90,6 @@ def mutations(genes: np.ndarray, shape: Shape, one_in: int, rng: Generator) -> n
     return flips
 
 
-def _beyond_cuts(one_point: np.ndarray, two_point: np.ndarray, shape: Shape, rng: Generator) -> np.ndarray:
-    """Which genes come from the second parent, given which chromosomes cross at one point and which at two."""
-    sizes, neuron_of_gene, places = _layout(shape)
-    two_point = two_point & (sizes >= 3)
-    draws = rng.random((2, *one_point.shape))
-    cut = 1 + (draws[0] * (sizes - 1)).astype(np.int32)
-    other_cut = 1 + (draws[1] * (sizes - 2)).astype(np.int32)
-    other_cut += other_cut >= cut
-    own_start = np.where(two_point, np.minimum(cut, other_cut), cut * one_point)
-    own_end = np.where(two_point, np.maximum(cut, other_cut), sizes)
-    return (places < own_start.take(neuron_of_gene, axis=1)) | (places >= own_end.take(neuron_of_gene, axis=1))
-
-
 def _either_bit(firsts: np.ndarray, seconds: np.ndarray, rng: Generator) -> np.ndarray:
     from_second = rng.integers(1 << BITS, size=firsts.shape, dtype=np.uint32)
     return firsts & ~from_second | seconds & from_second
@@ -98,12 +97,3 @@ def _either_bit(firsts: np.ndarray, seconds: np.ndarray, rng: Generator) -> np.n
 
 def _common_bits(firsts: np.ndarray, seconds: np.ndarray, rng: Generator) -> np.ndarray:
     return firsts & seconds
-
-
-@lru_cache(maxsize=4)
-def _layout(shape: Shape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each neuron's size; each gene's neuron, and its place in that neuron."""
-    sizes = shape.neuron_sizes.astype(np.int32)
-    neuron_of_gene = np.arange(len(sizes)).repeat(sizes)
-    places = np.arange(shape.gene_count) - (sizes.cumsum() - sizes)[neuron_of_gene]
-    return sizes, neuron_of_gene, places.astype(np.int32)

@@ -11,7 +11,8 @@ def random_genes(size: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
 
 
 def weights_of(genes: np.ndarray, precision: type = np.float32) -> np.ndarray:
-    return np.divide((genes >> 16).astype(np.int16), genes.astype(np.int16), dtype=precision)
+    halves = genes.astype("<u4", copy=False).view("<i2").astype(precision)
+    return halves[..., 1::2] / halves[..., ::2]
 
 
 def has_zero_half(genes: np.ndarray) -> np.ndarray:

@@ -82,4 +82,4 @@ class Problem:
         return np.unique(self.train.labels)
 
     def _holds_for_all(self, by_class: np.ndarray) -> bool:
-        return bool(by_class[self._trained_classes].all())
+        return all(by_class[self._trained_classes].tolist())

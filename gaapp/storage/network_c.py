@@ -6,7 +6,7 @@ from string import Template
 from gaapp.network.forward import Activation
 from gaapp.network.limits import spelled_layers
 from gaapp.network.model import Model
-from gaapp.storage.network_recipe import known_categories, wrapped
+from gaapp.storage.network_recipe import gap_numbers, known_categories, wrapped
 
 _FUNCTIONS = {
     Activation.LINEAR: "x",
@@ -86,7 +86,7 @@ double network_category(int column, const char *text) {
 static void prepare(const double *cells, double *inputs) {
     for (int i = 0; i < INPUTS; i++) {
         double cell = cells[sources[i]];
-        double x = isnan(cell) ? fills[i] : categories[i] < 0 ? cell : cell == categories[i];
+        double x = isnan(cell)$or_gap ? fills[i] : categories[i] < 0 ? cell : cell == categories[i];
         inputs[i] = (x + add[i]) * multiply[i];
     }$last_scaling
 }
@@ -138,6 +138,7 @@ def c_source(model: Model) -> str:
         add=_numbers(preparation.add.tolist()),
         multiply=_numbers(preparation.multiply.tolist()),
         weights=_numbers(model.network.weights.tolist()),
+        or_gap="".join(f" || (categories[i] < 0 && cell == {gap!r})" for gap in gap_numbers(preparation)),
         last_scaling=_LAST_SCALING.get(preparation.scaling, ""),
         hidden=_FUNCTIONS[shape.hidden],
         decision=_decision(model),

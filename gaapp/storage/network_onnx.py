@@ -11,7 +11,7 @@ from gaapp.data.dataset import label_array
 from gaapp.data.preparation import NUMBER, Preparation
 from gaapp.network.forward import Activation
 from gaapp.network.model import Model
-from gaapp.storage.network_recipe import known_categories
+from gaapp.storage.network_recipe import gap_numbers, known_categories
 
 _OPERATORS = {
     Activation.LINEAR: "Identity",
@@ -100,6 +100,8 @@ def _cells(graph: _Graph, preparation: Preparation) -> str:
     names, known = preparation.schema.names, known_categories(preparation)
     numbers = [column for column in range(len(names)) if column not in known]
     parts = [graph.input("numbers", TensorProto.DOUBLE, [names[column] for column in numbers])] if numbers else []
+    for gap in gap_numbers(preparation) if numbers else ():
+        parts = [graph.node("Where", graph.node("Equal", parts[0], gap), math.nan, parts[0])]
     if not known:
         return parts[0]
     texts = graph.input("categories", TensorProto.STRING, [names[column] for column in known])

@@ -2,10 +2,11 @@
 
 from string import Template
 
+from gaapp.data.numerals import NUMBER_GAPS
 from gaapp.network.forward import Activation
 from gaapp.network.limits import spelled_layers
 from gaapp.network.model import Model
-from gaapp.storage.network_recipe import known_categories, wrapped
+from gaapp.storage.network_recipe import gap_numbers, known_categories, wrapped
 
 _FUNCTIONS = {
     Activation.LINEAR: "x",
@@ -59,7 +60,8 @@ def _sums(rows):
 def _inputs(cells):
     cells = cells[:, _SOURCES]
     x = np.where(_INPUT_CATEGORIES < 0, cells, cells == _INPUT_CATEGORIES)
-    x = (np.where(np.isnan(cells), _FILLS, x) + _ADD) * _MULTIPLY
+    missing = np.isnan(cells) | (np.isin(cells, _GAP_NUMBERS) & (_INPUT_CATEGORIES < 0))
+    x = (np.where(missing, _FILLS, x) + _ADD) * _MULTIPLY
     return $last_scaling
 
 
@@ -82,11 +84,29 @@ def _cells(rows):
 def _number(cell, column):
     text = str(cell).strip()
     if column in _CATEGORIES:
-        return _CATEGORIES[column].get(text, np.nan)
-    return np.nan if text in ("", "?", "NA", "<NA>", "None") else float(cell)
+        return _CATEGORIES[column].get(text, _ALIKE[column].get(_likeness(text), np.nan))
+    return np.nan if text.lower() in _GAP_WORDS else float(cell)
 
 
+def _likeness(text):
+    """The same for Red and red, and for 1 and 1.0."""
+    try:
+        return repr(float(text))
+    except ValueError:
+        return text.casefold().removesuffix(".")
+
+
+def _alike(categories):
+    alike = {}
+    for text, index in categories.items():
+        alike[_likeness(text)] = np.nan if _likeness(text) in alike else index
+    return alike
+
+
+_GAP_WORDS = $gap_words
+_GAP_NUMBERS = $gap_numbers
 _CATEGORIES = $categories
+_ALIKE = {column: _alike(categories) for column, categories in _CATEGORIES.items()}
 _SOURCES = np.array($sources)
 _INPUT_CATEGORIES = np.array($input_categories)
 _FILLS = np.array($fills)
@@ -115,6 +135,8 @@ def python_source(model: Model) -> str:
         hidden=_FUNCTIONS[shape.hidden],
         last_scaling=_LAST_SCALING.get(preparation.scaling, "x"),
         by_name=by_name if preparation.schema.named else "rows = np.asarray(rows)",
+        gap_words=_list(sorted(NUMBER_GAPS.union(word.lower() for word in preparation.schema.missing))),
+        gap_numbers=_list(gap_numbers(preparation)),
         categories=repr(known_categories(preparation)),
         sources=_list(preparation.sources.tolist()),
         input_categories=_list(preparation.categories.tolist()),

@@ -1,7 +1,9 @@
 """What the exporters of networks share."""
 
+import math
 from collections.abc import Iterable
 
+from gaapp.data.numerals import to_number
 from gaapp.data.preparation import Preparation
 
 _LINE_WIDTH = 100
@@ -17,6 +19,12 @@ def known_categories(preparation: Preparation) -> dict[int, dict[str, int]]:
         if categories := columns[source].categories:
             known[source][categories[category]] = category
     return known
+
+
+def gap_numbers(preparation: Preparation) -> list[float]:
+    """The numbers, such as -999, that the user said stand for a missing cell."""
+    numbers = (to_number(word, "," if "," in word else ".") for word in preparation.schema.missing)
+    return [number for number in numbers if math.isfinite(number)]
 
 
 def wrapped(literals: Iterable[str], indent: str = "") -> str:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from gaapp.data.numerals import to_number
 from gaapp.data.preparation import Preparation
+from gaapp.data.readers.text import Text
 from gaapp.errors import InputError
 from gaapp.network.forward import Activation, Shape
 from gaapp.network.model import Model, Network
@@ -82,8 +84,8 @@ def lost_in_nn(model: Model) -> list[str]:
         notes.append(f"A .nn file holds no threshold: give {threshold:g} when you use it.")
     if model.preparation.scaling == "energy":
         notes.append("A .nn file does not hold energy scaling: ask for it (code 4) when you use it.")
-    if (model.preparation.fills != -model.preparation.add).any():
-        notes.append("A .nn file does not hold the values that fill missing cells: give it whole rows.")
+    if model.preparation.schema.missing or (model.preparation.fills != -model.preparation.add).any():
+        notes.append("A .nn file does not say how to fill missing cells: give it whole rows.")
     return notes
 
 
@@ -123,9 +125,10 @@ class _Numbers:
 
     def __init__(self, path: str | Path) -> None:
         self.path = path
-        with reporting_damage(path):
-            lines = Path(path).read_text(errors="replace").splitlines()
-        self.words = [(word, number) for number, line in enumerate(lines, 1) for word in line.split()]
+        with reporting_damage(path), Path(path).open("rb") as file:
+            lines = list(Text(str(path), file, None).lines())
+        self.words = [(word, number) for number, line in lines for word in line.split()]
+        self.decimal = "." if any("." in line for _, line in lines) else ","
         self.taken = 0
 
     @property
@@ -159,11 +162,8 @@ class _Numbers:
 
     def _next(self) -> float:
         word = self.words[self.taken][0]
-        try:
-            number = float(word)
-        except ValueError:
-            number = math.nan
+        number = to_number(word, self.decimal)
         if not math.isfinite(number):
-            remedy = "A .nn file holds only numbers, with decimal points and with white space between them"
+            remedy = "A .nn file holds only numbers, with white space between them"
             raise self.fault(f"{word[:40]!r} is not a number", remedy)
         return number

@@ -1,0 +1,115 @@
+"""A plane through the data, on which any network's decisions can be painted many times a second."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaapp.data.dataset import Dataset
+from gaapp.data.preparation import Preparation
+from gaapp.evolution.streams import Purpose, stream
+from gaapp.network.analysis import fair_sample
+from gaapp.network.model import Model
+
+MOST_POINTS = 1500
+
+_COARSEST, _FINEST = 24, 128  # cells along a side
+_PAINTING_WORK = 100_000_000  # weights × cells
+_MARGIN = 0.08
+_REFINEMENTS = 6  # of the principal directions
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionMap:
+    """Made once for a run and a choice of columns. The grid's cells have their centres at `x` and `y`."""
+
+    columns: tuple[int, ...]  # those along the axes; empty for the principal plane
+    titles: tuple[str, str]
+    x: np.ndarray
+    y: np.ndarray
+    points: np.ndarray  # (points, 2): where a sample of the rows lies
+    codes: np.ndarray  # their classes
+    inputs: np.ndarray  # the prepared inputs of each cell, row by row
+
+    @classmethod
+    def of(cls, model: Model, dataset: Dataset, rows: np.ndarray, columns: tuple[int, ...] = ()) -> "DecisionMap":
+        """By default, one or two columns are their own axes, and more are seen on their principal plane.
+
+        Beside two chosen columns, the others stay at their means. A text column's axis counts its categories.
+        """
+        rng = stream(0, Purpose.REPORT)
+        rows = fair_sample(dataset.codes, rows, MOST_POINTS, rng)
+        side = min(max(math.isqrt(_PAINTING_WORK // model.network.shape.gene_count), _COARSEST), _FINEST)
+        if not columns and len(dataset.columns) > 2:
+            return cls._on_principal_plane(model.preparation, dataset, rows, side, rng)
+        columns = tuple(dict.fromkeys(columns or range(len(dataset.columns))))
+        return cls._on_columns(model.preparation, dataset, rows, side, columns, rng)
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The left, bottom, width and height of the painted area."""
+        steps = self.x[1] - self.x[0], self.y[1] - self.y[0]
+        return self.x[0] - steps[0] / 2, self.y[0] - steps[1] / 2, steps[0] * len(self.x), steps[1] * len(self.y)
+
+    def painted(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
+        """Each cell's class, and the chance that the network gives to it, as (y, x) arrays."""
+        sums = model.network.sums(self.inputs)
+        codes = model.decisions(sums)
+        chances = np.nan_to_num(model.chances(sums)[np.arange(len(codes)), codes])
+        return codes.reshape(len(self.y), -1), chances.reshape(len(self.y), -1)
+
+    @classmethod
+    def _on_columns(
+        cls,
+        preparation: Preparation,
+        dataset: Dataset,
+        rows: np.ndarray,
+        side: int,
+        columns: tuple[int, ...],
+        rng: np.random.Generator,
+    ) -> "DecisionMap":
+        points = rng.random((len(rows), 2))  # a single column's rows are spread out, so that they can be seen
+        points[:, : len(columns)] = dataset.values[np.ix_(rows, columns)]
+        whole = ~np.isnan(points).any(axis=1)
+        x, y, grid = _grid(points[whole], side)
+        cells = np.full((len(grid), len(dataset.columns)), np.nan)  # missing cells are filled with the means
+        for along, column in zip(grid.T, columns, strict=False):
+            categories = dataset.columns[column].categories
+            cells[:, column] = along if categories is None else along.round().clip(0, len(categories) - 1)
+        names = [*(dataset.columns[column].name for column in columns), ""]
+        inputs = preparation.apply(cells, dtype=np.float32)
+        return cls(columns, (names[0], names[1]), x, y, points[whole], dataset.codes[rows[whole]], inputs)
+
+    @classmethod
+    def _on_principal_plane(
+        cls, preparation: Preparation, dataset: Dataset, rows: np.ndarray, side: int, rng: np.random.Generator
+    ) -> "DecisionMap":
+        inputs = preparation.apply(dataset.values, rows)
+        centre = inputs.mean(axis=0)
+        inputs -= centre
+        directions = _principal_directions(inputs, rng)
+        points = inputs @ directions.T
+        x, y, grid = _grid(points, side)
+        titles = ("First principal component", "Second principal component")
+        with np.errstate(over="ignore"):
+            return cls((), titles, x, y, points, dataset.codes[rows], (centre + grid @ directions).astype(np.float32))
+
+
+def _principal_directions(centred: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The two directions of largest spread, by subspace iteration, whose cost grows only in step with the columns."""
+    centred = centred / (np.abs(centred).max() or 1)
+    basis = rng.standard_normal((centred.shape[1], 12))
+    for _ in range(_REFINEMENTS):
+        basis = np.linalg.qr(centred.T @ (centred @ basis)).Q
+    found = np.linalg.svd(centred @ basis, full_matrices=False).Vh[:2] @ basis.T
+    directions = np.zeros((2, centred.shape[1]))
+    directions[: len(found)] = found
+    return directions
+
+
+def _grid(points: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Coordinates along each axis that take in `points` with a margin, and every pair of them."""
+    lowest, highest = (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(2), np.ones(2))
+    margin = _MARGIN * np.where(highest > lowest, highest - lowest, np.maximum(abs(highest), 1))
+    x, y = np.linspace(lowest - margin, highest + margin, side).T
+    return x, y, np.column_stack([np.tile(x, side), y.repeat(side)])
