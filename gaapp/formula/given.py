@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gaapp.errors import InputError
-from gaapp.formula.numbers import float_array, last_places, plain, tolerances, typed_number, whole_array
+from gaapp.formula.numbers import float_array, plain, tolerances, typed_number, whole_array
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Number
 
@@ -19,7 +19,7 @@ MOST_PAIRS = 5_000_000
 def given_pairs(x: Any, y: Any, names: Sequence[str] | str | None = None, output_name: str | None = None) -> Pairs:
     """`x` is a list, rows by columns, a dict of columns or a data frame."""
     own_names, columns = input_columns(x)
-    names = _checked_names(own_names if names is None else names, len(columns))
+    names = checked_names(own_names if names is None else names, len(columns))
     own_output_name, outputs = input_columns(y)
     if len(outputs) != 1:
         raise InputError(f"there are {len(outputs)} columns of outputs", "y", "Search for one formula at a time")
@@ -27,7 +27,6 @@ def given_pairs(x: Any, y: Any, names: Sequence[str] | str | None = None, output
     output_name = output_name or (own_output_name[0] if own_output_name else "y")
 
     read = [number_column(column, names[index], index) for index, column in enumerate(columns)]
-    exact = [whole_array(column) for column in read]
     values = number_column(outputs[0], output_name, len(columns))
     whole_outputs = whole_array(values)
     return Pairs(
@@ -36,9 +35,27 @@ def given_pairs(x: Any, y: Any, names: Sequence[str] | str | None = None, output
         inputs=np.column_stack([float_array(column) for column in read]),
         outputs=float_array(values),
         tolerance=_tolerance(outputs[0], float_array(values), whole_outputs is not None),
-        whole_inputs=None if any(column is None for column in exact) else np.column_stack(exact),  # type: ignore[arg-type]
+        whole_inputs=_whole_columns(read),
         whole_outputs=whole_outputs,
     )
+
+
+def joined_pairs(table: Any, target: str | None = None, names: Sequence[str] | None = None) -> Pairs:
+    """Inputs and outputs given as one: columns, of which `target` or the last is the output, or {input: output}.
+
+    A lone column is a sequence from 1.
+    """
+    if isinstance(table, Mapping) and not any(isinstance(key, str) for key in table):
+        return given_pairs(list(table), list(table.values()), names)
+    own_names, columns = input_columns(table)
+    if target is not None and target not in (own_names or ()):
+        raise InputError(f"there is no column {target!r}", "y", "Give the outputs, or the name of their column")
+    place = own_names.index(target) if own_names and target else len(columns) - 1
+    outputs = columns.pop(place) if columns else np.empty(0)
+    labels = [*(own_names or range(len(columns) + 1))]
+    output_name = labels.pop(place)
+    inputs = dict(zip(labels, columns, strict=True)) or range(1, len(outputs) + 1)
+    return given_pairs(inputs, outputs, names, output_name if isinstance(output_name, str) else None)
 
 
 def input_columns(x: Any) -> tuple[tuple[str, ...] | None, list[np.ndarray]]:
@@ -81,6 +98,30 @@ def cell_number(cell: Any, name: str, row: int, column: int) -> Number:
     return plain(number)  # type: ignore[arg-type]
 
 
+def new_inputs(x: Any, names: tuple[str, ...]) -> tuple[np.ndarray, bool]:
+    """Rows by inputs, whole if they all are, and whether `x` was a single row. Named columns go by their names."""
+    own_names, columns = input_columns(x)
+    if own_names and set(names) <= set(own_names):
+        columns = [columns[own_names.index(name)] for name in names]
+    elif own_names and len(own_names) > 1 and names != default_names(len(names)):
+        missing = next(name for name in names if name not in own_names)
+        raise InputError(f"there is no column {missing!r}", remedy=f"The formula's inputs are {', '.join(names)}")
+    parts = x.values() if isinstance(x, Mapping) else [x]
+    single = all(isinstance(part, str) or not isinstance(part, Iterable) for part in parts)
+    if len(columns) == 1 < len(names) == len(columns[0]) and np.ndim(x) == 1:
+        columns, single = list(columns[0][:, None]), True
+    if len(columns) != len(names) or len({len(column) for column in columns}) > 1:
+        raise InputError(f"each row needs a number for each of the formula's inputs: {', '.join(names)}")
+    read = [number_column(column, names[index], index) for index, column in enumerate(columns)]
+    exact = _whole_columns(read)
+    return np.column_stack([float_array(column) for column in read]) if exact is None else exact, single
+
+
+def _whole_columns(columns: list[np.ndarray]) -> np.ndarray | None:
+    exact = [whole for column in columns if (whole := whole_array(column)) is not None]
+    return np.column_stack(exact) if len(exact) == len(columns) else None
+
+
 def default_names(count: int) -> tuple[str, ...]:
     return ("x",) if count == 1 else tuple(f"x{number}" for number in range(1, count + 1))
 
@@ -96,7 +137,7 @@ def _array(values: Any) -> np.ndarray:
     return np.array(values, object)  # numpy's own choice would round large whole numbers
 
 
-def _checked_names(given: Sequence[str] | str | None, count: int) -> tuple[str, ...]:
+def checked_names(given: Sequence[str] | str | None, count: int) -> tuple[str, ...]:
     if not 1 <= count <= MOST_INPUTS:
         raise InputError(f"there are {count} inputs", remedy=f"A formula can have from 1 to {MOST_INPUTS}")
     given = [""] * count if given is None else [given] if isinstance(given, str) else list(given)
@@ -120,8 +161,10 @@ def _check_counts(input_counts: list[int], output_count: int) -> None:
 
 
 def _tolerance(given: np.ndarray, values: np.ndarray, whole: bool) -> np.ndarray:
-    typed = [typed_number(cell) for cell in given] if all(isinstance(cell, str) for cell in given) else None
-    places = None if typed is None else last_places(number for number in typed if number is not None)
     if given.dtype.kind == "f" and given.itemsize < 8 and not whole:
         return tolerances(given.astype(str).astype(float)) + 4 * np.spacing(abs(given))
-    return tolerances(values, places, exact=whole and (places is None or places.min() >= 0))
+    if given.dtype.kind not in "OU" or not all(isinstance(cell, str | int | Decimal) for cell in given):
+        return tolerances(values, exact=whole)
+    typed = (typed_number(cell) if isinstance(cell, str) else Decimal(cell) for cell in given)
+    places = np.array([number.as_tuple().exponent for number in typed if number is not None], float)
+    return tolerances(values, places, exact=whole and places.min() >= 0)

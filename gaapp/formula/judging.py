@@ -33,10 +33,14 @@ def outcome(formula: Formula, pairs: Pairs) -> Outcome:
 
 def judged(formula: Formula, pairs: Pairs) -> Candidate:
     """A recurrence runs from its own start values, so one wrong term spoils those after it."""
-    hit, difference = outcome(formula, pairs)
+    return candidate_of(formula, outcome(formula, pairs))
+
+
+def candidate_of(formula: Formula, each_pair: Outcome) -> Candidate:
+    hit, difference = each_pair
     known = difference[~np.isnan(difference)]
     with np.errstate(over="ignore"):
-        return scored(formula, int(hit.sum()), len(pairs) - len(known), float(known.sum()), len(pairs))
+        return scored(formula, int(hit.sum()), len(hit) - len(known), float(known.sum()), len(hit))
 
 
 def scored(formula: Formula, hits: int, undefined: int, difference: float, pair_count: int) -> Candidate:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterable
 from decimal import Decimal
 
 import numpy as np
@@ -60,17 +59,12 @@ def whole_array(values: np.ndarray) -> np.ndarray | None:
         return values.astype(np.int64) if is_whole else None
     if values.dtype == object and not all(isinstance(value, int) for value in values.flat):
         return None
-    fits = int(values.min()) >= -LARGEST_WHOLE and int(values.max()) <= LARGEST_WHOLE
+    fits = int(values.min(initial=0)) >= -LARGEST_WHOLE and int(values.max(initial=0)) <= LARGEST_WHOLE
     return values.astype(np.int64 if fits else object)
 
 
-def last_places(typed: Iterable[Decimal]) -> np.ndarray:
-    """The power of ten of each number's last digit."""
-    return np.array([number.as_tuple().exponent for number in typed], float)
-
-
 def tolerances(values: np.ndarray, places: np.ndarray | None = None, exact: bool = False) -> np.ndarray:
-    """How far a result may be from each value and still round to it.
+    """How far a result may be from each value and still round to it. `places` are the last digits' powers of ten.
 
     A short number such as 2 or 0.5 among longer ones has lost its zeros, and is taken to be as precise as they are.
     """
@@ -90,7 +84,7 @@ def tolerances(values: np.ndarray, places: np.ndarray | None = None, exact: bool
 
 
 def _shortest_places(size: np.ndarray, first: np.ndarray) -> np.ndarray:
-    """As `last_places`, for floats written as briefly as they can be."""
+    """The places of the last digits of floats that are written as briefly as they can be."""
     first = np.clip(np.where(size > 0, first, 0), -290, None)
     last = first - 16
     for digits in range(_MOST_DIGITS, 0, -1):

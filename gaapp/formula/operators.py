@@ -95,7 +95,7 @@ _TABLE = (
             "QUOTIENT({},{})",
             "sign({0}) * sign({1}) * floor(Abs({0}) / Abs({1}))",
         ),
-        real=Spelling("{} / {}", "{} / {}", "{}/{}", "{} / {}"),
+        real=Spelling("{} / {}", "divide({}, {})", "{}/{}", "{} / {}"),
     ),
     Operator(
         REMAINDER,
@@ -106,7 +106,7 @@ _TABLE = (
         r"{} \,\%\, {}",
         whole=Spelling(
             "remainder({}, {})",
-            "remainder_of({}, {})",
+            "rem({}, {})",
             "SIGN({0})*MOD(ABS({0}),ABS({1}))",
             "sign({0}) * Mod(Abs({0}), Abs({1}))",
         ),
@@ -119,8 +119,13 @@ _TABLE = (
         Precedence.POWER,
         None,
         "{}^{{{}}}",
-        whole=Spelling("power({}, {})", "power({}, {})", "{}^{}", "{}**{}"),
-        real=Spelling("math.pow({}, {})", "pow({}, {})", "{}^{}", "{}**{}"),
+        whole=Spelling(
+            "power({}, {})",
+            "power({}, {})",
+            "IF({1}>0,POWER({0},{1}),IF({1}=0,1,NA()))",
+            "Piecewise((Pow({0}, {1}), {1} >= 0))",
+        ),
+        real=Spelling("math.pow({}, {})", "power({}, {})", "IF({1}=0,1,POWER({0},{1}))", "{}**{}"),
     ),
     _function(SQRT, "sqrt", 2, None, r"\sqrt{{{}}}"),
     _function(EXP, "exp", 3, LOG),

@@ -30,6 +30,7 @@ class Pairs:
     tolerance: np.ndarray  # how far a real value may be from each output and still hit it
     whole_inputs: np.ndarray | None = None
     whole_outputs: np.ndarray | None = None
+    notes: tuple[str, ...] = ()  # what was left out or assumed in reading them
 
     def __len__(self) -> int:
         return len(self.outputs)

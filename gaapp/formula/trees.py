@@ -1,5 +1,6 @@
 """Formulas: one that can be saved, the same as nested nodes, and a population of them in arrays for kernels."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -93,6 +94,23 @@ class Formula:
     def size(self) -> int:
         """Its weighted complexity: the costs of its nodes, and 1 for each start value."""
         return sum(map(_cost, self.codes)) + len(self.starts)
+
+    def check(self) -> None:
+        """Raise a ValueError unless this is one sound tree, as it may not be in an edited file."""
+        heights: list[int] = []
+        for code, value in zip(self.codes, self.constants, strict=True):
+            arity = OPERATORS[code].arity if code in OPERATORS else 0
+            known = OPERATORS[code].spelling(self.arithmetic) if arity else code == CONSTANT or code > EARLIER
+            if not known or code >= INPUT + len(self.names) or len(heights) < arity or not self._holds(value):
+                raise ValueError("a formula has a node that cannot be")
+            heights[len(heights) - arity :] = [1 + max(heights[-arity:]) if arity else 0]
+        if len(heights) != 1 or heights[0] > DEEPEST:
+            raise ValueError("a formula is not one tree")
+        if len(self.starts) < self.order or not all(map(self._holds, self.starts)):
+            raise ValueError("a recurrence lacks its start values")
+
+    def _holds(self, value: Number) -> bool:
+        return isinstance(value, int) if self.is_whole else math.isfinite(value)
 
     def fits(self, width: int = WIDTH) -> bool:
         """Whether it can join a population."""

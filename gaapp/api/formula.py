@@ -1,0 +1,160 @@
+"""Find a formula that reproduces pairs of inputs and outputs."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from gaapp.api.formula_result import FORMULA_SUFFIXES, FoundFormula, arithmetics, judge_guess, load_formula
+from gaapp.assets.examples import FORMULA_EXAMPLES, find_example
+from gaapp.errors import InputError
+from gaapp.evolution.run import Checkpoint, Progress, Run, Search, Stop
+from gaapp.formula.classic.state import ClassicFormulaState
+from gaapp.formula.given import checked_names, given_pairs, joined_pairs
+from gaapp.formula.guided.state import GuidedState
+from gaapp.formula.operators import Arithmetic
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.snapshot import FormulaSnapshot
+from gaapp.settings.formula import FormulaSettings
+from gaapp.storage.formula_exports import EXPORTS
+
+__all__ = [
+    "EXPORTS",
+    "FORMULA_SUFFIXES",
+    "FormulaProgress",
+    "FormulaRun",
+    "FoundFormula",
+    "compile_kernels",
+    "evolve_formula",
+    "example_pairs",
+    "find_formula",
+    "judge_guess",
+    "load_formula",
+    "load_pairs",
+]
+
+FormulaState = ClassicFormulaState | GuidedState
+FormulaProgress = Progress[FormulaState, FormulaSnapshot]
+
+
+class FormulaRun(Run[FormulaState, FormulaSnapshot]):
+    """Making one only checks the input. Kernels are loaded as it is first iterated over, before its clock starts."""
+
+    def __init__(self, pairs: Pairs, settings: FormulaSettings, progress: FormulaProgress | None = None) -> None:
+        self.pairs, self.settings = pairs, settings
+        self._arithmetics = arithmetics(pairs, settings)
+        if not settings.repeats and (conflicts := pairs.conflicts()):
+            raise pairs.conflict_error(*conflicts[0])
+        if settings.guess:
+            judge_guess(settings.guess, pairs, settings)
+        super().__init__(_LateSearch(pairs.in_order(), settings), settings, progress)
+
+    def __iter__(self) -> Iterator[FormulaSnapshot]:
+        if self.progress.stop is None:
+            for arithmetic in self._arithmetics:
+                _compile(self.settings.method, arithmetic)
+        yield from super().__iter__()
+
+    def result(self) -> FoundFormula:
+        """The best formula so far. It can be asked for at any time, from any thread."""
+        now = self.progress
+        if not now.history.snapshots:
+            raise InputError("there is no formula yet", remedy="Let the search finish its first generation")
+        last = now.history.snapshots[-1]
+        found = FoundFormula.of(last.best.formula, self.pairs, self.settings, last.leaders + last.by_size)
+        return replace(found, stop=now.stop, generations=now.generation, seconds=now.seconds)
+
+
+def find_formula(x: Any, y: Any = None, names: Sequence[str] | None = None, **settings: Any) -> FoundFormula:
+    """Search until a formula matches or a limit is reached.
+
+    `x` is a list, rows by columns, a dict of columns or a data frame, and `y` the outputs or the name of their column.
+    With no `y`, `x` is a dict of input to output, a list of pairs, the terms of a sequence, or a file of pairs.
+    """
+    run = evolve_formula(x, y, names, **settings)
+    for _ in run:
+        pass
+    return run.result()
+
+
+def evolve_formula(x: Any, y: Any = None, names: Sequence[str] | None = None, **settings: Any) -> FormulaRun:
+    """As `find_formula`, but a generation at a time: iterate over the run, then ask for its `result()`."""
+    chosen = FormulaSettings.of(**settings)
+    return FormulaRun(_as_pairs(x, y, names), chosen)
+
+
+def load_pairs(
+    path: str | os.PathLike[str], target: str | None = None, ignore: Sequence[str] = (), **reading: Any
+) -> Pairs:
+    """Pairs from a table. `target` names the column of outputs, and `reading` takes the settings of `TableSettings`."""
+    from gaapp.data.files import read_table
+    from gaapp.formula.tables import table_pairs
+    from gaapp.settings.reading import TableSettings
+
+    ignore = [ignore] if isinstance(ignore, str) else ignore
+    return table_pairs(read_table(path, TableSettings.of(**reading)), target, ignore)
+
+
+def example_pairs(name: str) -> Pairs:
+    example = find_example(name, FORMULA_EXAMPLES)
+    rows, (*names, output_name) = example.rows(), example.header
+    return given_pairs([row[:-1] for row in rows], [row[-1] for row in rows], names, output_name)
+
+
+def compile_kernels() -> None:
+    """Get every search ready to start at once. It takes long only the first time on a machine."""
+    for method, arithmetic in (
+        ("guided", Arithmetic.WHOLE),
+        ("guided", Arithmetic.REAL),
+        ("classic", Arithmetic.WHOLE),
+    ):
+        _compile(method, arithmetic)
+
+
+@cache
+def _compile(method: str, arithmetic: Arithmetic) -> None:
+    if method == "classic":
+        from gaapp.formula.classic import search as classic
+
+        classic.compile_kernels()
+    else:
+        from gaapp.formula.guided import search as guided
+
+        guided.compile_kernels((arithmetic,))
+
+
+class _LateSearch:
+    """Stands in for a method until its first step, so that opening a saved run does not import numba."""
+
+    def __init__(self, pairs: Pairs, settings: FormulaSettings) -> None:
+        self._pairs, self._settings = pairs, settings
+
+    def step(self, state: FormulaState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> FormulaState:
+        return self._method.step(state, rng, checkpoint)
+
+    def snapshot(self, state: FormulaState) -> FormulaSnapshot:
+        return self._method.snapshot(state)
+
+    def finished(self, state: FormulaState, since: int) -> Stop | None:
+        return self._method.finished(state, since)
+
+    @cached_property
+    def _method(self) -> Search[Any, FormulaSnapshot]:
+        if self._settings.method == "classic":
+            from gaapp.formula.classic.search import ClassicSearch
+
+            return ClassicSearch(self._pairs, self._settings)
+        from gaapp.formula.guided.search import GuidedSearch
+
+        return GuidedSearch(self._pairs, self._settings)
+
+
+def _as_pairs(x: Any, y: Any, names: Sequence[str] | None) -> Pairs:
+    if isinstance(x, str | os.PathLike):
+        x, y = load_pairs(x, target=y), None
+    if isinstance(x, Pairs):
+        return x if names is None else replace(x, names=checked_names(names, len(x.names)))
+    return given_pairs(x, y, names) if y is not None and not isinstance(y, str) else joined_pairs(x, y, names)

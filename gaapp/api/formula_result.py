@@ -1,0 +1,193 @@
+"""A formula with its verdict: what a search returns, and what a .json file holds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gaapp.errors import InputError
+from gaapp.evolution.run import Stop
+from gaapp.formula import operators as op
+from gaapp.formula.evaluation import answers, real_values
+from gaapp.formula.given import new_inputs
+from gaapp.formula.judging import candidate_of, judged, outcome
+from gaapp.formula.latex import formula_latex
+from gaapp.formula.numbers import as_float, float_array, number_text
+from gaapp.formula.operators import Arithmetic
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.parser import parse_guess
+from gaapp.formula.printer import formula_text
+from gaapp.formula.rivals import Rival, rivals_of
+from gaapp.formula.snapshot import Candidate
+from gaapp.formula.trees import Formula
+from gaapp.formula.typed import typed_inputs
+from gaapp.formula.verdicts import Verdict, explanation, verdict_of
+from gaapp.settings.formula import FormulaSettings
+from gaapp.storage.documents import Format, read_document, write_document
+from gaapp.storage.formula_exports import EXPORTS
+from gaapp.storage.writing import write_file
+
+_SHOWN_DIGITS = 12
+
+
+@dataclass(frozen=True, repr=False)
+class FoundFormula:
+    """`error` is the mean absolute difference where it has a value, and `missed` counts rows from zero.
+
+    `stop`, `generations` and `seconds` tell of the run that it came from, if any.
+    """
+
+    formula: Formula
+    verdict: Verdict
+    explanation: str
+    hits: int
+    pair_count: int
+    error: float
+    output_name: str
+    rivals: tuple[Rival, ...]
+    candidates: tuple[Candidate, ...]
+    settings: FormulaSettings
+    missed: tuple[int, ...] = field(repr=False)
+    stop: Stop | None = None
+    generations: int = 0
+    seconds: float = field(default=0.0, compare=False)
+
+    def __post_init__(self) -> None:
+        for formula in (self.formula, *(each.formula for each in (*self.candidates, *self.rivals))):
+            formula.check()
+
+    @classmethod
+    def of(
+        cls, formula: Formula, pairs: Pairs, settings: FormulaSettings, candidates: Iterable[Candidate] = ()
+    ) -> "FoundFormula":
+        """Any formula, judged on all pairs. Its rivals are sought among `candidates`."""
+        each_pair, candidates = outcome(formula, pairs), tuple(dict.fromkeys(candidates))
+        best = candidate_of(formula, each_pair)
+        return cls(
+            formula,
+            verdict_of(best, pairs),
+            explanation(best, pairs),
+            best.hits,
+            len(pairs),
+            best.error,
+            pairs.output_name,
+            rivals_of(best, candidates, pairs),
+            candidates,
+            settings,
+            missed=tuple(np.flatnonzero(~each_pair.hit).tolist()),
+        )
+
+    def __repr__(self) -> str:
+        return f"<FoundFormula {self.text} ({self.verdict}, {self.arithmetic} arithmetic)>"
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def text(self) -> str:
+        return formula_text(self.formula)
+
+    @property
+    def latex(self) -> str:
+        return formula_latex(self.formula)
+
+    @property
+    def arithmetic(self) -> Arithmetic:
+        return self.formula.arithmetic
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.formula.names
+
+    @property
+    def size(self) -> int:
+        return self.formula.size
+
+    def predict(self, x: Any) -> Any:
+        """One answer for one row. For many: a list of exact ints in whole arithmetic, and an array in real.
+
+        No value is None in the list and NaN in the array.
+        """
+        inputs, single = new_inputs(x, self.names)
+        if not self.formula.is_whole:
+            values = real_values(self.formula, float_array(inputs))
+            return float(values[0]) if single else values
+        exact = answers(self._between_whole_numbers() if inputs.dtype == float else self.formula, inputs)
+        return exact[0] if single else exact
+
+    def answer(self, typed: str) -> str:
+        """F(typed), as text: for `7`, or `1.5, 2` where there are two inputs."""
+        value = self.predict([typed_inputs(typed)])[0]
+        if isinstance(value, int):
+            return number_text(value)
+        return "no value" if value is None or np.isnan(value) else number_text(float(f"{value:.{_SHOWN_DIGITS}g}"))
+
+    def export(self, target: str) -> str:
+        """The formula as "python", "c", "latex", "excel", "sympy" or "text"."""
+        if target.lower() not in EXPORTS:
+            raise InputError(f"there is no export named {target!r}", remedy=f"Choose {', '.join(EXPORTS)}")
+        return EXPORTS[target.lower()].write(self.formula)
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        """The suffix chooses the format. Only .json can be opened again."""
+        suffix = Path(path).suffix.lower()
+        targets = {export.suffix: target for target, export in EXPORTS.items()}
+        if suffix == ".json":
+            write_document(path, _FORMAT, self, overwrite)
+        elif suffix in targets:
+            write_file(path, self.export(targets[suffix]).rstrip("\n") + "\n", overwrite)
+        else:
+            raise InputError("a formula cannot be saved as this", str(path), f"End it in {', '.join(FORMULA_SUFFIXES)}")
+
+    def _between_whole_numbers(self) -> Formula:
+        """2*x + 1 means the same in real arithmetic, but x / 2 does not."""
+        formula = self.formula
+        if formula.starts or {op.DIVIDE, op.REMAINDER} & set(formula.codes):
+            remedy = "Give whole numbers, or search again in real arithmetic"
+            raise InputError("this formula is in whole arithmetic, and takes whole inputs only", remedy=remedy)
+        return replace(formula, arithmetic=Arithmetic.REAL, constants=tuple(map(as_float, formula.constants)))
+
+
+_FORMAT = Format("formula", 1, FoundFormula)
+
+FORMULA_SUFFIXES = (".json", *(export.suffix for export in EXPORTS.values()))
+
+
+def load_formula(path: str | Path) -> FoundFormula:
+    """Open a formula that was saved as .json."""
+    return read_document(path, _FORMAT)
+
+
+def judge_guess(text: str, pairs: Pairs, settings: FormulaSettings | None = None) -> FoundFormula:
+    """The user's own formula, in the allowed arithmetic that suits it best. A fault's `column` is its position."""
+    settings = settings or FormulaSettings()
+    readings, faults = [], []
+    for arithmetic in arithmetics(pairs, settings):
+        try:
+            readings.append(judged(parse_guess(text, pairs, arithmetic), pairs))
+        except InputError as fault:
+            faults.append(fault)
+    if not readings:
+        raise max(faults, key=lambda fault: fault.column or 0)
+    return FoundFormula.of(max(readings, key=lambda each: each.hits).formula, pairs, settings)
+
+
+def arithmetics(pairs: Pairs, settings: FormulaSettings) -> list[Arithmetic]:
+    """Those that a search may use, in the order that it tries them."""
+    classic = settings.method == "classic"
+    if classic and (len(pairs.names) > 1 or not pairs.is_whole):
+        cause = "the classic method takes one input and whole numbers only"
+        raise InputError(cause, "method", "Choose the guided method", field="method")
+    chosen = "whole" if classic else settings.arithmetic
+    if chosen == "whole" and not pairs.is_whole:
+        raise InputError("not all of the pairs are whole numbers", "arithmetic", "Choose real", field="arithmetic")
+    if chosen == "whole" and not len(pairs.within_int64()):
+        cause = "a search in whole arithmetic needs some pairs whose numbers have 18 digits or fewer"
+        raise InputError(cause, remedy="Add such pairs, or use the guided method in real arithmetic")
+    possible = [Arithmetic(chosen)] if chosen else list(Arithmetic) if pairs.is_whole else [Arithmetic.REAL]
+    if not any(len(op.operator_codes(settings.operators, each)) for each in possible):
+        cause = f"{possible[0]} arithmetic has none of these"
+        raise InputError(cause, "operators", "Allow some of + - * / ^", field="operators")
+    return possible

@@ -1,0 +1,1 @@
+"""The classic method: random trees, mutation alone, and the better half breeds."""

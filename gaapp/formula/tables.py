@@ -1,0 +1,60 @@
+"""Pairs from a table that was read from a file or pasted."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gaapp.data.cells import Cells
+from gaapp.data.table import Table
+from gaapp.errors import InputError
+from gaapp.formula.given import given_pairs
+from gaapp.formula.numbers import LARGEST_EXACT_FLOAT, number_text
+from gaapp.formula.pairs import Pairs
+
+_OUTPUT_NAMES = ("target", "output", "result", "f(x)")
+_MOST_ROWS_AS_TYPED = 10_000  # in a longer column, the floats alone show how many digits were given
+
+
+def table_pairs(table: Table, target: str | None = None, ignore: Sequence[str] = ()) -> Pairs:
+    """The output is the column `target`, or one named like an output, or the last. A lone column is a sequence."""
+    ignored = {table.index(name, "ignore") for name in ignore}
+    row_names = [name for name in table.names if table.declared.get(name) == "index"]
+    ignored |= {table.index(name) for name in row_names}
+    textual = [column for column, cells in enumerate(table.columns) if np.isnan(cells.numbers).all()]
+    usable = [column for column in range(len(table.columns)) if column not in ignored and column not in textual]
+    if not usable:
+        raise InputError("it has no column of numbers", table.name, "A formula needs numbers")
+    named = [column for column in usable if table.names[column].lower() in _OUTPUT_NAMES]
+    output = table.index(target, "target") if target else (named or usable)[-1]
+    inputs = [column for column in usable if column != output]
+    values = _numbers(table, output)
+    columns = {table.names[column] if table.named else column: _numbers(table, column) for column in inputs}
+    output_name = table.names[output] if table.named else None
+    pairs = given_pairs(columns or range(1, len(table) + 1), values, output_name=output_name)
+    left_out = [f"Column {table.names[column]!r} has no numbers and is left out" for column in textual]
+    left_out += [f"Column {name!r} numbers the rows and is left out" for name in row_names]
+    return replace(pairs, notes=(*table.notes, *left_out))
+
+
+def table_cells(table: Table) -> list[list[str]]:
+    """Rows of text for a grid, with decimal points whatever the table had. Words stay, to be marked there."""
+    return [list(row) for row in zip(*map(_texts, table.columns), strict=True)]
+
+
+def _texts(cells: Cells) -> list[str]:
+    return [
+        cells.text(row) if value is None else number_text(value) if isinstance(value, int | float) else str(value)
+        for row, value in enumerate(cells.exact())
+    ]
+
+
+def _numbers(table: Table, column: int) -> np.ndarray:
+    table.check_numbers(column)
+    cells = table.columns[column]
+    if (gaps := np.isnan(cells.numbers)).any():
+        row, cause = int(gaps.argmax()), f"column {table.names[column]!r} has no number here"
+        raise InputError(cause, table.place(row), "Fill it in, or remove the row", row=row, column=column)
+    if len(cells) > _MOST_ROWS_AS_TYPED and abs(cells.numbers).max() < LARGEST_EXACT_FLOAT:
+        return cells.numbers
+    return np.array(cells.exact(), object)

@@ -1,0 +1,28 @@
+"""A formula for use elsewhere, with its constants in full."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gaapp.formula.latex import formula_latex
+from gaapp.formula.printer import formula_text
+from gaapp.formula.trees import Formula
+from gaapp.storage.formula_exports.c import c_source
+from gaapp.storage.formula_exports.excel import excel_text
+from gaapp.storage.formula_exports.python import python_source
+from gaapp.storage.formula_exports.sympy import sympy_text
+
+
+class Export(NamedTuple):
+    title: str
+    suffix: str
+    write: Callable[[Formula], str]
+
+
+EXPORTS = {
+    "text": Export("Plain text", ".txt", formula_text),
+    "python": Export("Python", ".py", python_source),
+    "c": Export("C", ".c", c_source),
+    "latex": Export("LaTeX", ".tex", formula_latex),
+    "excel": Export("Excel", ".excel", excel_text),
+    "sympy": Export("SymPy", ".sympy", sympy_text),
+}

@@ -1,0 +1,99 @@
+"""A formula as a C99 function that needs libm at most."""
+
+import math
+import re
+
+from gaapp.formula.operators import LARGEST_WHOLE
+from gaapp.formula.trees import Formula
+from gaapp.storage.formula_exports.expressions import (
+    Language,
+    cannot_express,
+    heading,
+    helpers_for,
+    identifiers,
+    largest_constant,
+)
+
+_WHOLE_OPENING = """// It gives NO_VALUE where the formula has none, and where a number would not fit in 64 bits.
+
+#include <stdint.h>
+
+#define NO_VALUE INT64_MIN"""
+
+_REAL_OPENING = """// It gives NAN where the formula has no value.
+
+#include <math.h>"""
+
+
+def _whole_helper(name: str, unless: str, result: str) -> str:
+    return f"""static int64_t {name}(int64_t a, int64_t b) {{
+    if (a == NO_VALUE || b == NO_VALUE || {unless}) return NO_VALUE;
+    {result}
+}}"""
+
+
+_WHOLE_HELPERS = {
+    "magnitude": "static int64_t magnitude(int64_t a) { return a < 0 ? -a : a; }",
+    "add": _whole_helper("add", "(b > 0 ? a > INT64_MAX - b : a < -INT64_MAX - b)", "return a + b;"),
+    "subtract": _whole_helper("subtract", "(b < 0 ? a > INT64_MAX + b : a < -INT64_MAX + b)", "return a - b;"),
+    "multiply": _whole_helper("multiply", "(b != 0 && magnitude(a) > INT64_MAX / magnitude(b))", "return a * b;"),
+    "divide": _whole_helper("divide", "b == 0", "return a / b;"),
+    "rem": _whole_helper("rem", "b == 0", "return a % b;"),
+    "power": _whole_helper(
+        "power",
+        "b < 0",
+        """int64_t result = 1;
+    for (; b > 0; b /= 2, a = multiply(a, a))
+        if (b % 2) result = multiply(result, a);
+    return result;""",
+    ),
+}
+# An infinity has to become NAN before it meets one of the operators that would make a number of it again.
+_REAL_HELPERS = {
+    "checked": "static double checked(double a) { return isfinite(a) ? a : NAN; }",
+    "divide": "static double divide(double a, double b) { return checked(a / checked(b)); }",
+    "power": """static double power(double a, double b) {
+    return isfinite(a) && isfinite(b) ? checked(pow(a, b)) : NAN;
+}""",
+}
+
+_KEYWORDS = """alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern
+false float for goto if inline int linux long nullptr register restrict return short signed sizeof static struct switch
+true typedef typeof union unix unsigned void volatile while"""
+_USED = "fmod int64_t NAN INFINITY earlier last value lag sqrt exp log sin cos tanh fabs math_errhandling"
+_RESERVED = {*_KEYWORDS.split(), *_USED.split(), *_WHOLE_HELPERS, *_REAL_HELPERS}
+
+
+def c_source(formula: Formula) -> str:
+    whole = formula.is_whole
+    if whole and largest_constant(formula) > LARGEST_WHOLE:
+        raise cannot_express("c", "it has a constant that does not fit in 64 bits")
+    # Names such as M_PI could be macros.
+    inputs = identifiers(
+        [name.lower() if re.search(r"[A-Z][^A-Za-z]", name) else name for name in formula.names], _RESERVED
+    )
+    kind, nothing = ("int64_t", "NO_VALUE") if whole else ("double", "NAN")
+    language = Language("c", inputs, lambda lag: f"earlier[{len(formula.starts) - lag}]", repr(math.pi), None, repr)
+    value = language.expression(formula) if whole else f"checked({language.expression(formula)})"
+    body = _recurrence(formula, inputs[0], value, kind, nothing) if formula.starts else [f"return {value};"]
+    signature = f"{kind} f({', '.join(f'{kind} {name}' for name in inputs)}) {{"
+    function = "\n    ".join([signature, *body]) + "\n}"
+    comments = [f"// {line}" for line in heading(formula, inputs)]
+    opening = "\n".join([*comments, _WHOLE_OPENING if whole else _REAL_OPENING])
+    return "\n\n".join([opening, *helpers_for(function, _WHOLE_HELPERS if whole else _REAL_HELPERS), function]) + "\n"
+
+
+def _recurrence(formula: Formula, name: str, value: str, kind: str, nothing: str) -> list[str]:
+    first, count = formula.first_input, len(formula.starts)
+    is_outside = f"{name} < {first}" if formula.is_whole else f"{name} < {first} || fmod({name}, 1) != 0"
+    return [
+        f"{kind} earlier[] = {{{', '.join(map(repr, formula.starts))}}}, last = {name};",
+        f"if ({is_outside}) return {nothing};",
+        f"if ({name} < {first + count}) return earlier[(int)({name} - {first})];",
+        f"for ({name} = {first + count}; {name} <= last; {name}++) {{",
+        f"    {kind} value = {value};",
+        f"    for (int lag = 1; lag < {count}; lag++) earlier[lag - 1] = earlier[lag];",
+        f"    earlier[{count - 1}] = value;",
+        "}",
+        f"return earlier[{count - 1}];",
+    ]

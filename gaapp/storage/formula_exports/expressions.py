@@ -1,0 +1,97 @@
+"""What the exports share: a tree as an expression in another language, and names that it accepts."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+from gaapp.errors import InputError
+from gaapp.formula import operators as op
+from gaapp.formula.numbers import number_text
+from gaapp.formula.operators import Precedence
+from gaapp.formula.printer import Written, bracketed, formula_text
+from gaapp.formula.trees import Formula, Node, Number
+
+_INFIX = re.compile(r"\{\} ?[-+*/^]+ ?\{\}")
+_LONGEST = 1_000_000  # some spellings repeat an operand, which doubles the text at each level
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str  # of its column in the table of operators
+    inputs: Sequence[str]
+    earlier: Callable[[int], str]
+    pi: str
+    simple_power: str | None  # for an exponent that is a positive constant, which needs no special cases
+    number: Callable[[Number], str] = number_text
+
+    def expression(self, formula: Formula) -> str:
+        return self._written(formula.tree, formula)[0]
+
+    def _written(self, node: Node, formula: Formula) -> Written:
+        if not node.operands:
+            return self._leaf(node)
+        template = self._template(node, formula)
+        operands = [self._written(operand, formula) for operand in node.operands]
+        if sum(len(text) for text, _ in operands) > _LONGEST:
+            raise cannot_express(self.name, "it would be far too long")
+        precedence = op.OPERATORS[node.code].precedence
+        if not _INFIX.fullmatch(template):
+            is_product = precedence == Precedence.PRODUCT and "{0}" in template
+            return template.format(*(text for text, _ in operands)), precedence if is_product else Precedence.ATOM
+        if node.negated:  # languages disagree on -x^2, so nothing is left to their rules
+            return f"-{bracketed(operands[1], Precedence.ATOM)}", Precedence.SIGN
+        left = bracketed(operands[0], Precedence.ATOM if node.code == op.POWER else precedence)
+        right = bracketed(operands[1], Precedence.ATOM if operands[1][0].startswith("-") else precedence + 1)
+        return template.format(left, right), precedence
+
+    def _template(self, node: Node, formula: Formula) -> str:
+        if node.code == op.POWER and self.simple_power and node.operands[1].value > 0:
+            return self.simple_power
+        return getattr(op.OPERATORS[node.code].spelling(formula.arithmetic), self.name)
+
+    def _leaf(self, node: Node) -> Written:
+        if node.code >= op.INPUT:
+            return self.inputs[node.code - op.INPUT], Precedence.ATOM
+        if node.code > op.EARLIER:
+            return self.earlier(node.code - op.EARLIER), Precedence.ATOM
+        text = self.pi if node.value == math.pi else self.number(node.value)
+        return text, Precedence.SIGN if text.startswith("-") else Precedence.ATOM
+
+
+def identifiers(names: Sequence[str], reserved: Collection[str]) -> tuple[str, ...]:
+    """ASCII letters, digits and underscores, all different."""
+    chosen: list[str] = []
+    for number, name in enumerate(names, 1):
+        letters = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+        word = re.sub(r"[^A-Za-z0-9]+", "_", letters).strip("_") or f"x{number}"
+        word = f"x{word}" if word[0].isdigit() else word
+        while word in reserved or word in chosen:
+            word += "_"
+        chosen.append(word)
+    return tuple(chosen)
+
+
+def heading(formula: Formula, inputs: Sequence[str]) -> list[str]:
+    """Lines for comments, in which no name can end the comment."""
+    text = formula_text(replace(formula, names=tuple(inputs))).replace("π", "pi")
+    renamed = [f"{word} is {name!a}" for word, name in zip(inputs, formula.names, strict=True) if word != name]
+    return [f"f({', '.join(inputs)}) = {text}", f"Found by gaapp, in {formula.arithmetic} arithmetic.", *renamed]
+
+
+def helpers_for(code: str, helpers: dict[str, str]) -> list[str]:
+    """Those that the code calls, and those that they call. A helper may call only those listed before it."""
+    needed: list[str] = []
+    for name, source in reversed(helpers.items()):
+        if re.search(rf"(?<![\w.]){name}\(", "".join([code, *needed])):
+            needed.insert(0, source)
+    return needed
+
+
+def largest_constant(formula: Formula) -> Number:
+    return max(map(abs, (*formula.constants, *formula.starts, formula.first_input)))
+
+
+def cannot_express(target: str, reason: str) -> InputError:
+    return InputError(f"this formula cannot be exported: {reason}", target, "Choose another export")
