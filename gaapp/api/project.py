@@ -1,11 +1,11 @@
 """Projects: both tabs' data, settings, histories and populations, so that a run can go on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from gaapp.api.draft import Draft
 from gaapp.api.formula import FormulaProgress, FormulaRun
 from gaapp.api.network import NetworkProgress, NetworkRun
-from gaapp.api.origin import Origin
 from gaapp.data.dataset import Dataset
 from gaapp.errors import InputError
 from gaapp.formula.pairs import Pairs
@@ -13,6 +13,7 @@ from gaapp.settings.formula import FormulaSettings
 from gaapp.settings.network import NetworkSettings
 from gaapp.storage.archive import read_archive, write_archive
 from gaapp.storage.documents import Format
+from gaapp.storage.networks import SavedNetwork
 
 SUFFIX = ".gaapp"
 
@@ -51,8 +52,9 @@ class NetworkWork:
 
     settings: NetworkSettings
     dataset: Dataset | None = None
-    origin: Origin | None = None
+    draft: Draft | None = None  # the table as it was read or edited, with its left-out columns and faulty cells
     run: SavedNetworkRun | None = None
+    networks: dict[str, SavedNetwork] = field(default_factory=dict)  # retrained, or opened from files
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +99,12 @@ class Project:
         if not (self.formula and self.formula.run):
             raise InputError("this project holds no formula run")
         return self.formula.run.reopened()
+
+    def run(self, tab: str | None = None) -> NetworkRun | FormulaRun:
+        """The run of that tab. By default the only one, or of two, the one that was in front."""
+        held = [name for name in ("network", "formula") if (work := getattr(self, name)) and work.run]
+        tab = tab or (held[0] if len(held) == 1 else self.front_tab)
+        return self.formula_run() if tab == "formula" else self.network_run()
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         write_archive(path, _FORMAT, self, overwrite)

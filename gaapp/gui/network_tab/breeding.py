@@ -1,0 +1,77 @@
+"""One real birth of the generation on show, in words and gene by gene."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from gaapp.gui.network_tab.genomes import MOST_GENES, CloseUp, Genomes
+from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.view import View
+from gaapp.gui.widgets.basics import counted, label
+from gaapp.network.snapshot import Birth, Source
+
+
+def story(birth: Birth, generation: int) -> str:
+    first, second, child = (f"{fitness:,.4g}" for fitness in birth.fitness)
+    sizes = birth.shape.neuron_sizes
+    crossed = np.count_nonzero(np.add.reduceat(birth.sources != Source.FIRST, sizes.cumsum() - sizes))
+    mutated = int(np.count_nonzero(birth.mutations))
+    sentences = [
+        f"In generation {generation:,}, parents of fitness {first} and {second} had a child of fitness {child}."
+    ]
+    if crossed:
+        cuts = ", at the bars" if len(birth.cuts) else ""
+        sentences.append(
+            f"{birth.crossover.capitalize()} crossover changed {crossed:,} of its {len(sizes):,} neurons{cuts}."
+        )
+    else:
+        sentences.append("No neuron crossed, so it began as a copy of parent A.")
+    sentences.append(f"Mutation changed {counted(mutated, 'gene')}, in red." if mutated else "It was not mutated.")
+    if birth.shape.gene_count > MOST_GENES:
+        sentences.append(f"The first {MOST_GENES:,} genes are shown.")
+    return " ".join(sentences)
+
+
+class Breeding(View):
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state, "Press Step to see two parents and their child, one generation at a time.")
+        self.story = label(wrap=True)
+        self.story.setContentsMargins(8, 8, 8, 0)
+        self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.story.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 10)  # so that the genes below keep still
+        self.genomes, self.close_up = Genomes(), CloseUp()
+        self._scrolling = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scrolling.setWidget(self.genomes)
+        self._scrolling.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.genomes.setAutoFillBackground(False)
+        self.genomes.gene_chosen.connect(self._show_gene)
+        self.body.setSpacing(2)
+        self.body.addWidget(self.story)
+        self.body.addWidget(self._scrolling, 1)
+        self.body.addWidget(self.close_up)
+
+    def draw(self) -> None:
+        run, snapshot = self.state.run, self.state.snapshot
+        if not (run and snapshot):
+            return
+        if snapshot.birth is None:
+            if run.settings.method == "backprop":
+                self.show_hint("Nothing is born in backprop: it trains a single network. Choose another method.")
+            else:
+                self.show_hint(
+                    f"Generation {snapshot.generation:,} had no births. Press Step, or move the history slider."
+                )
+            return
+        self.show_contents()
+        if snapshot.birth is not self.genomes.birth:
+            self.story.setText(story(snapshot.birth, snapshot.generation))
+            self.genomes.show_birth(snapshot.birth)
+            self._show_gene()
+
+    def _show_gene(self) -> None:
+        assert self.genomes.birth
+        self.close_up.show_gene(self.genomes.birth, self.genomes.gene)
+        self.genomes.setAccessibleDescription(self.close_up.accessibleDescription())
+        if not self.state.running:
+            middle = self.genomes.area_of(self.genomes.gene).center().toPoint()
+            self._scrolling.ensureVisible(middle.x(), middle.y(), 0, 55)

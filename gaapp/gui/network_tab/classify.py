@@ -1,0 +1,198 @@
+"""New rows, typed or from a file, and the class that the network gives each."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+
+from gaapp.api.network import Classification, TrainedNetwork
+from gaapp.data.table import Table as DataTable
+from gaapp.errors import InputError
+from gaapp.gui import dialogs
+from gaapp.gui.network_tab.headline import score_in_words
+from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.table import Table
+from gaapp.gui.network_tab.view import Calculation, View, row
+from gaapp.gui.tab import Export
+from gaapp.gui.threads import Report
+from gaapp.gui.widgets.basics import button, counted
+from gaapp.gui.widgets.grid import Grid, GridModel, Mark
+from gaapp.gui.widgets.message import Message, sentence
+
+_NOT_ROWS = (".nn", ".json", ".gaapp")
+_INVITATION = "Type or paste rows below, or drop a file here. An empty cell counts as missing."
+
+
+@dataclass(frozen=True)
+class Typed:
+    names: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+
+    def with_rows(self, rows: list[list[str]]) -> "Typed":
+        while rows and not any(rows[-1]):
+            rows.pop()
+        return replace(self, rows=tuple(map(tuple, rows)))
+
+
+class _TypedRows(GridModel):
+    problem: InputError | None = None
+
+    def size(self) -> tuple[int, int]:
+        return len(self.contents.rows) + 1, len(self.contents.names)
+
+    def text(self, row: int, column: int) -> str:
+        return self.contents.rows[row][column] if row < len(self.contents.rows) else ""
+
+    def title(self, column: int) -> str:
+        return self.contents.names[column]
+
+    def mark(self, row: int, column: int) -> Mark | None:
+        problem = self.problem
+        return ("danger", sentence(problem)) if problem and (problem.row, problem.column) == (row, column) else None
+
+    def with_cells(self, top: int, left: int, cells: list[list[str]]) -> Typed:
+        width = len(self.contents.names)
+        if (widest := max(map(len, cells), default=0)) > width - left:
+            raise InputError(f"{counted(widest, 'column')} do not fit here", remedy=f"The network takes {width:,}")
+        rows = [list(line) for line in self.contents.rows]
+        rows += [[""] * width for _ in range(top + len(cells) - len(rows))]
+        for line, new in zip(rows[top:], cells, strict=False):
+            line[left : left + len(new)] = [cell.strip() for cell in new]
+        return self.contents.with_rows(rows)
+
+    def with_cleared(self, blocks: list[tuple[range, range]]) -> Typed:
+        cleared = [list(line) for line in self.contents.rows]
+        for rows, columns in blocks:
+            for line in cleared[rows.start : rows.stop]:
+                line[columns.start : columns.stop] = [""] * len(columns)
+        return self.contents.with_rows(cleared)
+
+    def without_rows(self, blocks: list[range]) -> Typed:
+        rows = enumerate(self.contents.rows)
+        return self.contents.with_rows([list(line) for row, line in rows if not any(row in block for block in blocks)])
+
+
+class _RowGrid(Grid):
+    def cell_after_enter(self, row: int, column: int) -> tuple[int, int]:
+        return (row, column + 1) if column + 1 < self.cells.columnCount() else (row + 1, 0)
+
+
+def _classified(network: TrainedNetwork, source: Path | Typed, report: Report) -> Classification | InputError:
+    try:
+        rows = source if isinstance(source, Path) else DataTable.of_rows(source.rows, source.names, "Typed rows")
+        found = network.classify(rows, progress=report)
+    except InputError as error:
+        return error
+    _ = found.labels, found.chances, found.figures  # worked out here, off the window's thread
+    return found
+
+
+class Classify(View):
+    save_asked = Signal(Export)
+
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state, "Once there is a network, type a row or drop a file here to classify it.")
+        self.typed = _TypedRows(Typed())
+        self.typed.setParent(self)
+        self.grid, self.answers = _RowGrid(self.typed, "Rows to classify"), Table("Predictions", numbered=True)
+        self.message = Message()
+        self.open = button("Open a file…", self._ask_for_file, "Classify the rows of a table or a class file")
+        self.back = button("Type rows", partial(self.use_file, None), "Leave the file, and go back to the typed rows")
+        self.save = button("Save predictions…", self._ask_to_save, "Save each row's class and chances as CSV")
+        self.file: Path | None = None
+        self.found: Classification | None = None
+        self._calculation = Calculation(self, self._show_outcome)
+        self.body.setContentsMargins(4, 6, 4, 4)
+        self.body.addLayout(row(self.message, self.back, self.open, self.save, stretch=(1,)))
+        self.body.addLayout(row(self.grid, self.answers, stretch=(1, 1)), 1)
+        self.typed.edited.connect(self.refresh)
+        self.typed.refused.connect(self.message.show_problem)
+        self.grid.verticalScrollBar().valueChanged.connect(self.answers.verticalScrollBar().setValue)
+
+    @property
+    def predictions(self) -> Export:
+        found = self.found if self.isVisible() else None
+        write = partial(found.save, overwrite=True) if found else None
+        return Export("Predictions as CSV", "predictions.csv", write, "" if found else "Classify some rows first.")
+
+    def use_file(self, path: Path | None) -> None:
+        self.file = path
+        self._calculation.forget()
+        self._show_found(None)
+        self.refresh()
+
+    def clear(self) -> None:
+        super().clear()
+        self._show_found(None)
+
+    def draw(self) -> None:
+        network = self.state.network
+        self.setAcceptDrops(network is not None)
+        if network is None:
+            self.clear()
+            return
+        self.show_contents()
+        if network.columns != self.typed.contents.names:
+            self.file = self.file if not self.typed.contents.names else None
+            self.typed.load(Typed(network.columns))
+            for column, name in enumerate(network.columns):
+                self.grid.setColumnWidth(column, min(max(self.fontMetrics().horizontalAdvance(name) + 20, 64), 200))
+        self.grid.setVisible(self.file is None)
+        self.back.setVisible(self.file is not None)
+        source = self.file or self.typed.contents
+        if not (self.file or source.rows):
+            self._calculation.forget()
+            self._show_found(None)
+            self.message.show_note(_INVITATION)
+            return
+        if self.file and not self.found and self.message.kind != "problem":
+            self.message.show_note(f"Reading {self.file.name}…")
+        self._calculation.request((network.model.network, source), partial(_classified, network, source))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Anything but one file of rows is left to the window."""
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.setAccepted(len(paths) == 1 and paths[0].suffix.lower() not in _NOT_ROWS)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.accept()
+        self.use_file(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def _show_outcome(self, outcome: Classification | InputError) -> None:
+        if isinstance(outcome, InputError):
+            self._show_found(None, outcome)
+            self.message.show_problem(outcome)
+            return
+        self._show_found(outcome)
+        self.message.show_note(" ".join([self._summary(outcome), *outcome.notes]))
+
+    def _summary(self, found: Classification) -> str:
+        if self.file:
+            score = f" {score_in_words(found.figures, 'labelled row')}" if found.figures else ""
+            return f"{self.file.name}: {counted(len(found), 'row')} classified.{score}"
+        empty = self.typed.contents.rows[-1].count("")
+        gaps = f" Its {counted(empty, 'empty cell')} had to be filled from the training rows." if empty else ""
+        return f"Row {len(found):,} is {found.labels[-1]}.{gaps}"
+
+    def _show_found(self, found: Classification | None, problem: InputError | None = None) -> None:
+        self.found, self.typed.problem = found, None if self.file else problem
+        self.typed.refresh()
+        self.save.setEnabled(found is not None)
+        if found is None:
+            self.answers.show_cells(["prediction"], 0, lambda _: (), 1)
+            return
+
+        def line(index: int) -> list[str]:
+            chances = (f"{chance:.1%}" for chance in found.chances[index])
+            return [*found.names[index : index + 1], str(found.labels[index]), *chances]
+
+        self.answers.show_cells(found.table()[0], len(found), line, 1 + bool(found.names))
+
+    def _ask_for_file(self) -> None:
+        for path in dialogs.ask_open_paths(self, "Classify a file")[:1]:
+            self.use_file(path)
+
+    def _ask_to_save(self) -> None:
+        self.save_asked.emit(self.predictions)

@@ -1,0 +1,149 @@
+"""Methods side by side, over repeated random splits."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtWidgets import QVBoxLayout
+
+from gaapp.api.compare import FIGURES, Comparison, compare_methods
+from gaapp.data.dataset import Dataset
+from gaapp.errors import InputError
+from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.table import Table
+from gaapp.gui.network_tab.view import View, row
+from gaapp.gui.tab import Export
+from gaapp.gui.threads import Task
+from gaapp.gui.widgets.basics import Choice, button, describe
+from gaapp.gui.widgets.layout import scrolling_column
+from gaapp.gui.widgets.message import Message, TaskBar
+from gaapp.gui.widgets.plot import Plot
+from gaapp.gui.widgets.settings_form import SettingsForm
+from gaapp.settings.compare import CompareSettings
+
+_SHARED = {"validation_share", "test_share", "scaling", "metric", "threshold", "seed", "seconds", "workers"}
+_INVITATION = "Each method trains with its own defaults, and with your shares, scaling, metric and time limit."
+
+
+class SpreadPlot(Plot):
+    """A dot for each split and a bar at the mean, one line of them a method."""
+
+    def __init__(self) -> None:
+        super().__init__("Spread over the splits")
+        self.item.getAxis("left").setWidth(70)
+        self.view.setMouseEnabled(y=False)
+        self.view.invertY()
+        self._readings: list[str] = []
+
+    def show_spread(self, comparison: Comparison, figure: str) -> None:
+        self.remove(*self.series)
+        self._readings = []
+        for place, method in enumerate(comparison.methods):
+            values = comparison.values(method, figure) * (100 if "accuracy" in figure else 1)
+            self.dots("", place, 8, 0.7).set(values, place + np.linspace(-0.2, 0.2, len(values)))
+            self.line("", "text", 2).set([values.mean()] * 2, [place - 0.32, place + 0.32])
+            self._readings.append(f"{method}\nmean: {values.mean():.4g}\nfrom {values.min():.4g} to {values.max():.4g}")
+        self.item.getAxis("left").setTicks([list(enumerate(comparison.methods))])
+        self.set_labels(FIGURES[figure] + (", %" if "accuracy" in figure else ""), "")
+        self.set_limits(y=(-0.5, len(comparison.methods) - 0.5))
+
+    def reading(self, point: QPointF) -> str:
+        return self._readings[round(point.y())] if 0 <= round(point.y()) < len(self._readings) else ""
+
+
+class Compare(View):
+    save_asked = Signal(Export)
+
+    def __init__(self, state: TabState, check_inputs: Callable[[], Dataset]) -> None:
+        super().__init__(state)
+        self._check_inputs = check_inputs
+        self._made_from: object = None
+        self.comparison: Comparison | None = None
+        self.task = Task(self)
+        self.form = SettingsForm(CompareSettings.of(), self)
+        section = self.form.section(self.form.remaining())
+        self.begin = button("Compare", self._compare, "Train every chosen method on the same random splits")
+        self.save = button("Save…", self._ask_to_save, "Save every split's figures as CSV")
+        self.figure = Choice()
+        self.figure.addItems(list(FIGURES.values()))
+        describe(self.figure, "Figure to plot", "The figure whose spread is plotted.")
+        self.message, self.table, self.plot = Message(), Table("Comparison"), SpreadPlot()
+        self.progress = TaskBar(self.task)
+
+        controls = scrolling_column([section, self.begin, self.figure, self.save])
+        controls.setFixedWidth(270)
+        results = QVBoxLayout()
+        for widget in (self.progress, self.message, self.table):
+            results.addWidget(widget)
+        results.addWidget(self.plot, 1)
+        results.addStretch()
+        both = row(controls)
+        both.setSpacing(14)
+        both.addLayout(results, 1)
+        self.body.setContentsMargins(8, 8, 4, 4)
+        self.body.addLayout(both)
+        self.figure.currentIndexChanged.connect(self._plot)
+        self.task.failed.connect(self._show_problem)
+        self.task.changed.connect(self._follow_task)
+        self._show(None)
+
+    @property
+    def export(self) -> Export:
+        write = partial(self.comparison.save, overwrite=True) if self.comparison else None
+        return Export("Comparison as CSV", "comparison.csv", write, "" if write else "Compare methods first.")
+
+    def forget(self) -> None:
+        self.task.cancel()
+        self._show(None)
+
+    def draw(self) -> None:
+        if self.comparison is None:
+            self.message.show_note(_INVITATION)
+        elif self._made_from == self._inputs():
+            self.message.show_note(self.comparison.conclusion)
+        else:
+            self.message.show_warning("Out of date: the data or settings have changed since this comparison.")
+
+    def _inputs(self) -> tuple[Dataset | None, dict[str, object]]:
+        return self.state.dataset, self.state.settings.model_dump(include=_SHARED)
+
+    def _compare(self) -> None:
+        try:
+            dataset, plan = self._check_inputs(), self.form.checked().model_dump()
+        except InputError as error:
+            self._show_problem(error)
+            return
+        inputs = self._inputs()
+
+        def done(comparison: Comparison) -> None:
+            self._made_from = inputs
+            self._show(comparison)
+
+        self.task.start(
+            lambda report: compare_methods(dataset, progress=report, **plan, **inputs[1]), done, "Comparing…"
+        )
+
+    def _follow_task(self) -> None:
+        self.begin.setEnabled(not self.task.busy)
+
+    def _show_problem(self, error: InputError) -> None:
+        if not self.form.show_problem(error):
+            self.message.show_problem(error)
+
+    def _show(self, comparison: Comparison | None) -> None:
+        self.comparison = comparison
+        for widget in (self.table, self.plot, self.figure, self.save):
+            widget.setVisible(comparison is not None)
+        if comparison:
+            self.table.show_lines(comparison.table())
+            self.table.setFixedHeight(self.table.rowHeight(0) * (len(comparison.methods) + 1) + 4)
+            self._plot()
+        self.refresh()
+
+    def _plot(self) -> None:
+        if self.comparison:
+            self.plot.show_spread(self.comparison, list(FIGURES)[self.figure.currentIndex()])
+
+    def _ask_to_save(self) -> None:
+        self.save_asked.emit(self.export)

@@ -1,0 +1,115 @@
+"""Taking the network away: retraining it on all rows, and every format, with what each cannot hold."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
+
+from gaapp.api.network import NetworkRun, TrainedNetwork
+from gaapp.errors import InputError
+from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.view import View
+from gaapp.gui.tab import Export
+from gaapp.gui.threads import Report
+from gaapp.gui.widgets.basics import button, label, restyle
+from gaapp.gui.widgets.layout import scrolling_column
+from gaapp.gui.widgets.message import sentence
+from gaapp.network.limits import spelled_layers
+from gaapp.storage.networks import NETWORK_FORMATS, NetworkFormat
+from gaapp.storage.sheets import write_csv
+
+_PURPOSES = {
+    "json": "The whole network, with its columns, settings and report. gaapp opens it again.",
+    "nn": "Layers, scaling and weights as plain numbers.",
+    "onnx": "For ONNX Runtime, and so for most languages and devices.",
+    "python": "One file that needs only numpy.",
+    "c": "One file that needs only the C maths library.",
+}
+_RETRAINING = (
+    "Train again with the same settings, on the validation and test rows too. Do it last: none are left to test."
+)
+_NO_RUN = "Press Start first."
+
+
+def network_export(state: TabState, form: NetworkFormat) -> Export:
+    title, name, network = f"{form.title} ({form.suffix})", f"network{form.suffix}", state.network
+    if network is None:
+        return Export(title, name, None, _NO_RUN)
+    try:
+        network.check_export(form.name)
+    except InputError as error:
+        return Export(title, name, None, sentence(error))
+    return Export(title, name, partial(network.save, overwrite=True))
+
+
+def history_export(state: TabState) -> Export:
+    def write(path: Path) -> None:
+        assert run
+        write_csv(path, *run.history_table(), overwrite=True)
+
+    run = state.run if state.snapshots else None
+    return Export("History as CSV", "history.csv", write if run else None, "" if run else _NO_RUN)
+
+
+def retrained(run: NetworkRun, report: Report) -> TrainedNetwork:
+    again = run.on_all_rows()
+    for snapshot in again:
+        report(snapshot.generation / (again.settings.generations or run.progress.generation))
+    network = again.result()
+    _ = network.report  # worked out here, off the window's thread
+    return network
+
+
+class Exports(View):
+    save_asked = Signal(Export)
+    retrain_asked = Signal()
+
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state, "Once there is a network, save it here for gaapp, ONNX, Python or C.")
+        self.which = label(role="heading", wrap=True)
+        self.retrain = button("Retrain on all rows", self.retrain_asked.emit, _RETRAINING)
+        self.history = button("History as CSV…", self._save_history, "Save the figures of each generation")
+        self.buttons: dict[str, QPushButton] = {}
+        self.remarks: dict[str, QLabel] = {}
+        lines = [(self.retrain, label(_RETRAINING, "muted", wrap=True))]
+        for form in NETWORK_FORMATS:
+            self.buttons[form.name] = button(f"{network_export(state, form).title}…", partial(self._save, form))
+            self.remarks[form.name] = label(wrap=True)
+            lines.append((self.buttons[form.name], self.remarks[form.name]))
+        lines.append(
+            (self.history, label("The figures of each generation. The Export menu has the plots.", "muted", True))
+        )
+        inside = QWidget()
+        grid = QGridLayout(inside)
+        grid.setHorizontalSpacing(14)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(self.which, 0, 0, 1, 2)
+        for place, (command, remark) in enumerate(lines, 1):
+            grid.addWidget(command, place, 0, Qt.AlignmentFlag.AlignVCenter)
+            grid.addWidget(remark, place, 1)
+        self.body.addWidget(scrolling_column([inside]))
+
+    def draw(self) -> None:
+        state, network = self.state, self.state.network
+        if network is None:
+            self.clear()
+            return
+        self.show_contents()
+        born = f", of generation {network.generation:,}" if state.follows_run else ""
+        self.which.setText(f"{state.choice}: {spelled_layers(network.layers)}{born}")
+        self.retrain.setEnabled(bool(state.snapshots) and not state.running)
+        self.history.setEnabled(bool(state.snapshots))
+        for form in NETWORK_FORMATS:
+            refusal = network_export(state, form).reason
+            self.buttons[form.name].setEnabled(not refusal)
+            self.remarks[form.name].setText(
+                refusal or " ".join([_PURPOSES[form.name], *network.export_notes(form.name)])
+            )
+            restyle(self.remarks[form.name], "role", "" if refusal else "muted")
+
+    def _save(self, form: NetworkFormat) -> None:
+        self.save_asked.emit(network_export(self.state, form))
+
+    def _save_history(self) -> None:
+        self.save_asked.emit(history_export(self.state))

@@ -1,0 +1,200 @@
+"""Plots of a run by generation. Each marks the generation on show."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from gaapp.api.network import NetworkRun
+from gaapp.gui.network_tab.state import TabState, class_names
+from gaapp.gui.network_tab.view import View, row
+from gaapp.gui.widgets.plot import GENERATION, Plot
+from gaapp.gui.widgets.series import Series
+from gaapp.network.snapshot import NetworkSnapshot
+
+Snapshots = Sequence[NetworkSnapshot]
+
+MOST_CLASSES_PLOTTED = 10
+_POINTS_WHILE_RUNNING = 200
+_AXIS_ENDS = (1, 1.5, 2, 3, 5, 7.5, 10)
+
+
+class HistoryPlot(Plot):
+    def __init__(self, title: str) -> None:
+        super().__init__(title, GENERATION)
+        self.cursor_line = self.mark("text")
+        self.y_limits: tuple[float, float] | None = None
+        self._first_values = self.dots("", "muted", 6)
+
+    def show_run(self, run: NetworkRun | None) -> None:
+        for series in self.series:
+            series.clear()
+
+    def show_history(self, snapshots: Snapshots) -> None:
+        self.draw([snapshot.generation for snapshot in snapshots], snapshots)
+        if len(snapshots) == 1:  # a line through one point cannot be seen
+            values = [series.y[0] for series in self.series if not series.key.dots and len(series.y)]
+            self._first_values.set([snapshots[0].generation] * len(values), values)
+        elif len(self._first_values.x):
+            self._first_values.clear()
+
+    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+        raise NotImplementedError
+
+
+class FitnessPlot(HistoryPlot):
+    def __init__(self) -> None:
+        super().__init__("Mean fitness")
+        self.mean = self.line("mean", "accent", remembered=True)
+        self.best = self.line("best", "muted", width=1)
+
+    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+        self.mean.set(generations, [snapshot.mean_fitness for snapshot in snapshots])
+        self.best.set(generations, [snapshot.fittest_fitness for snapshot in snapshots])
+
+
+class OutputsPlot(HistoryPlot):
+    """For each class, a strong line for the fittest organism and a pale one for the population."""
+
+    def __init__(self) -> None:
+        super().__init__("Best organism's outputs")
+        self.y_limits = (-0.02, 1.02)
+        self.fittest: list[Series] = []
+        self.population: list[Series] = []
+        self.targets = [self.mark("success", vertical=False) for _ in range(2)]
+        self.threshold = self.mark("muted", vertical=False)
+        self._legend: list[Series] = []
+
+    def show_run(self, run: NetworkRun | None) -> None:
+        super().show_run(run)
+        self.remove(*self.fittest, *self.population, *self._legend)
+        names = class_names(run.dataset.classes)[:MOST_CLASSES_PLOTTED] if run else ()
+        binary = len(names) == 2
+        self.population = [self.line("", code, width=1, opacity=0.5) for code in range(len(names))]
+        self.fittest = [self.line(name, code, remembered=len(names) <= 3) for code, name in enumerate(names)]
+        keys = [("population (pale)", "disabled", False), ("target", "success", True), ("threshold", "muted", True)]
+        self._legend = [self.line(name, colour, dashed=dashed) for name, colour, dashed in keys[: 2 + binary] if run]
+        for mark, shown in zip((*self.targets, self.threshold), (binary, bool(run), binary), strict=True):
+            mark.setVisible(shown)
+        if run:
+            heights = (*run.settings.targets, run.settings.threshold)
+            for mark, height in zip((*self.targets, self.threshold), heights, strict=True):
+                mark.setValue(height)
+
+    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+        fittest = np.array([snapshot.fittest_outputs for snapshot in snapshots])
+        means = np.array([snapshot.mean_outputs for snapshot in snapshots])
+        for code, (strong, pale) in enumerate(zip(self.fittest, self.population, strict=True)):
+            strong.set(generations, fittest[:, code])
+            pale.set(generations, means[:, code])
+
+    def reading(self, point: QPointF) -> str:
+        if not self.fittest or not len(generations := self.fittest[0].x):
+            return ""
+        at = np.abs(generations - point.x()).argmin()
+        lines = [
+            f"{strong.key.name}: {strong.y[at]:.3f} (population {pale.y[at]:.3f})"
+            for strong, pale in zip(self.fittest, self.population, strict=True)
+        ]
+        return "\n".join([f"generation: {generations[at]:,.0f}", *lines])
+
+
+class ValidationPlot(HistoryPlot):
+    def __init__(self) -> None:
+        super().__init__("Validation accuracy, %")
+        self.accuracy = self.line("accuracy", "accent", remembered=True)
+        self.kept = self.dots("kept", "success", 10)
+        self.view.setLimits(yMax=102, minYRange=5)
+
+    def update_legend(self) -> None:
+        """The title names the line already."""
+        self.heading.set_keys([series.key for series in self.series if series.key.dots and series.key.name])
+
+    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+        self.accuracy.set(generations, 100 * np.array([snapshot.validation_accuracy for snapshot in snapshots], float))
+
+    def show_kept(self, snapshot: NetworkSnapshot) -> None:
+        kept = snapshot.kept
+        if kept.accuracy is None:
+            self.kept.clear()
+        elif (kept.generation, 100 * kept.accuracy) != (*self.kept.x, *self.kept.y):
+            self.kept.set([kept.generation], [100 * kept.accuracy])
+
+
+class SizePlot(HistoryPlot):
+    def __init__(self) -> None:
+        super().__init__("Population size")
+        self.organisms = self.line("organisms", "accent")
+
+    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+        self.organisms.set(generations, [snapshot.population for snapshot in snapshots])
+
+
+class AgePlot(HistoryPlot):
+    def __init__(self) -> None:
+        super().__init__("Age")
+        self.mean = self.line("mean", "accent")
+        self.fittest = self.line("of the best", "muted", width=1)
+
+    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+        self.mean.set(generations, [snapshot.mean_age for snapshot in snapshots])
+        self.fittest.set(generations, [snapshot.fittest_age for snapshot in snapshots])
+
+
+class HistoryView(View):
+    """Plots side by side that share their axis of generations."""
+
+    def __init__(self, state: TabState, plots: dict[HistoryPlot, int], hint: str = "") -> None:
+        super().__init__(state, hint)
+        self.plots = list(plots)
+        self._drawn: object = None
+        self._end = 0
+        self.body.addLayout(row(*plots, stretch=tuple(plots.values())))
+        for plot in self.plots[1:]:
+            plot.link_x(self.plots[0])
+
+    def clear(self) -> None:
+        super().clear()
+        self._drawn, self._end = None, 0
+        for plot in self.plots:
+            plot.show_run(self.state.run)
+
+    def draw(self) -> None:
+        state = self.state
+        if state.snapshots and self._drawn != (state.snapshots[-1], state.running):
+            self._drawn = (state.snapshots[-1], state.running)
+            self.show_contents()
+            stride = -(-len(state.snapshots) // _POINTS_WHILE_RUNNING) if state.running else 1
+            for plot in self.plots:
+                plot.show_history((*state.snapshots[:-1:stride], state.snapshots[-1]))
+        if (end := self._axis_end()) != self._end:
+            self._end = end
+            for plot in self.plots:
+                plot.set_limits((0, end), plot.y_limits)
+        for plot in self.plots:
+            plot.cursor_line.setVisible(state.browsing)
+            if state.snapshot and state.browsing:
+                plot.cursor_line.setValue(state.snapshot.generation)
+
+    def _axis_end(self) -> int:
+        """During a run it grows in leaps: an axis that crept would be restless, and slow to draw."""
+        progress = self.state.progress
+        end = progress.generation if progress else 0
+        if not (progress and progress.stop):
+            decade = 10 ** math.floor(math.log10(max(end, 10)))
+            end = next(int(step * decade) for step in _AXIS_ENDS if step * decade >= end)
+            end = min(end, (progress and progress.generation_limit) or end)
+        earlier = (series.x[-1] for run in self.plots[0].earlier_runs for series in run)
+        return int(max(end, 5, *earlier))
+
+
+class LivePlots(HistoryView):
+    def __init__(self, state: TabState) -> None:
+        self.fitness, self.outputs, self.validation = FitnessPlot(), OutputsPlot(), ValidationPlot()
+        super().__init__(state, {self.fitness: 3, self.outputs: 4, self.validation: 3})
+
+    def draw(self) -> None:
+        super().draw()
+        if self.state.snapshot:
+            self.validation.show_kept(self.state.snapshot)

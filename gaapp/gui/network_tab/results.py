@@ -1,0 +1,91 @@
+"""What comes out of a run: the live plots, always in sight, above pages of everything else."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from gaapp.data.dataset import Dataset
+from gaapp.gui.network_tab.breeding import Breeding
+from gaapp.gui.network_tab.classify import Classify
+from gaapp.gui.network_tab.compare import Compare
+from gaapp.gui.network_tab.decision_map import MapView
+from gaapp.gui.network_tab.diagram_view import DiagramView
+from gaapp.gui.network_tab.exports import Exports
+from gaapp.gui.network_tab.headline import Headline
+from gaapp.gui.network_tab.history_plots import AgePlot, HistoryView, LivePlots, SizePlot
+from gaapp.gui.network_tab.insights import ImportanceView, RocView
+from gaapp.gui.network_tab.log import Log
+from gaapp.gui.network_tab.report import ReportView
+from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.view import View, row
+from gaapp.gui.widgets.basics import Choice, describe
+from gaapp.gui.widgets.layout import Card, Views, split
+
+
+class Results(QObject):
+    def __init__(self, state: TabState, rows: QWidget, check_inputs: Callable[[], Dataset], parent: QObject) -> None:
+        super().__init__(parent)
+        self._state = state
+        self.live = LivePlots(state)
+        self.headline, self.diagram, self.map = Headline(state), DiagramView(state), MapView(state)
+        self.report = ReportView(state)
+        self.roc, self.importance = RocView(state), ImportanceView(state)
+        self.breeding = Breeding(state)
+        self.population = HistoryView(
+            state, {SizePlot(): 1, AgePlot(): 1}, "The population's size and age will appear here."
+        )
+        self.log = Log(state)
+        self.classify, self.exports, self.compare = Classify(state), Exports(state), Compare(state, check_inputs)
+        self.pages = {
+            "Overview": _page(self.diagram, self.map, above=self.headline),
+            "Data": rows,
+            "Report": self.report,
+            "Insights": _page(self.roc, self.importance),
+            "Breeding": self.breeding,
+            "Population": self.population,
+            "Log": self.log,
+            "Classify": self.classify,
+            "Export": self.exports,
+            "Compare": self.compare,
+        }
+        card = Views(self.pages)
+        self.tabs = card.tabs
+        self.choice = Choice()
+        self.choice.setMinimumContentsLength(14)
+        describe(self.choice, "Network on show", "The network that is drawn, reported on, used and exported.")
+        self.choice.currentTextChanged.connect(self._chosen)
+        self.tabs.setCornerWidget(self.choice)
+        self.widget = split("results", Qt.Orientation.Vertical, {Card("", self.live): 35, card: 65})
+        self._views = self.widget.findChildren(View)
+
+    def bring_forward(self, page: str) -> None:
+        self.tabs.setCurrentWidget(self.pages[page])
+
+    def clear(self) -> None:
+        for view in self._views:
+            view.clear()
+
+    def refresh(self) -> None:
+        state = self._state
+        with QSignalBlocker(self.choice):
+            if state.choices != [self.choice.itemText(index) for index in range(self.choice.count())]:
+                self.choice.clear()
+                self.choice.addItems(state.choices)
+            self.choice.setCurrentIndex(state.choices.index(state.choice))
+        for view in self._views:
+            view.refresh()
+
+    def _chosen(self, name: str) -> None:
+        self._state.choice = name
+        self.refresh()
+
+
+def _page(left: QWidget, right: QWidget, above: QWidget | None = None) -> QWidget:
+    page = QWidget()
+    column = QVBoxLayout(page)
+    column.setContentsMargins(4, 8, 4, 2)
+    if above:
+        column.addWidget(above)
+    column.addLayout(row(left, right, stretch=(1, 1)), 1)
+    return page
