@@ -7,6 +7,7 @@ Signals are (population, neurons, rows) arrays, so that the long axis is the con
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -33,7 +34,7 @@ class Shape:
     hidden: Activation = Activation.SIGMOID
     output: Activation = Activation.SIGMOID
 
-    @property
+    @cached_property
     def neuron_sizes(self) -> np.ndarray:
         """How many genes each neuron has, in their order."""
         return np.repeat(np.array(self.layers[:-1]) + 1, self.layers[1:])
@@ -82,7 +83,10 @@ def signals(shape: Shape, matrices: list[np.ndarray], inputs: np.ndarray) -> lis
     """What each hidden layer sends on, then the last layer's sums. `inputs` comes from `with_bias_input`."""
     first, *later = matrices
     with np.errstate(all="ignore"):  # an organism that overflows gets NaN outputs and is ranked last
-        layers = [(first.reshape(-1, first.shape[-1]) @ inputs.T).reshape(*first.shape[:-1], -1)]
+        if inputs.ndim == 2:  # all organisms see the same rows, so one large product serves
+            layers = [(first.reshape(-1, first.shape[-1]) @ inputs.T).reshape(*first.shape[:-1], -1)]
+        else:
+            layers = [first @ inputs.mT]
         for matrix in later:
             sums = matrix[..., 1:] @ activate(shape.hidden, layers[-1])
             sums += matrix[..., :1]
@@ -92,8 +96,8 @@ def signals(shape: Shape, matrices: list[np.ndarray], inputs: np.ndarray) -> lis
 
 def with_bias_input(rows: np.ndarray, precision: np.dtype) -> np.ndarray:
     """`rows` behind a column of ones, so that one product adds the first layer's biases too."""
-    inputs = np.ones((len(rows), 1 + rows.shape[1]), precision)
-    inputs[:, 1:] = rows
+    inputs = np.ones((*rows.shape[:-1], 1 + rows.shape[-1]), precision)
+    inputs[..., 1:] = rows
     return inputs
 
 
@@ -101,7 +105,7 @@ def activate(function: Activation, sums: np.ndarray) -> np.ndarray:
     """Apply `function` in place to (..., neurons, rows)."""
     match function:
         case Activation.RELU:
-            np.maximum(sums, 0, out=sums)
+            np.maximum(sums, np.zeros(sums.shape[-2:], sums.dtype), out=sums)  # a scalar 0 is not vectorised
         case Activation.TANH:
             np.tanh(sums, out=sums)
         case Activation.SIGMOID if sums.dtype == np.float32:  # fastest through tanh

@@ -3,18 +3,27 @@
 from gaapp.network.forward import Activation, Shape
 from gaapp.settings.network import NetworkSettings
 
+COMMITTEE = 4  # how many networks are merged into one of hybrid's, unless the user has set its layers
+MEMBER = 48
+
+_GENES_IN_MEMBER = 250_000  # at most, so that very wide tables stay within the limits
+
 
 def first_shape(settings: NetworkSettings, inputs: int, classes: int) -> Shape:
     """The shape of the first generation's organisms."""
     outputs = 1 if classes == 2 else classes
-    hidden = _automatic_hidden(settings, inputs, outputs) if settings.hidden is None else settings.hidden
+    hidden = (_automatic_width(settings, inputs, outputs),) if settings.hidden is None else settings.hidden
     layers = (inputs, *hidden, outputs)
     if settings.method == "classic":
         return Shape(layers)
-    return Shape(layers, Activation(settings.activation), Activation.SIGMOID if outputs == 1 else Activation.SOFTMAX)
+    sigmoid_outputs = outputs == 1 or settings.method == "backprop"  # whose targets do not add up to 1
+    return Shape(layers, Activation(settings.activation), Activation.SIGMOID if sigmoid_outputs else Activation.SOFTMAX)
 
 
-def _automatic_hidden(settings: NetworkSettings, inputs: int, outputs: int) -> tuple[int, ...]:
+def _automatic_width(settings: NetworkSettings, inputs: int, outputs: int) -> int:
     if settings.method == "hybrid":
-        return (64,)
-    return (min(max((inputs + outputs) // 2, 4), 16),)
+        affordable = max(_GENES_IN_MEMBER // (inputs + outputs), 4)
+        return COMMITTEE * min(max(4 * outputs, MEMBER), 128, affordable)
+    if settings.method == "classic":
+        return min(max((inputs + outputs) // 2, 4), 16)
+    return min(max(2 * outputs, 8), 32)

@@ -5,13 +5,13 @@ How BLAS shares a product between its threads changes the rounding, and the prod
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 _lock = threading.Lock()
-_limit = ExitStack()
+_usual_threads: list[tuple[LibController, int]] = []
 _users = 0
 
 
@@ -21,7 +21,9 @@ def one_blas_thread() -> Iterator[None]:
     global _users
     with _lock:
         if not _users:
-            _limit.enter_context(_blas().limit(limits=1))
+            _usual_threads[:] = [(library, count) for library in _blas() if (count := library.num_threads) != 1]
+            for library, _ in _usual_threads:
+                library.set_num_threads(1)
         _users += 1
     try:
         yield
@@ -29,9 +31,10 @@ def one_blas_thread() -> Iterator[None]:
         with _lock:
             _users -= 1
             if not _users:
-                _limit.close()
+                for library, count in _usual_threads:
+                    library.set_num_threads(count)
 
 
 @cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _blas() -> list[LibController]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers

@@ -39,7 +39,12 @@ class NetworkSettings(SearchSettings):
     ] = "hybrid"
     generations: Annotated[
         Generations | None,
-        About("Generations", GENERATIONS_HELP, unset="no limit", defaults={"classic": 200, "backprop": 1000}),
+        About(
+            "Generations",
+            GENERATIONS_HELP,
+            unset="no limit",
+            defaults={"classic": 200, "evolve": 1500, "backprop": 1000},
+        ),
     ] = None
     hidden: Annotated[
         Layers | None,
@@ -71,7 +76,7 @@ class NetworkSettings(SearchSettings):
             methods=_EVOLVING,
             defaults={"classic": 50, "evolve": 100},
         ),
-    ] = 8
+    ] = 3
     crossover: Annotated[
         OneIn,
         About("Crossover, 1 in", "The chance, 1 in this many, that a neuron takes after both parents.", _EVOLVING),
@@ -89,11 +94,30 @@ class NetworkSettings(SearchSettings):
         OneIn,
         About(
             "Mutation, 1 in",
-            "The chance, 1 in this many, that a child is mutated.",
+            "The chance, 1 in this many, that a child is mutated. In evolve, that each of its genes is.",
             methods=_EVOLVING,
-            defaults={"classic": 1000},
+            defaults={"classic": 1000, "evolve": 10},
         ),
     ] = 1
+    selection: Annotated[
+        bool,
+        About(
+            "Selection and breeding",
+            "When off, no organism dies and none is born, so there is no crossover either: each only goes on learning. "
+            "It shows what evolution adds.",
+            methods=("hybrid",),
+            rare=True,
+        ),
+    ] = True
+    batch: Annotated[
+        Annotated[int, Field(ge=1, le=1_000_000_000)] | None,
+        About(
+            "Rows at a time",
+            "How many rows each gradient step looks at. In evolve, how many each generation is ranked on.",
+            methods=_MODERN,
+            rare=True,
+        ),
+    ] = None
     metric: Annotated[
         Metric,
         About(
@@ -158,7 +182,7 @@ class NetworkSettings(SearchSettings):
 
     @property
     def learns_from_validation_rows(self) -> bool:
-        return self.method == "hybrid"
+        return self.method == "hybrid" and self.hidden is None
 
     @field_validator("hidden", "crossover_kinds", mode="before")
     @classmethod

@@ -1,0 +1,103 @@
+"""Hybrid organisms: how they start, and how they breed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gaapp.network.forward import Shape
+from gaapp.network.hybrid.folds import Folds
+from gaapp.network.real_genes import birth_of, blended, crossed_genes, pairs, random_genes
+from gaapp.network.snapshot import Birth
+from gaapp.settings.network import NetworkSettings
+
+# Traits are the genes that say how an organism learns: its step size, weight decay and doubt of the labels.
+FIRST_TRAITS = np.array([0.02, 0.05, 0.02])
+LOWEST_TRAITS = np.array([1e-4, 1e-5, 1e-5])
+HIGHEST_TRAITS = np.array([0.2, 1.0, 0.2])
+TRAIT_SPREADS = np.array([0.5, 1.2, 1.2])  # of the logarithm of a mutation's factor
+
+FIRST_OUTPUT_SCALE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class HybridPopulation:
+    """Weights are (organisms, members, genes), and `shape` is that of one member."""
+
+    shape: Shape
+    weights: np.ndarray  # where learning has got to
+    settled: np.ndarray  # their recent average, which is steadier, and is what gets judged
+    traits: np.ndarray
+    ages: np.ndarray
+
+    def __getitem__(self, organisms: np.ndarray) -> "HybridPopulation":
+        parts = (self.weights, self.settled, self.traits, self.ages)
+        return HybridPopulation(self.shape, *(part[organisms] for part in parts))
+
+
+def founded(shape: Shape, size: int, folds: Folds, rng: np.random.Generator) -> HybridPopulation:
+    """Copies of one ancestor, so that their neurons line up and can be crossed. Only their traits differ."""
+    ancestor = random_genes(shape, folds.members, rng)
+    first, *_ = matrices = shape.matrices(ancestor)
+    matrices[-1] *= FIRST_OUTPUT_SCALE
+    for later in matrices[1:]:
+        later[..., 0] = 0
+    _bend_at_rows(first, folds, rng)
+    weights = np.repeat(ancestor[None], size, axis=0)
+    traits = np.tile(FIRST_TRAITS, (size, 1))
+    traits[1:] = _mutated_traits(traits[1:], rng)
+    return HybridPopulation(shape, weights, weights, traits, np.zeros(size, np.int64))
+
+
+def bred(
+    ranked: HybridPopulation, fitness: np.ndarray, folds: Folds, settings: NetworkSettings, rng: np.random.Generator
+) -> tuple[HybridPopulation, Birth]:
+    """The fitter half and then their children, and the last child's birth as its first member had it."""
+    shape, size = ranked.shape, len(ranked.ages)
+    survivors = (size + 1) // 2
+    parents = pairs(max(survivors, 2), size - survivors, rng)
+    first, second = np.sort(parents, axis=0)  # the fitter parent comes first
+    population = ranked[np.concatenate([np.arange(survivors), first])]
+    population.ages[:survivors] += 1
+    population.ages[survivors:] = 0
+
+    crossed = crossed_genes(shape, len(first), settings.crossover, rng)
+    for weights, inherited in ((population.weights, ranked.weights), (population.settled, ranked.settled)):
+        weights[survivors:] = blended(inherited[first], inherited[second], crossed[:, None])
+    unmutated = population.settled[-1, 0].copy()
+    for child in survivors + np.flatnonzero(rng.random(len(first)) < 1 / settings.mutation):
+        population.traits[child] = _mutated_traits(population.traits[child], rng)
+        _renew_idlest_neurons(population, child, folds, rng)
+
+    couple = [first[-1], second[-1]]
+    family = np.concatenate([ranked.settled[couple, 0], population.settled[-1:, 0]])
+    return population, birth_of(shape, family, fitness[couple], crossed[-1], family[-1] != unmutated)
+
+
+def aged(population: HybridPopulation) -> HybridPopulation:
+    return replace(population, ages=population.ages + 1)
+
+
+def _mutated_traits(traits: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    return np.clip(traits * np.exp(rng.standard_normal(traits.shape) * TRAIT_SPREADS), LOWEST_TRAITS, HIGHEST_TRAITS)
+
+
+def _renew_idlest_neurons(population: HybridPopulation, child: int, folds: Folds, rng: np.random.Generator) -> None:
+    """In each member, the first-layer neuron that is listened to least starts afresh."""
+    shape = population.shape
+    if len(shape.layers) == 2:
+        return
+    members = np.arange(folds.members)
+    idlest = np.abs(shape.matrices(population.settled[child])[1][..., 1:]).sum(axis=1).argmin(axis=1)
+    fresh = random_genes(Shape((shape.layers[0], 1)), folds.members, rng)
+    _bend_at_rows(fresh, folds, rng)
+    for weights in (population.weights, population.settled):
+        incoming, outgoing, *_ = shape.matrices(weights[child])
+        incoming[members, idlest] = fresh
+        outgoing[members, :, 1 + idlest] = 0
+
+
+def _bend_at_rows(neurons: np.ndarray, folds: Folds, rng: np.random.Generator) -> None:
+    """Set the biases of (members, ..., 1 + inputs) so that each neuron bends at a row that its member learns from."""
+    rows = np.stack([deck.deal(neurons[0, ..., 0].size, rng) for deck in folds.decks]).reshape(neurons.shape[:-1])
+    with np.errstate(all="ignore"):
+        neurons[..., 0] = np.nan_to_num(-(neurons[..., 1:] * folds.inputs[rows, 1:]).sum(axis=-1), posinf=0, neginf=0)

@@ -1,0 +1,115 @@
+"""A hybrid generation: breed, learn, and be judged on rows that were not learned from."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gaapp.evolution.run import Checkpoint, Stop
+from gaapp.evolution.streams import Purpose, stream
+from gaapp.network.hybrid.folds import Folds, merged
+from gaapp.network.hybrid.learning import taught
+from gaapp.network.hybrid.neighbours import nearest_neighbour_misses
+from gaapp.network.hybrid.organisms import HybridPopulation, aged, bred, founded
+from gaapp.network.keeping import Standing, challenged, ranking, snapshot_of
+from gaapp.network.model import Network
+from gaapp.network.problem import Problem
+from gaapp.network.sizing import first_shape
+from gaapp.network.snapshot import Birth, Kept, NetworkSnapshot
+from gaapp.settings.network import NetworkSettings
+
+PATIENCE = 3
+PATIENCE_WHEN_DEEP = 8
+PATIENCE_WHEN_BEHIND = 30
+MOST_LAYERS = 3
+FEWEST_STEPS, MOST_STEPS = 16, 1000
+STEP_FACTOR = 1.0
+FEWEST_ROWS, MOST_ROWS = 32, 128  # in a batch
+
+# The nearest neighbour's error has to be under this share of the network's, and by this much.
+BEHIND_SHARE = 0.7
+BEHIND_MARGIN = 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class HybridState:
+    population: HybridPopulation  # fittest first
+    fitness: np.ndarray
+    standing: Standing
+    is_behind: bool  # it has stalled, though there is plainly more to learn
+    snapshot: NetworkSnapshot
+
+
+class HybridSearch:
+    def __init__(self, problem: Problem, settings: NetworkSettings) -> None:
+        self.problem, self.settings = problem, settings
+        self.folds = Folds(problem, stream(settings.seed, Purpose.SETUP))
+        whole = first_shape(settings, problem.inputs, problem.class_count)
+        inputs, *hidden, outputs = whole.layers
+        self.shape = replace(whole, layers=(inputs, *(size // self.folds.members for size in hidden), outputs))
+        root = math.isqrt(len(self.folds.labels))
+        self.steps = min(max(int(root * STEP_FACTOR), FEWEST_STEPS), MOST_STEPS)
+        self.batch = min(settings.batch or min(max(root // 3, FEWEST_ROWS), MOST_ROWS), max(root**2, FEWEST_ROWS))
+        self._neighbour_misses: float | None = None
+
+    def step(self, state: HybridState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> HybridState:
+        population, standing, birth = self._renewed(state, rng)
+        steps = self.steps * (1 + self._added_layers(population)) ** 2
+        population = taught(population, self.folds, steps, self.batch, rng, checkpoint)
+        tally = self.folds.tally(population.shape, population.settled, checkpoint)
+        fitness, order = tally.fitness, ranking(tally)
+
+        generation = state.snapshot.generation + 1 if state else 1
+        members, best = population.settled[order[0]], tally[order[:1]]
+        candidate = Kept(merged(population.shape, members), generation)
+        if self.folds.holds_rows_out:
+            unseen = Network(population.shape, members[0].copy()) if len(members) > 1 else None
+            candidate = replace(Kept.scored(candidate.network, generation, best), unseen=unseen)
+        standing = challenged(standing, candidate, best)
+        snapshot = snapshot_of(tally, fitness, population.ages, order[0], candidate, standing, birth)
+        is_behind = standing.idle(generation) >= PATIENCE and self._is_behind(standing, checkpoint)
+        return HybridState(population[order], fitness[order], standing, is_behind, snapshot)
+
+    def snapshot(self, state: HybridState) -> NetworkSnapshot:
+        return state.snapshot
+
+    def finished(self, state: HybridState, since: int) -> Stop | None:
+        patience = PATIENCE_WHEN_BEHIND if state.is_behind else self._patience(state.population)
+        return state.standing.stop(state.snapshot.generation, since, self.settings.patience or patience)
+
+    def _renewed(
+        self, state: HybridState | None, rng: np.random.Generator
+    ) -> tuple[HybridPopulation, Standing | None, Birth | None]:
+        """The organisms that learn in this generation."""
+        size = self.settings.population
+        if state is None:
+            return founded(self.shape, size, self.folds, rng), None, None
+        if self._has_to_grow(state):
+            shape = state.population.shape
+            deeper = replace(shape, layers=(*shape.layers[:-1], *shape.layers[-2:]))
+            return founded(deeper, size, self.folds, rng), state.standing.restarted(), None
+        if not self.settings.selection:
+            return aged(state.population), state.standing, None
+        population, birth = bred(state.population, state.fitness, self.folds, self.settings, rng)
+        return population, state.standing, birth
+
+    def _has_to_grow(self, state: HybridState) -> bool:
+        may_grow = self.settings.hidden is None and 1 + self._added_layers(state.population) < MOST_LAYERS
+        idle = state.standing.idle(state.snapshot.generation)
+        return may_grow and state.is_behind and idle >= self._patience(state.population)
+
+    def _patience(self, population: HybridPopulation) -> int:
+        return PATIENCE_WHEN_DEEP if len(population.shape.layers) > 3 else PATIENCE
+
+    def _added_layers(self, population: HybridPopulation) -> int:
+        return len(population.shape.layers) - len(self.shape.layers)
+
+    def _is_behind(self, standing: Standing, checkpoint: Checkpoint) -> bool:
+        # On this scale, a wrong answer given with full confidence costs 1 however many classes there are.
+        error = standing.error * self.problem.class_count / 2
+        if error <= BEHIND_MARGIN or not self.folds.holds_rows_out:
+            return error > BEHIND_MARGIN
+        if self._neighbour_misses is None:
+            rng = stream(self.settings.seed, Purpose.SETUP, 1)
+            self._neighbour_misses = nearest_neighbour_misses(self.folds, rng, checkpoint)
+        return self._neighbour_misses < BEHIND_SHARE * (error - BEHIND_MARGIN)
