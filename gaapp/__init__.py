@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from gaapp.api.network import train_network as train_network
     from gaapp.api.project import Project as Project
     from gaapp.api.project import load_project as load_project
+    from gaapp.api.saving import save_run as save_run
     from gaapp.errors import InputError as InputError
 
 # Each name loads when first used, so that `gaapp --help` and the window start at once.
@@ -36,6 +37,7 @@ _HOMES = {
     "compare_methods": "gaapp.api.compare",
     "Project": "gaapp.api.project",
     "load_project": "gaapp.api.project",
+    "save_run": "gaapp.api.saving",
     "InputError": "gaapp.errors",
 }
 

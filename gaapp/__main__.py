@@ -9,6 +9,7 @@ from gaapp.errors import InputError
 
 
 def main(arguments: list[str] | None = None) -> int:
+    sys.set_int_max_str_digits(0)  # exact answers have a limit of their own, far above Python's
     words = sys.argv[1:] if arguments is None else arguments
     try:
         return _run_command(words[0], words[1:]) if words and words[0] in COMMANDS else _open_window(words)

@@ -10,6 +10,7 @@ from gaapp.api.formula import FormulaRun
 from gaapp.api.network import NetworkRun
 from gaapp.api.origin import Origin
 from gaapp.api.project import SUFFIX, Project
+from gaapp.assets.examples import FORMULA_EXAMPLES, NETWORK_EXAMPLES
 from gaapp.errors import InputError
 from gaapp.settings.words import flag_words
 
@@ -25,7 +26,9 @@ def command_line(run: NetworkRun | FormulaRun, data_words: list[str] | None, fol
         Project.of(run).save(copy)
         data_words = [str(copy)]
     settings = run.settings.changed(generations=progress.generation, seconds=None)
-    words = ["gaapp", "train" if isinstance(run, NetworkRun) else "formula", *data_words, *flag_words(settings)]
+    command, examples = ("train", NETWORK_EXAMPLES) if isinstance(run, NetworkRun) else ("formula", FORMULA_EXAMPLES)
+    brought = examples[data_words[1]].settings if data_words[0] == "--example" else {}
+    words = ["gaapp", command, *data_words, *flag_words(settings, also=brought)]
     if progress.since:
         words.append("--keep-going")
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,11 +1,14 @@
 """Flags made from the settings' own definitions."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
 
+from gaapp.assets.examples import Example, find_example
 from gaapp.settings.base import Setting, Settings
 from gaapp.settings.words import NONE_WORD, default_words, flag_of
+
+SomeSettings = TypeVar("SomeSettings", bound=Settings)
 
 
 def add_flags(parser: ArgumentParser, settings: type[Settings], title: str, leave_out: Collection[str] = ()) -> None:
@@ -18,6 +21,12 @@ def add_flags(parser: ArgumentParser, settings: type[Settings], title: str, leav
 def given(options: Namespace, settings: type[Settings]) -> dict[str, Any]:
     """Only the flags that were typed, so that the rest follow the method or the example."""
     return {name: value for name, value in vars(options).items() if name in settings.described()}
+
+
+def chosen_settings(options: Namespace, settings: type[SomeSettings], examples: Mapping[str, Example]) -> SomeSettings:
+    """The flags, over an example's own settings."""
+    brought = find_example(options.example, examples).settings if options.example else {}
+    return settings.of(**brought).changed(**given(options, settings))
 
 
 def _shape(setting: Setting) -> dict[str, Any]:

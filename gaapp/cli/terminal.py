@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from gaapp.evolution.run import Progress, Run
@@ -13,7 +14,9 @@ from gaapp.evolution.run import Progress, Run
 Snapshot = TypeVar("Snapshot")
 
 
-def watched(run: Run[Any, Snapshot], describe: Callable[[Snapshot], str]) -> Iterator[Snapshot]:
+def watched(
+    run: Run[Any, Snapshot], describe: Callable[[Snapshot], str], keep_going: bool = False
+) -> Iterator[Snapshot]:
     """The run's snapshots, under a progress bar. Ctrl-C ends the run and keeps the best so far."""
 
     def state() -> tuple[float | None, str]:
@@ -23,6 +26,17 @@ def watched(run: Run[Any, Snapshot], describe: Callable[[Snapshot], str]) -> Ite
 
     with _stopping_on_interrupt(run.stop), progress_bar(state):
         yield from run
+        while keep_going and run.progress.ended_by_itself and run.progress.generation != run.progress.generation_limit:
+            run.resume()
+            yield from run
+
+
+@contextmanager
+def progress_reports(words: str) -> Iterator[Callable[[float], None]]:
+    """A progress bar, and the function that tells it the share done."""
+    latest: list[float | None] = [None]
+    with progress_bar(lambda: (latest[0], words)):
+        yield partial(latest.__setitem__, 0)
 
 
 @contextmanager
@@ -56,6 +70,15 @@ def progress_bar(state: Callable[[], tuple[float | None, str]]) -> Iterator[None
 def ending(progress: Progress[Any, Any]) -> str:
     reason = f": {progress.stop.explanation}" if progress.stop else ""
     return f"Stopped at generation {progress.generation:,} after {progress.seconds:.2f} s{reason}."
+
+
+def progress_fields(progress: Progress[Any, Any]) -> dict[str, Any]:
+    return {"generations": progress.generation, "seconds": progress.seconds, "stop": progress.stop}
+
+
+def tell(remark: str) -> None:
+    """Beside the result, not in it."""
+    print(printable(remark), file=sys.stderr)
 
 
 def print_table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -68,6 +68,10 @@ class Progress(Generic[State, Snapshot]):
     since: int = 0
     stop: Stop | None = None
 
+    @property
+    def ended_by_itself(self) -> bool:
+        return self.stop not in (None, Stop.GENERATIONS, Stop.SECONDS, Stop.USER)
+
 
 class _Interrupted(Exception):
     def __init__(self, stop: Stop) -> None:
@@ -101,6 +105,12 @@ class Run(Generic[State, Snapshot]):
             else:
                 yield self.progress.history.snapshots[-1]
 
+    def finish(self) -> Self:
+        """Run to the end."""
+        for _ in self:
+            pass
+        return self
+
     def stop(self) -> None:
         """End at the next checkpoint, keeping the last whole generation. Safe from any thread."""
         self._stop_asked.set()
@@ -112,13 +122,12 @@ class Run(Generic[State, Snapshot]):
             generations = self._settings.generations
         if seconds is None and now.stop is Stop.SECONDS:
             seconds = self._settings.seconds
-        ended_by_itself = now.stop not in (None, Stop.GENERATIONS, Stop.SECONDS, Stop.USER)
         self._stop_asked.clear()
         self.progress = replace(
             now,
             generation_limit=now.generation + generations if generations else now.generation_limit,
             time_limit=now.seconds + seconds if seconds else now.time_limit,
-            since=now.generation if ended_by_itself else now.since,
+            since=now.generation if now.ended_by_itself else now.since,
             stop=None,
         )
 

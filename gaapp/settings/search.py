@@ -9,6 +9,8 @@ from gaapp.settings.base import About, Settings
 Generations = Annotated[int, Field(ge=1, le=1_000_000_000)]
 Seconds = Annotated[float, Field(gt=0, le=10_000_000)]
 
+SEEDS = 2**32
+
 GENERATIONS_HELP = "Stop after this many generations."
 SECONDS_HELP = "Stop after this many seconds of work. Compiling, pauses and a slow pace do not count."
 
@@ -20,7 +22,7 @@ class SearchSettings(Settings):
     seconds: Annotated[Seconds | None, About("Time limit", SECONDS_HELP, unset="no limit")] = None
     seed: Annotated[
         int,
-        Field(ge=0, le=2**32 - 1),
+        Field(ge=0, le=SEEDS - 1),
         About("Seed", "Decides every random choice. The same seed, settings and generations give the same result."),
     ] = 0
     workers: Annotated[

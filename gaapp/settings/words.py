@@ -1,5 +1,6 @@
 """Settings as they are written on a command line."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from gaapp.settings.base import Setting, Settings
@@ -11,10 +12,10 @@ def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def flag_words(settings: Settings) -> list[str]:
-    """The flags that give these settings."""
+def flag_words(settings: Settings, also: Iterable[str] = ()) -> list[str]:
+    """The flags that give these settings. Those in `also` are written even where they have their default."""
     words = []
-    for name, value in settings.differences().items():
+    for name, value in (settings.differences() | {name: getattr(settings, name) for name in also}).items():
         if isinstance(value, bool):
             words.append(flag_of(name if value else f"no_{name}"))
         elif isinstance(value, str) and value.startswith("-"):

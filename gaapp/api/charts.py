@@ -1,0 +1,73 @@
+"""Plots as PNG and SVG files, drawn without a window."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gaapp.storage.writing import atomic_file
+
+PICTURE_SUFFIXES = (".png", ".svg")
+
+_MOST_IN_LEGEND = 10
+_STYLE = {"axes.spines.top": False, "axes.spines.right": False, "axes.grid": True, "grid.alpha": 0.25}
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Named curves over the generations of a run."""
+
+    title: str
+    curves: Mapping[str, Sequence[float | None]]
+    logarithmic: bool = False
+    marked_generation: int | None = None
+
+
+def save_charts(path: str | Path, generations: Sequence[int], charts: Sequence[Chart], overwrite: bool) -> None:
+    with _figure(path, 1 + 2.2 * len(charts), overwrite) as figure:
+        panels = figure.subplots(len(charts), sharex=True, squeeze=False)[:, 0]
+        for panel, chart in zip(panels, charts, strict=True):
+            curves = np.array(list(chart.curves.values()), float)
+            lines = panel.plot(generations, curves.T, marker="." if len(generations) < 30 else "")
+            panel.set_title(chart.title, loc="left")
+            if chart.logarithmic and (curves > 0).any():
+                panel.set_yscale(**_logarithmic_scale(curves))
+            if chart.marked_generation:
+                panel.axvline(chart.marked_generation, color="grey", linestyle=":")
+            if 1 < len(lines) <= _MOST_IN_LEGEND:
+                panel.legend(lines, map(_printable, chart.curves), frameon=False)
+        panels[-1].set_xlabel("Generation")
+        panels[-1].xaxis.get_major_locator().set_params(integer=True)
+
+
+def save_spread(path: str | Path, title: str, spreads: Mapping[str, np.ndarray], overwrite: bool) -> None:
+    with _figure(path, 4.5, overwrite) as figure:
+        panel = figure.subplots()
+        panel.boxplot(list(spreads.values()), tick_labels=list(spreads), showfliers=False, medianprops={"color": "k"})
+        for position, values in enumerate(spreads.values(), 1):
+            panel.plot(position + np.linspace(-0.1, 0.1, len(values)), values, "o", alpha=0.7)
+        panel.set_title(title, loc="left")
+
+
+def _logarithmic_scale(curves: np.ndarray) -> dict[str, Any]:
+    """An error of zero still needs a place on the axis."""
+    return {"value": "symlog", "linthresh": curves[curves > 0].min()} if (curves == 0).any() else {"value": "log"}
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in name)
+
+
+@contextmanager
+def _figure(path: str | Path, inches_high: float, overwrite: bool) -> Iterator[Any]:
+    from matplotlib import style  # slow to load
+    from matplotlib.figure import Figure
+
+    with style.context(["default", "tableau-colorblind10", _STYLE, {"text.parse_math": False}]):
+        figure = Figure(figsize=(8, inches_high), dpi=150, layout="constrained")
+        yield figure
+        with atomic_file(path, overwrite) as file:
+            figure.savefig(file, format=Path(path).suffix.lower()[1:])

@@ -1,0 +1,28 @@
+"""gaapp r"""
+
+from argparse import ArgumentParser, Namespace
+
+from gaapp.api.network import load_network
+from gaapp.cli.classic_codes import add_classic_arguments
+from gaapp.cli.reports import print_figures
+from gaapp.cli.terminal import print_table, tell
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET.nn", help="a trained network")
+    parser.add_argument("file", metavar="FILE", help="a class file or a table")
+    add_classic_arguments(parser, "threshold", "scaling")
+    parser.epilog = "The network holds its own scaling, so of the codes only 4 (energy) changes anything."
+
+
+def run(options: Namespace) -> None:
+    network = load_network(options.network, options.threshold, energy=options.scaling == "energy")
+    found = network.classify(options.file)
+    names = found.names or range(1, len(found) + 1)
+    outputs = (" ".join(f"{output:.6f}" for output in row) for row in found.outputs.tolist())
+    print_table([("Row", "Output", "Class"), *zip(names, outputs, found.labels.tolist(), strict=True)])
+    for note in found.notes:
+        tell(note)
+    if found.figures:
+        print()
+        print_figures({"Labelled": found.figures}, network.model.classes, network.model.positive)

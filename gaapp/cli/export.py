@@ -1,0 +1,39 @@
+"""gaapp export"""
+
+from argparse import ArgumentParser, Namespace
+
+from gaapp.api.formula import FORMULA_SUFFIXES
+from gaapp.api.project import is_project, load_project
+from gaapp.api.saving import load_result, save_result, save_run
+from gaapp.cli.terminal import tell
+from gaapp.errors import InputError
+from gaapp.storage.networks import NETWORK_FORMATS
+from gaapp.storage.writing import check_free
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SOURCE", help="a network, a formula or a project: .json, .nn or .gaapp")
+    help = (
+        f"the suffix chooses the format. Networks: {' '.join(form.suffix for form in NETWORK_FORMATS)}. "
+        f"Formulas: {' '.join(FORMULA_SUFFIXES)}. From a project also .csv for the history, .png or .svg for the plots."
+    )
+    parser.add_argument("targets", nargs="*", metavar="FILE", help=help)
+    parser.add_argument("--print", metavar="FORMAT", help="print this format, such as latex, excel or python")
+    parser.add_argument("--tab", choices=["network", "formula"], help="which run of a project that holds two")
+    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
+
+
+def run(options: Namespace) -> None:
+    if not options.targets and not options.print:
+        raise InputError("there is nothing to write", remedy="Name a file such as model.onnx, or give --print FORMAT")
+    for path in options.targets:
+        check_free(path, options.overwrite)
+    search = load_project(options.source).run(options.tab) if is_project(options.source) else None
+    result = search.result() if search else load_result(options.source)
+    for path in options.targets:
+        notes = save_run(search, path, options.overwrite) if search else save_result(result, path, options.overwrite)
+        tell(" ".join([f"Saved {path}.", *notes]))
+    if options.print:
+        if isinstance(text := result.export(options.print), bytes):
+            raise InputError(f"{options.print} is not text", "--print", "Name a file for it")
+        print(text.rstrip("\n"))

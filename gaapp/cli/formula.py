@@ -1,0 +1,115 @@
+"""gaapp formula"""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from gaapp.api.formula import FORMULA_SUFFIXES, FormulaRun, FoundFormula, example_pairs, load_pairs
+from gaapp.api.project import Project, is_project, load_project
+from gaapp.assets.examples import FORMULA_EXAMPLES
+from gaapp.cli.flags import add_flags, chosen_settings, given
+from gaapp.cli.runs import add_run_arguments, drain, resumed, save_all
+from gaapp.cli.terminal import ending, print_json, print_table, printable, progress_fields, tell
+from gaapp.errors import InputError
+from gaapp.formula.numbers import number_text
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.snapshot import FormulaSnapshot, best_of_each_size
+from gaapp.formula.typed import typed_inputs, typed_pairs, typed_sequence
+from gaapp.settings.formula import FormulaSettings
+from gaapp.settings.reading import TableSettings
+
+_MOST_MISSES_SHOWN = 8
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("pairs", nargs="*", metavar="PAIR", help="pairs such as 1=3 2=5, or one table or project")
+    parser.add_argument("--sequence", nargs="+", metavar="TERM", help="in place of pairs: the terms of a sequence")
+    parser.add_argument("--first", type=int, default=1, metavar="N", help="the input of its first term. Default: 1.")
+    parser.add_argument("--example", metavar="NAME", help=f"in place of pairs: {', '.join(FORMULA_EXAMPLES)}")
+    parser.add_argument("--target", metavar="COLUMN", help="a table's column of outputs. Default: the last.")
+    parser.add_argument("--ignore", nargs="+", default=(), metavar="COLUMN", help="a table's columns to leave out")
+    help = "answer for these inputs too; write 2,5 where a formula has two"
+    parser.add_argument("--at", nargs="+", action="extend", default=[], metavar="X", help=help)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_run_arguments(parser, " ".join(FORMULA_SUFFIXES))
+    add_flags(parser, FormulaSettings, "the search")
+    add_flags(parser, TableSettings, "reading a table")
+
+
+def run(options: Namespace) -> None:
+    if options.resume:
+        search = resumed(options.pairs, Project.formula_run, options)
+    else:
+        search = FormulaRun(_pairs(options), chosen_settings(options, FormulaSettings, FORMULA_EXAMPLES))
+    for note in search.pairs.notes:
+        tell(note)
+    drain(search, _progress_words, options)
+    found = search.result()
+    try:
+        save_all(search, options.out, options.overwrite)
+    finally:
+        if options.json:
+            print_json(_summary(found, options.at) | progress_fields(search.progress))
+        else:
+            _print_summary(found, search, options.at)
+
+
+def _pairs(options: Namespace) -> Pairs:
+    words = options.pairs
+    if sum(map(bool, (words, options.sequence, options.example))) != 1:
+        remedy = "For instance: gaapp formula 1=3 2=5 3=7 10=21\n"
+        raise InputError("give one of these: pairs, a file, --sequence or --example", remedy=remedy)
+    if options.example:
+        return example_pairs(options.example)
+    if options.sequence:
+        return typed_sequence(options.sequence, options.first)
+    if len(words) > 1 or not _names_a_file(words[0]):
+        return typed_pairs(words)
+    if is_project(words[0]):
+        return load_project(words[0]).formula_run().pairs
+    return load_pairs(words[0], options.target, options.ignore, **given(options, TableSettings))
+
+
+def _names_a_file(word: str) -> bool:
+    return Path(word).suffix[1:].isalpha() or os.path.exists(word)  # noqa: PTH110 (Path.exists raises on a long word)
+
+
+def _progress_words(snapshot: FormulaSnapshot) -> str:
+    return f"error {snapshot.best_error:.4g}  {snapshot.best.text}"
+
+
+def _print_summary(found: FoundFormula, search: FormulaRun, questions: list[str]) -> None:
+    print(printable(found.text))
+    print(printable(f"{found.verdict.capitalize()}, in {found.arithmetic} arithmetic. {found.explanation}"))
+    if 0 < len(found.missed) <= _MOST_MISSES_SHOWN:
+        print(f"Missed pairs, counted from 1: {', '.join(str(row + 1) for row in found.missed)}.")
+    for rival in found.rivals:
+        at, other = ", ".join(map(number_text, rival.inputs)), number_text(rival.other_value)
+        print(printable(f"Rival: {rival.text} fits too, but has F({at}) = {number_text(rival.value)}, not {other}."))
+    if found.missed:
+        print()
+        front = (
+            [each.text, each.size, f"{each.hits:,}", f"{each.error:.4g}"]
+            for each in best_of_each_size(found.candidates)
+        )
+        print_table([["Best of each size", "Size", "Hits", "Error"], *front])
+        print()
+    print(ending(search.progress))
+    for question in questions:
+        print(f"F({', '.join(typed_inputs(question))}) = {found.answer(question)}")
+
+
+def _summary(found: FoundFormula, questions: list[str]) -> dict[str, Any]:
+    return {
+        "formula": found.text,
+        "verdict": found.verdict,
+        "at": {question: found.predict([typed_inputs(question)])[0] for question in questions},
+        **{name: getattr(found, name) for name in ("explanation", "arithmetic", "size", "hits", "error", "missed")},
+        "inputs": found.names,
+        "rivals": [
+            {"formula": rival.text, "at": rival.inputs, "value": rival.value, "instead_of": rival.other_value}
+            for rival in found.rivals
+        ],
+        "settings": found.settings.model_dump(),
+    }

@@ -1,0 +1,55 @@
+"""gaapp predict"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gaapp.api.formula import FoundFormula, load_inputs
+from gaapp.api.network import TrainedNetwork
+from gaapp.api.saving import load_result
+from gaapp.cli.flags import add_flags, given
+from gaapp.cli.terminal import progress_reports, tell
+from gaapp.settings.reading import TableSettings
+from gaapp.storage.sheets import csv_pieces, write_csv
+from gaapp.storage.writing import check_free
+
+Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a network or a formula: .json, .nn or .gaapp")
+    parser.add_argument("file", metavar="FILE", help="a table or a class file, with or without labels")
+    parser.add_argument("--out", metavar="FILE", help="write the CSV here, and not to standard output")
+    parser.add_argument("--overwrite", action="store_true", help="replace that file if it exists")
+    add_flags(parser, TableSettings, "reading the file")
+
+
+def run(options: Namespace) -> None:
+    if options.out:
+        check_free(options.out, options.overwrite)
+    model, reading = load_result(options.model), given(options, TableSettings)
+    if isinstance(model, TrainedNetwork):
+        sheet = _classified(model, options.file, reading)
+    else:
+        sheet = _answered(model, options.file, reading)
+    if options.out:
+        write_csv(options.out, *sheet, options.overwrite)
+    else:
+        sys.stdout.writelines(csv_pieces(*sheet))
+
+
+def _classified(network: TrainedNetwork, path: str, reading: dict[str, Any]) -> Sheet:
+    with progress_reports("classifying") as report:
+        found = network.classify(path, TableSettings.of(**reading), report)
+    for note in found.notes:
+        tell(note)
+    if figures := found.figures:
+        tell(f"Accuracy on the {figures.rows:,} labelled rows: {figures.spelled('accuracy')}.")
+    return found.table()
+
+
+def _answered(formula: FoundFormula, path: str, reading: dict[str, Any]) -> Sheet:
+    rows = load_inputs(path, formula.names, **reading)
+    answers = (None if answer != answer else answer for answer in formula.predict(rows))  # NaN is no value
+    return (*formula.names, "prediction"), ((*row, answer) for row, answer in zip(rows, answers, strict=True))

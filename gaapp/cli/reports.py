@@ -1,0 +1,40 @@
+"""A network's figures in the terminal."""
+
+from gaapp.api.network import NetworkRun
+from gaapp.cli.terminal import ending, print_table, printable
+from gaapp.data.dataset import Label
+from gaapp.network.limits import spelled_layers
+from gaapp.network.report import Figures, figures_table
+from gaapp.network.snapshot import NetworkSnapshot
+
+_WIDEST_CONFUSION = 12  # classes; --json has the matrix at any size
+
+
+def progress_words(snapshot: NetworkSnapshot) -> str:
+    kept = snapshot.kept.accuracy
+    return f"mean fitness {snapshot.mean_fitness:.4g}" + ("" if kept is None else f"  validation {kept:.1%}")
+
+
+def print_run_report(run: NetworkRun) -> None:
+    network = run.result()
+    report = network.report
+    assert report
+    print(ending(run.progress))
+    print(f"Kept the {spelled_layers(network.layers)} network of generation {network.generation:,}.\n")
+    print_figures(report.parts, report.classes, run.dataset.positive)
+    print()
+    for note in report.notes:
+        print(printable(note))
+    if test := report.test:
+        guessing = test.spelled("largest_class_accuracy")
+        print(f"Test accuracy: {test.spelled('accuracy')} of {test.rows:,} rows, where guessing gets {guessing}.")
+
+
+def print_figures(parts: dict[str, Figures], classes: tuple[Label, ...], positive: int | None) -> None:
+    print_table(figures_table(parts, classes))
+    if positive is not None:
+        print(f"The positive class is {classes[positive]!r}.")
+    for title, figures in parts.items() if len(classes) <= _WIDEST_CONFUSION else ():
+        print()
+        rows = ([f"  truly {name}", *counts] for name, counts in zip(classes, figures.confusion.tolist(), strict=True))
+        print_table([[f"{title}, predicted as", *classes], *rows])

@@ -1,0 +1,43 @@
+# The PyInstaller recipe. packaging/build runs it; on Windows, run `pyinstaller packaging/bundle/gaapp.spec`.
+
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PySide6.QtGui import QImage
+
+import gaapp
+
+project = Path(SPECPATH).parents[1]
+icon = str(Path(workpath) / "gaapp.png")
+QImage(str(project / "gaapp/assets/icon.svg")).scaled(256, 256).save(icon)
+
+analysis = Analysis(
+    [str(Path(SPECPATH) / "entry.py")],
+    pathex=[str(project)],
+    # Commands and tabs are imported by name, and so are matplotlib's writers.
+    hiddenimports=[
+        *collect_submodules("gaapp", filter=lambda name: name != "gaapp.sklearn"),
+        "matplotlib.backends.backend_svg",
+        "ziamath.fonts",
+        "ziafont.fonts",
+    ],
+    datas=[file for package in ("gaapp", "ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)],
+    hooksconfig={"matplotlib": {"backends": ["Agg"]}},
+    # What the development environment holds and libraries import only if they find it.
+    excludes=["dask", "distributed", "jax", "mypy", "onnxruntime", "openpyxl", "pytest", "scipy", "sklearn", "sympy", "tkinter"],
+)
+archive = PYZ(analysis.pure)
+
+
+def program(name, console):
+    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon if sys.platform != "linux" else None)
+
+
+# Windows and macOS tell programs with a terminal from those without.
+programs = [program("gaapp", True)] if sys.platform == "linux" else [program("gaapp-window", False), program("gaapp", True)]
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="gaapp")
+
+if sys.platform == "darwin":
+    document = {"CFBundleTypeName": "gaapp project", "CFBundleTypeExtensions": ["gaapp"], "CFBundleTypeRole": "Editor"}
+    BUNDLE(folder, name="gaapp.app", icon=icon, version=gaapp.__version__, info_plist={"CFBundleDocumentTypes": [document]})
