@@ -1,6 +1,7 @@
 """From a table whose columns have roles to a dataset."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from gaapp.data.numerals import GAPS, likeness
 from gaapp.data.roles import checked_label, label_index
 from gaapp.data.table import Role, Table, Use, counted, listed
 
-_BLOCK_CELLS = 1 << 16
+_BLOCK_CELLS = 1 << 17
 _STRAY_WORD = "Correct the cell, list the word among the missing cells, or use the column as categories"
 
 
@@ -48,10 +49,19 @@ def side_by_side(columns: Sequence[np.ndarray], rows: np.ndarray) -> np.ndarray:
     """Rising `rows` of these columns as a matrix, made in blocks that fit the processor's cache."""
     values = np.empty((len(rows), len(columns)))
     height = max(256, _BLOCK_CELLS // max(1, len(columns)))
-    for start in range(0, len(rows) if columns else 0, height):
-        block = slice(start, start + height)
-        taken = block if len(rows) == len(columns[0]) else rows[block]
-        values[block] = np.array([column[taken] for column in columns]).T
+
+    def fill(starts: range) -> None:
+        for start in starts:
+            block = slice(start, start + height)
+            taken = block if len(rows) == len(columns[0]) else rows[block]
+            values[block] = np.array([column[taken] for column in columns]).T
+
+    starts = range(0, len(rows) if columns else 0, height)
+    if len(starts) < 100:
+        fill(starts)
+    else:
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(fill, (starts[: len(starts) // 2], starts[len(starts) // 2 :])))
     return values
 
 

@@ -41,13 +41,10 @@ class Cells:
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
-        numbers = np.concatenate([part.numbers for part in parts])
-        if all(part.codes is None for part in parts):
-            return replace(parts[0], numbers=numbers)
-        words, renumbered = _merged(word for part in parts for word in part.words)
-        tables = np.split(renumbered, np.cumsum([len(part.words) for part in parts[:-1]], dtype=int))
-        codes = [part._for_each_cell(table, _UNTYPED) for part, table in zip(parts, tables, strict=True)]
-        return replace(parts[0], numbers=numbers, words=words, codes=np.concatenate(codes))
+        column = GrowingCells(sum(map(len, parts)))
+        for part in parts:
+            column.add(part)
+        return replace(column.cells(parts[0].decimal), unit=parts[0].unit)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -56,6 +53,10 @@ class Cells:
         if self.codes is None or self.codes[row] == _UNTYPED:
             return to_text(self.numbers[row], self.decimal)
         return self.words[self.codes[row]]
+
+    def known_numbers(self) -> np.ndarray:
+        gaps = np.isnan(self.numbers)
+        return self.numbers[~gaps] if gaps.any() else self.numbers
 
     def exact(self) -> list[int | Decimal | float | None]:
         """Whole numbers unrounded, others with the digits that were typed, and None for a gap or a word."""
@@ -123,7 +124,7 @@ class Cells:
 
     def with_unit_read(self) -> "Cells":
         """Where most cells are like `12 kg` or `$3.50`, with one unit, they are numbers."""
-        if 2 * len(self.worded) <= np.count_nonzero(~np.isnan(self.numbers)):
+        if not len(self.worded) or 2 * len(self.worded) <= len(self.known_numbers()):
             return self
         units = Counter(split_unit(self.text(row))[1] for row in self.worded[:200].tolist())
         unit, count = units.most_common(1)[0]
@@ -139,6 +140,33 @@ class Cells:
     def _for_each_cell(self, for_each_word: np.ndarray, otherwise: float) -> np.ndarray:
         table = np.append(for_each_word, np.array(otherwise, for_each_word.dtype))
         return table.repeat(len(self)) if self.codes is None else table[self.codes]
+
+
+class GrowingCells:
+    """Takes a column part by part, so that the parts need not be kept. Room that is never filled costs nothing."""
+
+    def __init__(self, room: int) -> None:
+        self._numbers, self._codes = np.empty(room), np.zeros(0, np.int32)
+        self._words: dict[str, int] = {}
+        self._length = 0
+
+    def add(self, part: Cells) -> None:
+        start, self._length = self._length, self._length + len(part)
+        if self._length > len(self._numbers):
+            self._numbers = np.concatenate([self._numbers[:start], np.empty(2 * self._length - start)])
+        self._numbers[start : self._length] = part.numbers
+        if part.words:
+            places = np.array([self._words.setdefault(word, len(self._words)) for word in part.words], np.int32)
+            self._all_codes()[start : self._length] = part._for_each_cell(places, _UNTYPED)
+
+    def cells(self, decimal: str) -> Cells:
+        codes = self._all_codes()[: self._length] if self._words else None
+        return Cells(self._numbers[: self._length], tuple(self._words), codes, decimal)
+
+    def _all_codes(self) -> np.ndarray:
+        if lacking := len(self._numbers) - len(self._codes):
+            self._codes = np.concatenate([self._codes, np.full(lacking, _UNTYPED, np.int32)])
+        return self._codes
 
 
 def cell_text(value: Any, decimal: str = ".") -> str:

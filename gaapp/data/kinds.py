@@ -24,7 +24,7 @@ def natural_role(table: Table, index: int) -> Role:
     declared = table.declared.get(name)
     if name in table.settled:
         return table.settled[name]
-    numbers = cells.numbers[~np.isnan(cells.numbers)]
+    numbers = cells.known_numbers()
     if not len(numbers) and not len(cells.worded):
         return Role(Use.IGNORED, "empty")
     if declared == "time":

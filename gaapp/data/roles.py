@@ -44,7 +44,7 @@ def checked_label(table: Table, roles: Sequence[Role]) -> int:
             raise InputError("no column looks like a label", table.name, remedy, field="label")
         remedy = f"Choose another column as the label, or give one file for each class. {USE_FORMULAS}"
         raise InputError(_measurements_in(table, last), table.name, remedy, field="label", column=last)
-    if _holds_numbers(cells := table.columns[index]) and are_measurements(cells.numbers[~np.isnan(cells.numbers)]):
+    if _holds_numbers(cells := table.columns[index]) and are_measurements(cells.known_numbers()):
         remedy = f"Choose another column as the label. {USE_FORMULAS}"
         raise InputError(_measurements_in(table, index), table.name, remedy, field="label", column=index)
     return index
@@ -86,7 +86,7 @@ def _find_label(table: Table, roles: Sequence[Role], chosen: dict[int, str]) -> 
 def looks_like_label(cells: Cells) -> bool:
     if not _holds_numbers(cells):
         return len(cells.distinct[0]) <= max(5, len(cells) / 2)
-    numbers = cells.numbers[~np.isnan(cells.numbers)]
+    numbers = cells.known_numbers()
     kinds = np.unique(numbers)
     if len(kinds) <= 2:
         return len(numbers) > 2 or is_whole(kinds)
@@ -97,7 +97,7 @@ def looks_like_label(cells: Cells) -> bool:
 
 
 def _holds_numbers(cells: Cells) -> bool:
-    return len(cells.worded) < np.count_nonzero(~np.isnan(cells.numbers))
+    return len(cells.worded) < len(cells.known_numbers())
 
 
 def _is_one_of_many(table: Table, roles: Sequence[Role], usable: Sequence[int]) -> bool:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
+from operator import not_
 from typing import Any
 
 import numpy as np
 
-from gaapp.data.cells import Cells
+from gaapp.data.cells import Cells, GrowingCells
 from gaapp.data.limits import check_limit, check_size
 from gaapp.data.numerals import to_text
 from gaapp.data.readers.decimals import find_decimal
@@ -23,7 +25,13 @@ class Assembly:
     """Begun with the first batch of records, which settles the layout and the decimal mark."""
 
     def __init__(
-        self, source: Source, first: list[Record], last: bool, settings: TableSettings, layout: Layout | None = None
+        self,
+        source: Source,
+        first: list[Record],
+        last: bool,
+        settings: TableSettings,
+        layout: Layout | None = None,
+        expected_rows: int = 0,
     ) -> None:
         if not first:
             raise InputError("there are no rows", source.name, "Give a file that has rows in it")
@@ -33,34 +41,37 @@ class Assembly:
         self.width = self.layout.width
         self._skipped = [record for record in first[: self.layout.start] if record.line != self.layout.header_row]
         self._heading = next((record.cells for record in first if record.line == self.layout.header_row), None)
-        self._parts: list[list[Cells]] = [[] for _ in range(self.width)]
+        self._columns = [GrowingCells(max(len(first), expected_rows)) for _ in range(self.width)]
         self._lines: list[np.ndarray] = []
 
         rows = self._rows(first[self.layout.start :], last)
         self.decimal = settings.decimal or find_decimal(rows, self.width, source)
-        self.as_typed = [True] * self.width
-        self._add_rows(rows)
-        self.as_typed = [not rows or _spelling_matters(parts[0]) for parts in self._parts]
+        columns = [Cells.of([row.cells[index] for row in rows], self.decimal) for index in range(self.width)]
+        self.as_typed = [last or not rows or _spelling_matters(cells) for cells in columns]
+        self.began_with_gaps = any(
+            np.isnan(cells.numbers).any() for cells in compress(columns, map(not_, self.as_typed))
+        )
+        kept = [
+            cells if typed else cells.without_numerals() for cells, typed in zip(columns, self.as_typed, strict=True)
+        ]
+        self.add_columns(kept, _lines(rows))
 
     def add_records(self, records: list[Record], last: bool) -> None:
-        self._add_rows(self._rows(records, last))
+        rows = self._rows(records, last)
+        columns = [self._cells([row.cells[index] for row in rows], typed) for index, typed in enumerate(self.as_typed)]
+        self.add_columns(columns, _lines(rows))
 
     def add_columns(self, columns: Sequence[Cells], lines: np.ndarray) -> None:
-        for parts, cells in zip(self._parts, columns, strict=True):
-            parts.append(cells)
+        for column, cells in zip(self._columns, columns, strict=True):
+            column.add(cells)
         self._lines.append(lines)
         check_size(sum(map(len, self._lines)), self.width - 1, self.source.name)
 
     def table(self) -> Table:
-        if not self._lines:
+        if not any(map(len, self._lines)):
             raise InputError("there is a header, but there are no rows", self.source.name, "Add rows under the header")
         header = self.layout.header or [""] * self.width
-        columns = []
-        for index, parts in enumerate(self._parts):
-            if self._lines[1:] and not self.as_typed[index]:
-                parts[0] = parts[0].without_numerals()
-            columns.append(Cells.joined(parts).with_unit_read())
-            parts.clear()  # so that the table is never held twice
+        columns = [column.cells(self.decimal).with_unit_read() for column in self._columns]
 
         # Under a header, a column with neither name nor cells is only a margin.
         kept = [i for i, cells in enumerate(columns) if not self.layout.header or header[i] or not _is_blank(cells)]
@@ -98,13 +109,6 @@ class Assembly:
                 raise InputError(cause, self.source.place(record.line), remedy)
         return rows
 
-    def _add_rows(self, rows: list[Record]) -> None:
-        if rows:
-            columns = [
-                self._cells([row.cells[index] for row in rows], typed) for index, typed in enumerate(self.as_typed)
-            ]
-            self.add_columns(columns, np.array([row.line for row in rows], np.int32))
-
     def _cells(self, values: list[Any], as_typed: bool) -> Cells:
         if as_typed:
             return Cells.of(values, self.decimal)
@@ -135,6 +139,10 @@ def _batches(records: Iterable[Record]) -> Iterator[tuple[list[Record], bool]]:
     yield batch, True
 
 
+def _lines(rows: list[Record]) -> np.ndarray:
+    return np.array([row.line for row in rows], np.int32)
+
+
 def _spelling_matters(cells: Cells) -> bool:
     """Text does, and so do classes such as 01 and +1. Other numbers take far less room without it."""
     if 2 * len(cells.worded) > len(cells):
@@ -146,4 +154,4 @@ def _spelling_matters(cells: Cells) -> bool:
 
 
 def _is_blank(cells: Cells) -> bool:
-    return not any(cells.words) and bool(np.isnan(cells.numbers).all())
+    return not any(cells.words) and not len(cells.known_numbers())

@@ -4,9 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +20,13 @@ from gaapp.data.readers.text import Block, Text
 from gaapp.data.table import Source, Table
 from gaapp.settings.reading import TableSettings
 
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
 _USUAL_GAPS = ["", "?", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL"]
+_TEXT, _NUMBER = np.dtype(object), np.dtype(np.float64)
+# Once glibc has freed this much at one go it keeps such memory at hand, so pandas need not get it anew for each block.
+_ROOM_FOR_PARSING = 31 << 20
 _THREADS = min(4, os.cpu_count() or 1)
 
 
@@ -28,12 +36,14 @@ def read_delimited(text: Text, settings: TableSettings) -> Table:
     source = Source(text.name, "text table", text.encoding, dialect.separator)
 
     def records(block: Block) -> list[Record]:
-        found = list(dialect.records(block.text, block.first_line, source))
-        return found[1:] if block.first_line == 1 and EXCEL_HINT.match(block.text) else found
+        found = list(dialect.records(text.decoded(block.utf8), block.first_line, source))
+        return found[1:] if block.first_line == 1 and EXCEL_HINT.match(text.head) else found
 
     blocks = text.blocks()
     first = next(blocks)
-    assembly = Assembly(source, records(first), first.last, settings)
+    assembly = Assembly(
+        source, records(first), first.last, settings, expected_rows=0 if first.last else text.expected_lines
+    )
     for block, columns in _ahead(partial(_regular_columns, dialect, assembly), blocks):
         if columns is None:
             assembly.add_records(records(block), block.last)
@@ -47,6 +57,7 @@ def _ahead(
     parse: Callable[[Block], list[Cells] | None], blocks: Iterator[Block]
 ) -> Iterator[tuple[Block, list[Cells] | None]]:
     """Blocks in order, with the next few being parsed meanwhile."""
+    np.empty(_ROOM_FOR_PARSING, np.uint8)
     with ThreadPoolExecutor(_THREADS) as pool:
         waiting: deque = deque()
         for block in blocks:
@@ -58,42 +69,51 @@ def _ahead(
 
 def _regular_columns(dialect: Dialect, assembly: Assembly, block: Block) -> list[Cells] | None:
     """A block of full rows, one a line, through pandas. Any other is left to the reader that can say what is amiss."""
-    if block.last or dialect.separator == "aligned" or not dialect.separator.isascii() or "\0" in block.text:
+    if block.last or dialect.separator == "aligned" or not dialect.separator.isascii() or b"\0" in block.utf8:
         return None
+    frame = _parsed(block, dialect, assembly)
+    if frame is None or len(frame) != block.line_count or frame.shape[1] < assembly.width:
+        return None
+    columns = [_cells(column, assembly.decimal) for _, column in frame.items()]
+    if not all(_gaps(extra).all() for extra in columns[assembly.width :]):
+        return None
+    # pandas fills a short row with gaps, so a gap at the end of a row calls for counting the separators.
+    if (open_ended := np.flatnonzero(_gaps(columns[assembly.width - 1]))).size:
+        blank = np.all([_gaps(cells.taken(open_ended)) for cells in columns], axis=0).any()
+        if blank or not dialect.character or block.count(dialect.character) != frame.size - len(frame):
+            return None
+    return columns[: assembly.width]
+
+
+def _parsed(block: Block, dialect: Dialect, assembly: Assembly) -> "DataFrame | None":
     import pandas as pd
 
-    typed = assembly.as_typed
-    try:
-        frame = pd.read_csv(
-            BytesIO(block.text.encode()),
-            sep=dialect.character or r"\s+",
-            quotechar=dialect.quote,
-            decimal=assembly.decimal,
-            header=None,
-            skipinitialspace=True,
-            dtype={index: object if as_typed else np.float64 for index, as_typed in enumerate(typed)},
-            keep_default_na=False,
-            na_values={index: _USUAL_GAPS for index, as_typed in enumerate(typed) if not as_typed},
-            low_memory=False,
-        )
-    except ValueError:
-        return None
-    if len(frame) != block.line_count or frame.shape[1] < len(typed):
-        return None
-    arrays = [column.to_numpy() for _, column in frame.items()]
-    if not all((pd.isna(extra) | (extra == "")).all() for extra in arrays[len(typed) :]):
-        return None
+    for with_gaps in (True,) if assembly.began_with_gaps else (False, True):  # looking for gaps takes a third longer
+        with suppress(ValueError):
+            return pd.read_csv(
+                BytesIO(block.utf8),
+                sep=dialect.character or r"\s+",
+                quotechar=dialect.quote,
+                decimal=assembly.decimal,
+                header=None,
+                skipinitialspace=True,
+                low_memory=False,
+                dtype={index: _TEXT if typed else _NUMBER for index, typed in enumerate(assembly.as_typed)},
+                na_filter=with_gaps,
+                keep_default_na=False,
+                na_values={
+                    index: _USUAL_GAPS for index, typed in enumerate(assembly.as_typed) if with_gaps and not typed
+                },
+            )
+    return None
 
-    # pandas fills a short row with gaps, so a gap at the end of a row calls for counting the separators.
-    last = arrays[len(typed) - 1]
-    if (open_ended := pd.isna(last) | (last == "")).any():
-        separators = block.text.count(dialect.character) if dialect.character and dialect.quote not in block.text else 0
-        blank = (frame[open_ended].isna() | (frame[open_ended] == "")).all(axis=1)
-        if separators != len(frame) * (frame.shape[1] - 1) or blank.any():
-            return None
-    return [
-        Cells.of_distinct(*pd.factorize(cells, use_na_sentinel=False)[::-1], assembly.decimal)
-        if as_typed
-        else Cells(cells, decimal=assembly.decimal)
-        for cells, as_typed in zip(arrays, typed, strict=False)
-    ]
+
+def _cells(column: "Series", decimal: str) -> Cells:
+    if column.dtype == _NUMBER:
+        return Cells(column.to_numpy())
+    codes, distinct = column.factorize()
+    return Cells.of_distinct([*distinct.tolist(), ""], codes, decimal)
+
+
+def _gaps(cells: Cells) -> np.ndarray:
+    return np.isnan(cells.numbers) if cells.codes is None else cells.codes == cells.words.index("")

@@ -182,7 +182,7 @@ class TestLargeFiles:
 
     @pytest.fixture(autouse=True)
     def tiny_blocks(self, monkeypatch):
-        for name in ("SMALL_BYTES", "BLOCK_CHARACTERS", "_HEAD_CHARACTERS"):
+        for name in ("SMALL_BYTES", "BLOCK_BYTES", "_HEAD_BYTES"):
             monkeypatch.setattr(text, name, 1500)
 
     numbers = np.random.default_rng(0).integers(-999, 999, (400, 2)) / 8
