@@ -17,7 +17,6 @@ from gaapp.formula.verdicts import formula_bits
 MOST_RIVALS = 3
 
 _EXTRA_BITS = 16  # a formula that is longer than the answer by more is no serious rival
-_REACH = 40
 
 
 @dataclass(frozen=True)
@@ -41,30 +40,30 @@ def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) ->
     serious = sorted((formula for formula in fits if formula_bits(formula) <= longest), key=formula_bits)
     if best.hits < len(pairs) or not serious:
         return ()
-    probes, precision = _probes(pairs), _precision(pairs)
-    known = [answers(best.formula, probes, strict=False)]
+    inputs, precision = probes(pairs), _precision(pairs)
+    known = [answers(best.formula, inputs, strict=False)]
     rivals = []
     for formula in serious:
-        values = answers(formula, probes, strict=False)
+        values = answers(formula, inputs, strict=False)
         places = [_first_difference(values, other, precision) for other in known]
         if None not in places and (at := places[0]) is not None:
-            rivals.append(Rival(formula, tuple(probes[at].tolist()), values[at], known[0][at]))
+            rivals.append(Rival(formula, tuple(inputs[at].tolist()), values[at], known[0][at]))
             known.append(values)
     return tuple(rivals[:MOST_RIVALS])
 
 
-def _probes(pairs: Pairs) -> np.ndarray:
+def probes(pairs: Pairs, reach: int = 40) -> np.ndarray:
     """Inputs that the user did not give, the handiest first."""
     inputs = pairs.exact_inputs
     low, high = inputs.min(axis=0).astype(object), inputs.max(axis=0).astype(object)
     if pairs.whole_inputs is not None:
-        steps = np.arange(1, _REACH + 1, dtype=object)[:, None]
-        spread = np.random.default_rng(0).integers(0, 10, (_REACH, len(low))).astype(object)
-        probes = np.vstack([low + steps, high + steps, high + spread, 2 * high + steps])
+        steps = np.arange(1, reach + 1, dtype=object)[:, None]
+        spread = np.random.default_rng(0).integers(0, 10, (reach, len(low))).astype(object)
+        new = np.vstack([low + steps, high + steps, high + spread, 2 * high + steps])
     else:
-        shares = np.random.default_rng(0).uniform(0, np.linspace(1, 3, _REACH)[:, None], (_REACH, len(low)))
-        probes = np.vectorize(lambda value: plain(float(f"{value:.3g}")), [object])(low + (high - low) * shares)
-    return probes[[not np.all(inputs == probe.astype(float), axis=1).any() for probe in probes]]
+        shares = np.random.default_rng(0).uniform(0, np.linspace(1, 3, reach)[:, None], (reach, len(low)))
+        new = np.vectorize(lambda value: plain(float(f"{value:.3g}")), [object])(low + (high - low) * shares)
+    return new[[not np.all(inputs == probe.astype(float), axis=1).any() for probe in new]]
 
 
 def _precision(pairs: Pairs) -> float:

@@ -1,0 +1,112 @@
+"""One generation of evolution. The number of islands is fixed, so the number of workers cannot change the result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gaapp.evolution.run import Checkpoint
+from gaapp.formula.guided.habitat import Habitat
+from gaapp.formula.guided.stages import Context
+from gaapp.formula.guided.state import Island, Lane, Population
+from gaapp.formula.guided.variation import LONGEST, MUTATIONS, NOWHERE, breed
+from gaapp.formula.numbers import LARGEST_EXACT_FLOAT
+from gaapp.formula.trees import WIDTH, Formula
+
+ISLANDS = 8
+MIGRATION_INTERVAL = 20
+_MIGRANTS = 3
+_BARREN_GENERATIONS = 25
+_BATCH = 500  # children bred between checkpoints
+_MEMORY = 0.8
+_MOST_REPORTED = 4
+
+
+def evolved(
+    lane: Lane, habitats: Sequence[Habitat], seeds: Sequence[Formula], context: Context
+) -> tuple[Lane, list[Formula]]:
+    """The lane a generation on, and the formulas that are the best yet of their length."""
+    size, seed = context.settings.population // ISLANDS, int(context.rng.integers(2**63))
+    is_migrating = lane.generations_bred % MIGRATION_INTERVAL == 0
+
+    def next_island(number: int) -> Island:
+        habitat, rng = habitats[number % len(habitats)], np.random.Generator(np.random.SFC64([seed, number]))
+        island = lane.islands[number] if lane.islands else None
+        if island is None or island.age - island.improved_at > _BARREN_GENERATIONS:
+            # Half of the islands never see the best formulas at first, which may be a dead end.
+            founders = _population(seeds if number < ISLANDS // 2 else [])
+            settlers = Population.joined(founders, habitat.blocks.drawn(size, rng))
+            island = Island(
+                _fittest(_scored(settlers, habitat, rng, context.checkpoint), size), np.ones(MUTATIONS) / 20
+            )
+        elif is_migrating and island.age >= MIGRATION_INTERVAL:
+            neighbours = lane.islands[number - 1].population[:_MIGRANTS]
+            migrants = Population.joined(neighbours, _population([] if number else seeds))
+            everyone = Population.joined(island.population, _scored(migrants, habitat, rng, context.checkpoint))
+            island = replace(island, population=_fittest(everyone, size))
+        return _next_generation(island, size, habitat, rng, context.checkpoint)
+
+    islands = tuple(context.map(next_island, range(ISLANDS)))
+    records = np.full((len(habitats), LONGEST + 1), np.inf) if lane.records is None else lane.records.copy()
+    return replace(lane, islands=islands, records=records), _record_holders(islands, habitats, records)
+
+
+def _next_generation(
+    island: Island, size: int, habitat: Habitat, rng: np.random.Generator, checkpoint: Checkpoint
+) -> Island:
+    parents, children = island.population, Population.empty(size, WIDTH)
+    births = np.empty((size, 3), np.int64)
+    chances = np.cumsum(island.success + island.success.mean() + 1e-3)
+    for start in range(0, size, _BATCH):
+        checkpoint()
+        batch, born = children[start : start + _BATCH], births[start : start + _BATCH]
+        breed(parents.trees, batch.trees, habitat.blocks.trees, habitat.operators, chances, habitat.is_whole, rng, born)
+        habitat.develop(batch, born[:, 2].copy(), rng)
+    mothers, kinds = births[:, 0], births[:, 1]
+    better = np.bincount(kinds, children.losses < parents.losses[mothers], MUTATIONS)
+    success = _MEMORY * island.success + (1 - _MEMORY) * better / (np.bincount(kinds, minlength=MUTATIONS) + 1)
+    survivors = _fittest(Population.joined(parents, children), size)
+    has_improved = survivors.losses[0] < parents.losses[0] - 1
+    return Island(survivors, success, island.age + 1, island.age + 1 if has_improved else island.improved_at)
+
+
+def _fittest(population: Population, count: int) -> Population:
+    """Trees with the same misfit almost surely compute the same, so only the shortest of them lives."""
+    order = np.argsort(population.losses, kind="stable")
+    distinct = np.unique(population.misfits[order].round(3), return_index=True)[1]
+    return population[order[np.sort(distinct)[:count]]]
+
+
+def _scored(population: Population, habitat: Habitat, rng: np.random.Generator, checkpoint: Checkpoint) -> Population:
+    for start in range(0, len(population), _BATCH):
+        checkpoint()
+        batch = population[start : start + _BATCH]
+        habitat.develop(batch, np.full(len(batch), NOWHERE), rng)
+    return population
+
+
+def _population(formulas: Sequence[Formula]) -> Population:
+    joining = [each for each in formulas if each.fits(LONGEST) and not _has_long_numbers(each)]
+    population = Population.empty(len(joining), WIDTH)
+    for index, formula in enumerate(joining):
+        length = population.lengths[index] = len(formula.codes)
+        population.codes[index, :length], population.constants[index, :length] = formula.codes, formula.constants
+    return population
+
+
+def _has_long_numbers(formula: Formula) -> bool:
+    return formula.is_whole and max(map(abs, formula.constants)) > LARGEST_EXACT_FLOAT
+
+
+def _record_holders(islands: Sequence[Island], habitats: Sequence[Habitat], records: np.ndarray) -> list[Formula]:
+    """A few trees that fit better than all reported ones of their length or less. `records` takes them in."""
+    formulas = []
+    for number, island in enumerate(islands):
+        population, habitat = island.population, habitats[number % len(habitats)]
+        record = records[habitats.index(habitat)]
+        for index in np.flatnonzero(population.misfits < record[population.lengths] - 0.5)[:_MOST_REPORTED]:
+            length, misfit = population.lengths[index], population.misfits[index]
+            if misfit < record[length] and len(formulas) < 2 * _MOST_REPORTED:
+                record[length:] = np.minimum(record[length:], misfit)
+                formulas.append(habitat.formula(population.codes[index, :length], population.constants[index, :length]))
+    return formulas

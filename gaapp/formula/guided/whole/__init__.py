@@ -1,0 +1,1 @@
+"""The informed stages of whole arithmetic."""
