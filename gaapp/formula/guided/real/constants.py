@@ -1,0 +1,113 @@
+"""Numbers that are short to write, and how many bits any number takes."""
+
+import math
+from bisect import bisect_left
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+SIMPLE_BITS = 6.0  # up to here: 1, 2, 3, 4, their reciprocals and π
+UNROUNDED_BITS = 48.0  # from here on, a number is as a fit left it
+
+_DIGIT_BITS = math.log2(10)
+_PI_BITS = {0: 0.0, 1: 4.0, -1: 4.0, 2: 7.0, -2: 7.0, 3: 12.0, -3: 12.0}
+_ROOT_BITS = 5.0
+_SAME = 4e-15
+
+
+class Named(NamedTuple):
+    """above / below * π^pi_power, or the square root of that."""
+
+    above: float
+    below: float = 1.0
+    pi_power: int = 0
+    root: bool = False
+
+
+class _Table(NamedTuple):
+    values: np.ndarray  # ascending
+    bits: np.ndarray
+    names: np.ndarray  # a row for each value, with the fields of Named
+    is_fraction: np.ndarray
+
+
+@lru_cache(maxsize=1 << 14)
+def number_bits(value: float) -> float:
+    if not math.isfinite(value):
+        return math.inf
+    row = _row_of(abs(value))
+    return (value < 0) + (_decimal_bits(abs(value)) if row is None else float(_table().bits[row]))
+
+
+@lru_cache(maxsize=1 << 14)
+def settled(value: float) -> float:
+    """Without the rounding error that arithmetic adds to a short number: 0.9999999999999999 is 1."""
+    if not math.isfinite(value):
+        return value
+    row, short = _row_of(abs(value)), float(f"{value:.11e}")
+    if row is not None:
+        return math.copysign(_table().values[row], value)
+    return short if abs(short - value) <= _SAME * abs(value) else value
+
+
+def named(size: float) -> Named:
+    """The shortest way to write a positive number."""
+    row = _row_of(size)
+    if row is None:
+        return Named(size)
+    above, below, pi_power, root = _table().names[row].tolist()
+    return Named(above, below, int(pi_power), bool(root))
+
+
+def short_numbers_near(value: float, spread: float, fractions_only: bool) -> list[float]:
+    """Roundings of an estimate with this standard error, and the simplest named numbers that it could be."""
+    size, table = abs(value), _table()
+    digits = min(17, max(1, math.ceil(math.log10(size / spread)) + 1)) if 0 < spread < size else 1
+    near = [float(f"{size:.{count - 1}e}") for count in range(max(1, digits - 3), digits + 2)]
+    rows = np.arange(*np.searchsorted(table.values, (size - 4 * spread, size + 4 * spread)))
+    if fractions_only or spread > 0.01 * size:  # something like π is always near a rough estimate
+        rows = rows[table.is_fraction[rows]]
+    if len(rows):
+        surprise = 0.72 * ((table.values[rows] - size) / spread) ** 2
+        near += table.values[rows[np.argsort(table.bits[rows] + surprise, kind="stable")[:2]]].tolist()
+    return [math.copysign(each, value) for each in near]
+
+
+def _decimal_bits(size: float) -> float:
+    mantissa, exponent = f"{size:.14e}".split("e")
+    return 4 + _DIGIT_BITS * len(mantissa.replace(".", "").rstrip("0")) + math.log2(1 + abs(int(exponent) + 0.5) // 1)
+
+
+def _row_of(size: float) -> int | None:
+    values = _table().values
+    row = bisect_left(values, size * (1 - _SAME))  # type: ignore[call-overload]
+    return row if row < len(values) and values[row] <= size * (1 + _SAME) else None
+
+
+@cache
+def _table() -> _Table:
+    above, below = np.mgrid[1:65, 1:65].reshape(2, -1)
+    above, below = np.array([above, below])[:, np.gcd(above, below) == 1]
+    fraction_bits = 2 + 2 * np.log2(above * below)
+    decimals = np.unique([np.arange(1, 1000) / 10**places for places in range(4)])
+    decimal_bits = np.array([_decimal_bits(each) for each in decimals.tolist()])
+    families = [
+        (above, below, power, root, fraction_bits + pi_bits + root * _ROOT_BITS)
+        for power, pi_bits in _PI_BITS.items()
+        for root in ((0, 1) if abs(power) < 2 else (0,))
+    ]
+    families += [
+        (1, 1, 0, 0, np.zeros(1)),
+        (decimals, 1, 0, 0, decimal_bits),
+        (1, decimals, 0, 0, decimal_bits + 5),
+        (decimals, 1, 1, 0, decimal_bits + 6),
+        (decimals, 1, 0, 1, decimal_bits + 7),
+    ]
+    rows = np.concatenate([np.column_stack(np.broadcast_arrays(*family)) for family in families])
+    values = rows[:, 0] / rows[:, 1] * math.pi ** rows[:, 2]
+    values = np.where(rows[:, 3], np.sqrt(values), values)
+    cheapest_first = np.argsort(rows[:, 4], kind="stable")
+    kept = cheapest_first[np.unique(np.log(values[cheapest_first]).round(11), return_index=True)[1]]
+    names = rows[kept, :4]
+    return _Table(values[kept], rows[kept, 4], names, ~names[:, 2:].any(axis=1) & (names[:, 1] % 1 == 0))
