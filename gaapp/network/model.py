@@ -46,6 +46,10 @@ class Model:
             raise ValueError(f"{weights.size} weights do not make a network with the layers {layers}")
         if weights.dtype.kind != "f" or not np.isfinite(weights).all():
             raise ValueError("a weight is not a finite number")
+        if self.network.shape.hidden is Activation.SOFTMAX or (
+            layers[-1] == 1 and self.network.shape.output is Activation.SOFTMAX
+        ):
+            raise ValueError("softmax is a function for the last layer of many classes")
         if layers[0] != self.preparation.inputs:
             raise ValueError(f"the network has {layers[0]} inputs, but its columns give {self.preparation.inputs}")
         single = layers[-1] == 1

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from gaapp.data.preparation import NUMBER
 from gaapp.errors import InputError
 from gaapp.evolution.run import Stop
 from gaapp.network.model import Model
@@ -23,6 +26,17 @@ class SavedNetwork:
     generation: int | None = None
     generations: int | None = None
     stop: Stop | None = None
+
+    def __post_init__(self) -> None:
+        preparation = self.model.preparation
+        counts = np.array([len(column.categories or ()) for column in preparation.schema.columns])[preparation.sources]
+        fits = np.where(
+            counts, (preparation.categories >= 0) & (preparation.categories < counts), preparation.categories == NUMBER
+        )
+        if not fits.all() or preparation.categories.dtype.kind != "i":
+            raise ValueError("the preparation names a category that its column lacks")
+        if not np.isfinite([preparation.fills, preparation.add, preparation.multiply]).all():
+            raise ValueError("a number of the preparation is not finite")
 
 
 NETWORK_DOCUMENT = Format("network", 1, SavedNetwork)

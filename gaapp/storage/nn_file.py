@@ -126,7 +126,8 @@ class _Numbers:
     def __init__(self, path: str | Path) -> None:
         self.path = path
         with reporting_damage(path), Path(path).open("rb") as file:
-            lines = list(Text(str(path), file, None).lines())
+            text = Text(str(path), file, None)
+            lines = list(text.lines())
         self.words = [(word, number) for number, line in lines for word in line.split()]
         self.decimal = "." if any("." in line for _, line in lines) else ","
         self.taken = 0

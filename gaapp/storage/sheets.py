@@ -1,11 +1,11 @@
 """CSV for spreadsheets, in which a user's text stays text."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from gaapp.storage.writing import write_file
@@ -18,9 +18,9 @@ def csv_pieces(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator
     """The text, a block of lines at a time. Numbers are written in full, and None is an empty cell."""
     lines = chain([header], rows)
     while block := [[_as_text(cell) for cell in row] for row in islice(lines, _ROWS_AT_ONCE)]:
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(block)
-        yield text.getvalue()
+        written: list[str] = []
+        csv.writer(SimpleNamespace(write=written.append)).writerows(block)  # ending lines in \r\n makes it quote both
+        yield "".join(f"{line[:-2]}\n" for line in written)
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

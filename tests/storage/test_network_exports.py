@@ -1,0 +1,144 @@
+"""Each export is really run, away from gaapp, on rows with gaps, unseen categories and awkward names."""
+
+import ctypes
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import onnx
+import onnxruntime
+import pandas as pd
+import pytest
+
+import gaapp
+from gaapp.data.arrays import as_dataset
+from tests.network.handmade import blobs, random_model, unscaled_model
+
+AWKWARD = ['say "hi"', "two\nlines", "*/ x /*", "<b>bold", "=1+1", "what??/", "back\\slash\\", "'''\"\"\"", "Größe $a"]
+ROWS = 40
+
+
+def table(huge):
+    """Columns by name. The last category comes only after the rows that the preparation is fitted on."""
+    rng = np.random.default_rng(0)
+    columns = {
+        AWKWARD[0]: rng.normal(size=ROWS).tolist(),
+        AWKWARD[1]: [AWKWARD[row % 8] for row in range(ROWS - 2)] + [AWKWARD[8], None],
+        AWKWARD[2]: (1e12 * huge + rng.normal(size=ROWS)).tolist(),
+        AWKWARD[5]: ["on", "off", None, "on"] * (ROWS // 4),
+        AWKWARD[6]: (1e-12 * rng.normal(size=ROWS)).tolist(),
+        AWKWARD[7]: [None, *rng.normal(size=ROWS - 2).tolist(), -999.0],
+    }
+    return columns, [list(row) for row in zip(*columns.values(), strict=True)]
+
+
+def awkward_case(classes, scaling, activation, **more):
+    columns, rows = table(huge=scaling not in ("none", "energy"))
+    dataset = as_dataset(columns, [classes[row % len(classes)] for row in range(ROWS)])
+    assert dataset.schema.names == tuple(columns)
+    dataset = replace(dataset, schema=replace(dataset.schema, missing=("-999",)))
+    return random_model(dataset, activation=activation, scaling=scaling, **more), rows
+
+
+def numbers_case(scaling):
+    rows, labels = blobs((10, 10))
+    rows[-1] = 0
+    return random_model(as_dataset(rows, labels == 0), hidden=(), scaling=scaling), rows.tolist()
+
+
+def categories_case():
+    colours = ["red", "green", "blue"] * 8
+    return random_model(as_dataset({"colour": colours}, [-1, 1] * 12)), [[colour] for colour in colours]
+
+
+CASES = {
+    "zscore": lambda: awkward_case(AWKWARD, "zscore", "relu"),
+    "minmax": lambda: awkward_case(AWKWARD[3:5], "minmax", "tanh", threshold=0.3),
+    "softmax": lambda: awkward_case([3, 5, 8], "softmax", "sigmoid"),
+    "energy": lambda: awkward_case(["no", "yes"], "energy", "tanh"),
+    "none": lambda: awkward_case([0.5, 1.5], "none", "relu"),
+    "numbers": lambda: numbers_case("energy"),
+    "categories": categories_case,
+    "one neuron": lambda: (unscaled_model((1, 1), [-1, 2]), [[-900.0], [0.4], [0.6], [900.0]]),
+}
+
+_RUN_PYTHON = """
+import json, sys
+sys.modules["gaapp"] = sys.modules["pandas"] = None
+import network
+rows = json.load(sys.stdin)
+print(json.dumps([network.predict(rows).tolist(), network.predict_proba(rows).tolist(), network.COLUMNS]))
+"""
+
+
+def run_python(network, rows, folder):
+    network.save(folder / "network.py")
+    command = [sys.executable, "-W", "error", "-c", _RUN_PYTHON]
+    labels, chances, columns = json.loads(subprocess.check_output(command, input=json.dumps(rows).encode(), cwd=folder))
+    assert columns == list(network.columns)
+    return labels, chances
+
+
+def run_c(network, rows, folder):
+    if not shutil.which("cc"):
+        pytest.skip("there is no C compiler")
+    network.save(folder / "network.c")
+    strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+    subprocess.run(["cc", *strict, "-shared", "-fPIC", "network.c", "-o", "network.so", "-lm"], cwd=folder, check=True)
+    library = ctypes.CDLL(str(folder / "network.so"))
+    library.network_category.restype = ctypes.c_double
+    for name, texts in (("network_columns", network.columns), ("network_classes", network.model.classes)):
+        assert [text.decode() for text in (ctypes.c_char_p * len(texts)).in_dll(library, name)] == list(map(str, texts))
+
+    def number(column, cell):
+        return library.network_category(column, cell.encode()) if isinstance(cell, str) else cell
+
+    labels, chances = [], np.empty((len(rows), len(network.classes)))
+    for row, answer in zip(rows, chances, strict=True):
+        cells = np.array([number(*cell) for cell in enumerate(row)], float)
+        labels.append(network.model.classes[library.network_predict(cells.ctypes, answer.ctypes)])
+    return labels, chances
+
+
+def run_onnx(network, rows, folder):
+    network.save(folder / "network.onnx")
+    onnx.checker.check_model(folder / "network.onnx", full_check=True)
+    session = onnxruntime.InferenceSession(folder / "network.onnx")
+    metadata = {key: json.loads(text) for key, text in session.get_modelmeta().custom_metadata_map.items()}
+    assert metadata["classes"] == network.classes.tolist()
+    frame = pd.DataFrame(rows, columns=network.columns)
+    feeds = {
+        name: frame[metadata[name]].to_numpy(float)
+        if name == "numbers"
+        else frame[metadata[name]].fillna("").to_numpy()
+        for name in (each.name for each in session.get_inputs())
+    }
+    labels, chances = session.run(["label", "probabilities"], feeds)
+    return labels.tolist(), chances
+
+
+@pytest.mark.parametrize("run", [run_python, run_c, run_onnx])
+@pytest.mark.parametrize("case", CASES)
+def test_an_export_gives_what_gaapp_gives(run, case, tmp_path):
+    model, rows = CASES[case]()
+    network = gaapp.TrainedNetwork(model)
+    labels, chances = run(network, rows, tmp_path)
+    assert np.ptp(chances, axis=0).max() > 1e-3
+    np.testing.assert_allclose(chances, network.predict_proba(rows), atol=1e-9)
+    assert labels == network.predict(rows).tolist()
+
+
+def test_the_python_export_finds_columns_by_name_and_categories_however_spelt():
+    model, rows = CASES["zscore"]()
+    network, module = gaapp.TrainedNetwork(model), {}
+    exec(network.export("python"), module)
+    frame = pd.DataFrame(rows, columns=network.columns).iloc[:, ::-1].replace("on", " ON")
+    expected = network.predict_proba(rows)
+    assert module["predict_proba"](frame) == pytest.approx(expected)
+    assert module["predict_proba"](frame.to_dict("records")) == pytest.approx(expected)
+    assert module["predict_proba"](rows[0]) == pytest.approx(expected[:1])
+    with pytest.raises(ValueError, match="a row needs 6 cells"):
+        module["predict"]([[1, 2]])
