@@ -25,7 +25,7 @@ def is_label_name(name: str) -> bool:
 
 
 def hints_at_label(name: str) -> bool:
-    return not set(words_in(name)).isdisjoint(_LABELS + _LIKELY_LABELS)
+    return not set(words_in(name)).isdisjoint((*_LABELS, *_LIKELY_LABELS, "status", "result", "category", "type"))
 
 
 def names_identifier(name: str) -> bool:

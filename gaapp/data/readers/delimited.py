@@ -57,7 +57,7 @@ def _ahead(
     parse: Callable[[Block], list[Cells] | None], blocks: Iterator[Block]
 ) -> Iterator[tuple[Block, list[Cells] | None]]:
     """Blocks in order, with the next few being parsed meanwhile."""
-    np.empty(_ROOM_FOR_PARSING, np.uint8)
+    np.empty(_ROOM_FOR_PARSING, np.uint8)  # freed at once
     with ThreadPoolExecutor(_THREADS) as pool:
         waiting: deque = deque()
         for block in blocks:

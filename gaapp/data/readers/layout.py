@@ -99,12 +99,9 @@ class _Body:
         if record.fits(self.width):
             return record.texts[: self.width]
         first = self.counts[0]
-        if (
-            len(record.cells) == self.width - 1
-            and max(first.values()) == 1
-            and not any("." in text for text in first if is_number(text))
-        ):
-            return ["", *record.texts]  # R gives its row names no heading
+        counts_rows = max(first.values()) == 1 and all(text.isdecimal() or is_word(text) for text in first)
+        if len(record.cells) == self.width - 1 and (counts_rows or (not self.numeric[0] and all(self.numeric[1:]))):
+            return ["", *record.texts]  # R gives its row names no heading, and some files their classes
         return None
 
     def votes(self, texts: Sequence[str]) -> list[int]:
@@ -149,7 +146,11 @@ class _Body:
         under_numbers = [text for text, numeric in zip(texts, self.numeric, strict=False) if numeric and text]
         like_data = sum(vote < 0 for vote in self.votes([text if is_word(text) else "" for text in texts]))
         words = sum(map(is_word, under_numbers))
-        return words > 0 and not like_data and not any(map(is_number, under_numbers))
+        return (
+            (words > 0 or sum(self.votes(texts)) >= self.width)
+            and not like_data
+            and not any(map(is_number, under_numbers))
+        )
 
 
 def _length(record: Record) -> int:

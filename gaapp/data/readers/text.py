@@ -21,6 +21,7 @@ SMALL_BYTES = 2 << 20  # up to here a file is one block, and every cell is kept 
 BLOCK_BYTES = 4 << 20
 _HEAD_BYTES = 1 << 16
 _LONGEST_LINE = 16 << 20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # of those that fit, the first: almost any bytes are cp1252
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x19\ue000-\uf8ff]")
 _DOCUMENT = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<[?!]|<html|<svg|<table|%PDF|\{\\rtf)')
 _KINDS_OF_FILE = "Give a CSV or other text table, a workbook, an ARFF or LIBSVM file, or class files"
@@ -40,6 +41,11 @@ class Block:
         return int(np.count_nonzero(np.frombuffer(self.utf8, np.uint8) == ord(character)))  # faster than bytes.count
 
 
+class _Decoder(TextIOWrapper):
+    def __del__(self) -> None:
+        """The file is its opener's to close."""
+
+
 class Text:
     def __init__(self, name: str, file: BinaryIO, encoding: str | None, progress: Progress = unwatched) -> None:
         self.name = name
@@ -50,7 +56,7 @@ class Text:
         file.seek(0)
         # Most files can go to the parser as they are. The others are decoded, which also makes their line ends "\n".
         as_it_is = self.encoding == "utf-8" and b"\n" in file.read(_HEAD_BYTES)
-        self._stream: IO[Any] = file if as_it_is else TextIOWrapper(file, self.encoding)
+        self._stream: IO[Any] = file if as_it_is else _Decoder(file, self.encoding)
         self.head = self._read_head()
 
     @property
@@ -132,11 +138,11 @@ def _utf8(text: str | bytes) -> bytes:
 def _encoding_of(name: str, file: BinaryIO) -> str:
     from charset_normalizer import from_bytes
 
-    found = from_bytes(_telling_bytes(file), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if found is None:
+    found = from_bytes(_telling_bytes(file), cp_isolation=_ENCODINGS, threshold=1)
+    if not found:
         remedy = f"{_KINDS_OF_FILE}. If it is text, set its encoding"
         raise InputError("this is not a table or a text file", name, remedy, field="encoding")
-    return found.encoding
+    return min((match.encoding for match in found), key=_ENCODINGS.index)
 
 
 def _telling_bytes(file: BinaryIO) -> bytes:

@@ -94,6 +94,11 @@ def test_and_in_each_usual_encoding(write, how, encoding):
     check(load_dataset(write(SAVED[how], encoding=encoding)))
 
 
+@pytest.mark.parametrize("word", ["−1", "é", "漓币", "👩‍💻", "21 ℃"])
+def test_a_lone_sign_in_utf8_is_not_taken_for_a_windows_code_page(load, word):
+    assert load(f"a,b\n1,!\n2,{word}\n").classes == ("!", word)
+
+
 def test_other_encodings_can_be_named(write):
     path = write("a,b\n1,да\n2,нет\n", encoding="cp1251")
     assert load_dataset(path, encoding="cp1251").classes == ("да", "нет")

@@ -33,7 +33,8 @@ class Summary(QWidget):
 
     def __init__(self, loading: Task) -> None:
         super().__init__()
-        self.files, self.brought = _column(), _column()
+        self.files = _column()
+        self.brought = _column()  # the tab shows it beside the shares of the split
         self.about, self.size_line, self.notes = (
             label(role="muted", wrap=True),
             label(wrap=True),
@@ -44,7 +45,6 @@ class Summary(QWidget):
         self.target = ReadingForm(("label", "positive"))
         self.reading = ReadingForm((*TableSettings.described(), "missing"))
         self.reading_fold = Fold("How it is read", self.reading)
-        self.brought_fold = Fold("Own validation or test rows", self.brought)
         self.progress = TaskBar(loading)
 
         self.open = button("Open…", purpose=f"Choose other data. Or: {_INVITATION.lower()}", role="quiet")
@@ -61,7 +61,7 @@ class Summary(QWidget):
         self._layout = layout
         for widget in (self.progress, self.remark, self.files, self.about, self.size_line, self.classes, commands):
             layout.addWidget(widget)
-        for widget in (self.notes, self._controls, self.brought_fold):
+        for widget in (self.notes, self._controls):
             layout.addWidget(widget)
         self.show_loaded(None)
         self.show_controls(None)
@@ -77,11 +77,8 @@ class Summary(QWidget):
         self.classes.show_classes(dataset or None)
         self.edit_class.setVisible(bool(dataset))
         self.add.setEnabled(bool(outcome and outcome.origin.paths))
-        self.brought_fold.setVisible(outcome is not None)
         _fill(self.files, self._file_rows(outcome) if outcome else [])
         _fill(self.brought, [self._brought_row(outcome, part) for part in BROUGHT] if outcome else [])
-        if outcome and outcome.draft and outcome.draft.brought:
-            self.brought_fold.toggle.setChecked(True)
 
     def show_controls(self, outcome: Outcome | None, refused: bool = False) -> None:
         """For what is loaded, or for a file that was refused: then they stand under the reason, as its remedy."""
@@ -131,7 +128,7 @@ def _about(outcome: Outcome | None) -> str:
     if outcome is None or outcome.draft is None:
         return _INVITATION
     if outcome.origin.example in NETWORK_EXAMPLES:
-        return f"{NETWORK_EXAMPLES[outcome.origin.example].description} Drop a file to use your own data."
+        return NETWORK_EXAMPLES[outcome.origin.example].description
     how = str(outcome.draft.table.sources[0])
     return f"{how[0].upper()}{how[1:]}{', edited' if outcome.origin.edited and outcome.origin.paths else ''}"
 
