@@ -59,6 +59,9 @@ _RULES = (
     _Rule(DIVIDE, 1, left=1, only_after=(EXP,)),
     *(_Rule(code, cost) for code, cost in {SQRT: 8, SIN: 8, COS: 8, EXP: 9, LOG: 9, TANH: 12, ABS: 13}.items()),
 )
+_CURVES = (SIN, COS, EXP, LOG, TANH, ABS)
+_NESTING_COST = 6  # one of them inside another is rare
+_POLE_COST = 5  # for dividing by an input that comes close to zero
 _NUMBERS = (*map(float, _EXPONENT_COSTS), math.pi)
 _PROBE_ROWS = 16
 _LARGEST_ANGLE = 300.0
@@ -88,6 +91,7 @@ class Enumeration:
         codes = [CONSTANT] * len(_NUMBERS) + [INPUT + column for column in inputs]
         self.nodes = np.array([(code, 0, 0, 2 * _HIGHEST_COST) for code in codes])
         self._probes = self._leaves[:, :_PROBE_ROWS].copy()
+        self._has_curve = np.zeros(len(codes), bool)
         self._mixture = np.random.default_rng(0).uniform(1, 2, self._probes.shape[1])
         self._add_monomials(len(inputs), size // 4)
         self.monomial_count = len(self.nodes)
@@ -119,8 +123,11 @@ class Enumeration:
         monomials = np.empty(0, int)
         for leaf in range(len(_NUMBERS), len(self._leaves)):
             self.nodes[leaf, 3] = entry_cost + factor_cost + _EXPONENT_COSTS[1]
+            sizes = abs(self._leaves[leaf])
+            pole_cost = _POLE_COST * (sizes.min() < sizes.max() / 30)
+            own_costs = [factor_cost + _EXPONENT_COSTS[each] + pole_cost * (each < 0) for each in exponents]
             raised = [
-                (POWER, leaf, _NUMBERS.index(e), entry_cost + factor_cost + _EXPONENT_COSTS[e]) for e in exponents
+                (POWER, leaf, _NUMBERS.index(e), entry_cost + c) for e, c in zip(exponents, own_costs, strict=True)
             ]
             powers = np.r_[leaf, self._append(np.array(raised[1:], int).reshape(-1, 4))]
             left, right = (grid.ravel() for grid in np.meshgrid(monomials, powers))
@@ -132,6 +139,8 @@ class Enumeration:
     def _append(self, nodes: np.ndarray, probes: np.ndarray | None = None) -> np.ndarray:
         self._probes = np.vstack([self._probes, self._probed(nodes) if probes is None else probes])
         self.nodes = np.vstack([self.nodes, nodes])
+        has_curve = (nodes[:, :1] == _CURVES).any(axis=1) | self._has_curve[nodes[:, 1:3]].any(axis=1)
+        self._has_curve = np.r_[self._has_curve, has_curve]
         return np.arange(len(self.nodes) - len(nodes), len(self.nodes))
 
     def _probed(self, nodes: np.ndarray) -> np.ndarray:
@@ -144,6 +153,9 @@ class Enumeration:
         nodes = np.vstack([np.empty((0, 4), int), *self._by_rules(cost), *self._by_pairs(cost)])
         if not len(nodes):
             return
+        # A divisor that changes its sign makes poles. Outputs that have them are found as products of factors.
+        crosses_zero = (self._probes.min(axis=1) < 0) & (self._probes.max(axis=1) > 0)
+        nodes = nodes[(nodes[:, 0] != DIVIDE) | ~crosses_zero[nodes[:, 2]]]
         probes = self._probed(nodes)
         varies = np.ptp(probes, axis=1) > 1e-9 * abs(probes[:, 0])
         prints, first = np.unique(fingerprints(probes @ self._mixture), return_index=True)
@@ -152,10 +164,13 @@ class Enumeration:
         self._append(nodes[kept], probes[kept])
 
     def _by_rules(self, cost: int) -> Iterator[np.ndarray]:
+        own_costs = self.nodes[:, 3].copy()
+        nested_costs = own_costs + _NESTING_COST * self._has_curve
         for rule in _RULES:
             if rule.code not in self._allowed and not (rule.code == POWER and MULTIPLY in self._allowed):
                 continue
-            operands = np.flatnonzero(self.nodes[:, 3] == cost - rule.cost)
+            costs = nested_costs if rule.code in _CURVES else own_costs
+            operands = np.flatnonzero(costs == cost - rule.cost)
             if rule.only_after and len(operands):
                 operands = operands[(self.nodes[operands, :1] == rule.only_after).any(axis=1)]
             if rule.code in (SIN, COS) and len(operands):

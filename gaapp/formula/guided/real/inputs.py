@@ -12,7 +12,7 @@ from gaapp.formula.guided.real.subsets import least_squares
 from gaapp.formula.guided.real.task import Task
 
 MOST_INPUTS = 10
-_BENDS = 3.5  # an F statistic above which an input is more than a plain factor
+_BENDS = 1.03  # an input is more than a plain factor if treating it as one raises the error this many times
 
 
 class View(NamedTuple):
@@ -84,12 +84,13 @@ class _Surface(NamedTuple):
 
     def bends(self, column: int) -> float:
         others = [column not in columns for columns in self.involved]
-        error, error_without = self._error(self.vectors), self._error(self.vectors[others])
-        return (error_without / error - 1) * (len(self.target) - len(others)) / others.count(False)
+        return self._error(self.vectors[others]) / self._error(self.vectors)
 
     def _error(self, vectors: np.ndarray) -> float:
-        residuals = self.weights * (self.target - least_squares(vectors, self.target, self.weights) @ vectors)
-        return float(residuals @ residuals) + 1e-18
+        """At each row as if it had been left out of the fit."""
+        basis, target = np.linalg.qr((vectors * self.weights).T).Q, self.target * self.weights
+        residuals = (target - basis @ (target @ basis)) / (1 + 1e-9 - (basis**2).sum(axis=1))
+        return float(abs(residuals).mean()) + 1e-9
 
 
 def _standard(values: np.ndarray) -> np.ndarray:

@@ -5,10 +5,12 @@ from functools import partial
 
 import numpy as np
 
+from gaapp.formula.given import given_pairs
 from gaapp.formula.guided.real.expression import ONE, variable
 from gaapp.formula.guided.real.focus import focused, telling_arguments
 from gaapp.formula.guided.real.growth import grown
 from gaapp.formula.guided.real.inputs import View, reduced_view, whole_view
+from gaapp.formula.guided.real.polish import Judged
 from gaapp.formula.guided.real.products import power_law, sparse_products
 from gaapp.formula.guided.real.sums import (
     OUTERS,
@@ -24,8 +26,10 @@ from gaapp.formula.guided.real.sums import (
 from gaapp.formula.guided.real.task import Job, Task, promise
 from gaapp.formula.guided.stages import Context, Stage
 from gaapp.formula.trees import Formula
+from gaapp.settings.formula import FormulaSettings
 
 SMALL, MEDIUM, LARGE = 1500, 12_000, 60_000
+_LARGEST_PARENT = 170  # bits
 _BEAM_WORK = 400_000  # a beam's width times the length of its library
 
 
@@ -100,24 +104,26 @@ def _scales(task: Task) -> Iterator[Job]:
 
 
 def _growth(task: Task) -> list[Formula]:
-    if not task.found:
-        return []
-    rows, rng = len(task.sample), task.context.rng
-    counts = (rows, *np.exp(rng.uniform(np.log(4), np.log(60), 2)))
-    parents = {
-        id(best): best
-        for best in (min(task.found, key=partial(promise, rows=rows, rows_counted=count)) for count in counts)
-    }
-    inputs = whole_view(task).inputs
+    """The parents are the best formula and the most promising small ones. Each is worked on once."""
+    small = [each for each in task.found if each.rough_bits - each.misfit.bits < _LARGEST_PARENT]
+    counts = (len(task.sample), *np.exp(task.context.rng.uniform(np.log((3, 12)), np.log((12, 60)))))
+    chosen = [min(small, key=partial(promise, rows=len(task.sample), rows_counted=count)) for count in counts if small]
 
-    def children(parent):
-        return task.finished(grown(task, parent, task.library(inputs, MEDIUM)))
+    def children(parent: Judged) -> list[Formula]:
+        return task.finished(grown(task, parent, task.library(whole_view(task).inputs, MEDIUM)))
 
-    return [
-        formula
-        for parent in parents.values()
-        for formula in task.remembered(parent.expression, partial(children, parent))
-    ]
+    parents = {parent.expression: parent for parent in chosen}
+    return [child for key, parent in parents.items() for child in task.remembered(key, partial(children, parent))]
+
+
+def compile_kernels() -> None:
+    """Run every kernel of these stages once."""
+    pairs = given_pairs([1, 2, 3, 4, 5], [2.5, 4.5, 6.5, 8.5, 10.5])
+    task = Task(Context(pairs, FormulaSettings(), (), np.random.default_rng(0), lambda: None))
+    with np.errstate(all="ignore"):
+        task.finished(
+            task.fitted([partial(sparse_sums, task, goal_of(task, PLAIN), task.library((0,), 40).terms, 2, 4)])
+        )
 
 
 _GROWTH = _stage("improving the best formulas", _growth)

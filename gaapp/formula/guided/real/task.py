@@ -93,6 +93,6 @@ class Task:
         return kept[key]
 
 
-def promise(fit: Judged, rows: int, rows_counted: int = 15) -> float:
+def promise(fit: Judged, rows: int, rows_counted: float = 15) -> float:
     """Its bits if there were only a few rows. A small formula that is nearly right is the best one to build on."""
     return fit.rough_bits - fit.misfit.bits * (1 - min(1, rows_counted / rows))
