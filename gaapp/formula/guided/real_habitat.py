@@ -1,4 +1,4 @@
-"""Evolution in real arithmetic. A tree stands for its best multiple plus a constant, so only its shape has to evolve."""
+"""Evolution in real arithmetic. A tree stands for its best multiple plus a constant: only its shape evolves."""
 
 import math
 from itertools import product

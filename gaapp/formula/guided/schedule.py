@@ -47,11 +47,11 @@ class Schedule:
         if self._is_polishing(leader := self.leading(lanes)):
             return lanes.index(leader)
         whole, real = lanes
-        if whole.stages_run < _QUICK_STAGES:
+        if whole.stages_run < _QUICK_STAGES or (self._is_exact(whole) and self._is_match(whole)):
             return 0
         # Many pairs that no whole formula explains are most likely measurements.
         are_measured = len(self._pairs) > TABLE_ROWS and not self._explains_most(whole)
-        return int(_work(real) < _work(whole) * (2 if are_measured or self._is_exact(real) else 1 / 8))
+        return int(_work(real) < 1 + _work(whole) * (2 if are_measured or self._is_exact(real) else 1 / 10))
 
     def next_stage(self, lane: Lane) -> Stage | None:
         """None stands for a generation of evolution."""

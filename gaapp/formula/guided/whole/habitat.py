@@ -128,7 +128,7 @@ def _inverted(code: int, is_left: bool, left: float, right: float, wanted: float
 def _needs(
     tree: Tree, length: int, place: int, columns: np.ndarray, values: np.ndarray, needs: np.ndarray, skipped: int
 ) -> None:
-    """`needs` comes with the outputs and ones, and leaves with the values wanted at `place` and how much each matters."""
+    """`needs` comes with the outputs and ones, and leaves with the values wanted at `place`, and their weights."""
     codes, constants = tree
     for node in range(length):
         code = codes[node]

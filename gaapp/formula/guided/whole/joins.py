@@ -11,11 +11,12 @@ import numpy as np
 
 from gaapp.formula.compiling import kernel
 from gaapp.formula.guided.stages import Context
-from gaapp.formula.guided.whole.table import LEVELS, Table
+from gaapp.formula.guided.whole.table import Table, level_of
 from gaapp.formula.kernels import apply_whole
 from gaapp.formula.operators import DIVIDE, MULTIPLY, POWER, REMAINDER
 from gaapp.formula.trees import Node, operation
 
+_MOST_FOUND = 4
 _WORK_PER_PART = 3_000_000
 
 
@@ -29,15 +30,16 @@ class _Side(NamedTuple):
     bounds: np.ndarray
 
 
-def joined(context: Context, table: Table, target: np.ndarray, code: int, work: int, most: int) -> Iterator[Node]:
-    """The `most` shortest. Ever longer operands are tried until there are some, or `work` pairs of them are spent."""
+def joined(context: Context, table: Table, target: np.ndarray, code: int, work: float, bits: float) -> Iterator[Node]:
+    """The few shortest. Ever longer ones are tried, up to `bits`, until there are some or the `work` is spent."""
+    table = table.first(int(table.starts[int(max(0, min(bits - level_of(code), len(table.starts) - 1)))]))
     by_size = np.argsort(abs(target), kind="stable")
     key_row, check_row = int(by_size[len(target) // 2]), int(by_size[-1])
     sides = context.map(lambda side: _side(table, _possible(table, target, code, side), key_row, check_row), (0, 1))
     if not all(len(side.entries) for side in sides):
         return
     left, right = map(tuple, sides)
-    highest = sum(int(side.levels.max()) for side in sides)
+    highest = int(min(sum(side.levels.max() for side in sides), bits - level_of(code)))
     hits: list[list[int]] = []
     spent = 0
 
@@ -46,13 +48,13 @@ def joined(context: Context, table: Table, target: np.ndarray, code: int, work: 
         count, tried = _join(code, *task, left, right, table.values, target, key_row, check_row, found)
         return found[:count].tolist(), tried
 
-    for limit in range(min(highest, table.complete), min(highest + 2, 2 * LEVELS), 2):
+    for limit in range(min(highest, table.complete), highest + 2, 2):
         parts = 1 + 3 * spent // _WORK_PER_PART
         results = context.map(search, [(limit, part, parts) for part in range(parts)])
         hits, spent = [hit for found, _ in results for hit in found], sum(tried for _, tried in results)
         if hits or 3 * spent > work:
             break
-    for first, second in sorted(hits, key=lambda hit: (table.levels[hit].sum(), hit))[:most]:
+    for first, second in sorted(hits, key=lambda hit: (table.levels[hit].sum(), hit))[:_MOST_FOUND]:
         yield operation(code, table.tree(first), table.tree(second))
 
 

@@ -1,13 +1,16 @@
 """The ways in which the stages look a target up in a table of small formulas."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
 import numpy as np
 
 from gaapp.formula.compiling import kernel
 from gaapp.formula.evaluation import whole_values
+from gaapp.formula.guided.bits import formula_bits
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.whole.floors import over_constants, over_entries
 from gaapp.formula.guided.whole.joins import divisors, joined
@@ -16,6 +19,7 @@ from gaapp.formula.guided.whole.signatures import KNOWN, firsts, linear_forms, s
 from gaapp.formula.guided.whole.sums import Sums
 from gaapp.formula.guided.whole.table import Table, enumerated
 from gaapp.formula.guided.whole.writing import Term, Writer, monomials
+from gaapp.formula.judging import outcome
 from gaapp.formula.operators import (
     ADD,
     CONSTANT,
@@ -36,6 +40,7 @@ SMALL, MEDIUM, LARGE = 2_000, 40_000, 700_000
 Found = Iterator[Node | None]
 
 _JOIN_WORK_PER_ENTRY = 100
+_RIVAL_BITS = 8
 _SAFE = 2**62  # outputs below this can be added and subtracted in int64
 
 
@@ -62,6 +67,13 @@ class Lookup:
     @cached_property
     def writer(self) -> Writer:
         return Writer(self.context.settings.operators)
+
+    @cached_property
+    def bits_to_beat(self) -> float:
+        """Those of the shortest exact formula so far, if any, with some room for its rivals."""
+        pairs = kernel_sample(self.context)
+        exact = [each for each in self.context.found if not each.order and outcome(each, pairs).hit.all()]
+        return min(map(formula_bits, exact), default=math.inf) + _RIVAL_BITS
 
     def polynomial(self, degree: int, spare_rows: int = 5) -> list[Term]:
         return monomials(self.inputs.T.tolist(), degree, len(self.target) - spare_rows)
@@ -105,7 +117,8 @@ def joins(lookup: Lookup) -> Found:
     table = lookup.table
     for code in table.operators:
         if len(table) <= SMALL or code in (DIVIDE, REMAINDER, MULTIPLY, POWER):
-            yield from joined(lookup.context, table, lookup.target, code, _JOIN_WORK_PER_ENTRY * len(table), 4)
+            work = _JOIN_WORK_PER_ENTRY * len(table) * (1 if code == REMAINDER else 0.3)
+            yield from joined(lookup.context, table, lookup.target, code, work, lookup.bits_to_beat)
 
 
 def nested_joins(lookup: Lookup) -> Found:
@@ -117,8 +130,9 @@ def nested_joins(lookup: Lookup) -> Found:
         small, values = table.tree(entry), table.values[entry]
         for outer, rest in ((ADD, target - values), (SUBTRACT, target + values)):
             for inner in {DIVIDE, REMAINDER}.intersection(table.operators):
-                trees = joined(lookup.context, table, rest, inner, 20 * len(table), 1)
-                yield from (operation(outer, tree, small) for tree in trees)
+                bits = lookup.bits_to_beat - _RIVAL_BITS - table.levels[entry]
+                trees = joined(lookup.context, table, rest, inner, 10 * len(table), bits)
+                yield from (operation(outer, tree, small) for tree in islice(trees, 1))
 
 
 def sums(lookup: Lookup) -> Found:
@@ -176,7 +190,7 @@ def floors(lookup: Lookup) -> Found:
     def search(terms: list[Term]) -> list[Node]:
         if is_small:
             return list(over_constants(terms, lookup.target, lookup.writer, 2))
-        return list(over_entries(lookup.table, terms, lookup.target, lookup.writer, 3))
+        return list(over_entries(lookup.table.first(LARGE // 3), terms, lookup.target, lookup.writer, 3))
 
     for trees in lookup.context.map(search, bases.values()):
         yield from trees
@@ -214,7 +228,7 @@ def _without_exponents(lookup: Lookup) -> Iterator[Peeled]:
     for exponent in range(12, 1, -1) if abs(target).max() > 1 else ():
         roots = (np.sign(target) * np.rint(abs(target) ** (1 / exponent))).astype(np.int64)
         if [root**exponent for root in roots.tolist()] == target.tolist():
-            yield roots, rows, lambda tree, power=constant(exponent): operation(POWER, tree, power)  # type: ignore[misc]
+            yield roots, rows, partial(_raised, exponent)
 
 
 def _without_factors(lookup: Lookup) -> Iterator[Peeled]:
@@ -233,7 +247,11 @@ def _without_factors(lookup: Lookup) -> Iterator[Peeled]:
     for entry in entries[useful[np.argsort(table.levels[entries[useful]] - gains[useful] / 2, kind="stable")]][:32]:
         factor = table.values[entry]
         rest = target // np.where(factor == 0, 1, factor)
-        yield rest, np.flatnonzero(factor), lambda tree, first=table.tree(entry): operation(MULTIPLY, first, tree)  # type: ignore[misc]
+        yield rest, np.flatnonzero(factor), partial(operation, MULTIPLY, table.tree(entry))
+
+
+def _raised(exponent: int, base: Node) -> Node:
+    return operation(POWER, base, constant(exponent))
 
 
 def _powers(lookup: Lookup) -> list[Term]:

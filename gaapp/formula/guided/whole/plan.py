@@ -39,16 +39,17 @@ PLAN = (
     _planned(
         "Periods, quotients and recurrences", 0, algebra.families, algebra.recurrences, *_on(SMALL, lookups.floors)
     ),
-    _planned("Allowing for wrong pairs", 22, algebra.polynomials_with_slips, *_on(SMALL, lookups.sums_with_slips)),
-    _planned("Medium formulas", 22, *_on(MEDIUM, lookups.nearest, lookups.joins, lookups.sums, lookups.products)),
+    _planned("Allowing for wrong pairs", 30, algebra.polynomials_with_slips, *_on(SMALL, lookups.sums_with_slips)),
+    _planned("Medium formulas", 30, *_on(MEDIUM, lookups.nearest, lookups.joins, lookups.sums, lookups.products)),
     _planned("Small recurrences", 36, lookups.with_earlier_outputs),
     _planned("Large formulas", 42, *_on(LARGE, lookups.sums, lookups.nearest)),
     _planned("Products and powers", 42, *_on(LARGE, lookups.products)),
-    _planned("Quotients and remainders", 42, *_on(LARGE, lookups.floors, lookups.joins)),
-    _planned("Sums of three", 48, *_on(MEDIUM, lookups.longer_sums)),
-    _planned("Larger formulas", 48, *_on(LARGE, partial(lookups.beyond, levels=(1, 2, 3)))),
-    _planned("Two operators inverted", 48, *_on(MEDIUM, lookups.nested_joins)),
-    _planned("The largest formulas", 52, *_on(LARGE, partial(lookups.beyond, levels=(4,)))),
+    _planned("Larger formulas", 44, *_on(LARGE, partial(lookups.beyond, levels=(1, 2, 3)))),
+    _planned("Polynomials over small formulas", 44, *_on(LARGE, lookups.floors)),
+    _planned("Quotients and remainders", 48, *_on(LARGE, lookups.joins)),
+    _planned("Sums of three", 56, *_on(MEDIUM, lookups.longer_sums)),
+    _planned("The largest formulas", 56, *_on(LARGE, partial(lookups.beyond, levels=(4, 5, 6)))),
+    _planned("Two operators inverted", 56, *_on(MEDIUM, lookups.nested_joins)),
 )
 _REWORKING = _planned("Reworking the best", math.inf, *_on(LARGE, lookups.around_the_best))
 
