@@ -73,5 +73,7 @@ class Breeding(View):
         self.close_up.show_gene(self.genomes.birth, self.genomes.gene)
         self.genomes.setAccessibleDescription(self.close_up.accessibleDescription())
         if not self.state.running:
+            self.contents.layout().activate()
+            self._scrolling.widget().resize(self._scrolling.viewport().width(), self.genomes.minimumHeight())
             middle = self.genomes.area_of(self.genomes.gene).center().toPoint()
             self._scrolling.ensureVisible(middle.x(), middle.y(), 0, 55)

@@ -9,7 +9,7 @@ from gaapp.gui.theme import theme
 from gaapp.gui.widgets.basics import counted
 
 _MOST_CELLS = 1500
-_LARGEST_CELL = (130, 72)
+_LARGEST_CELL = (150, 90)
 
 
 class ConfusionMatrix(Painting):

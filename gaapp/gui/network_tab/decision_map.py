@@ -1,5 +1,6 @@
 """What the network would answer at every point of a plane through the data."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from gaapp.api.network import NetworkRun
+from gaapp.data.dataset import Dataset
+from gaapp.data.preparation import Preparation
 from gaapp.gui.network_tab.state import TabState, class_names
 from gaapp.gui.network_tab.view import Calculation, View, row
 from gaapp.gui.theme import theme
@@ -16,32 +19,41 @@ from gaapp.gui.threads import Report
 from gaapp.gui.widgets.basics import Choice, describe, label
 from gaapp.gui.widgets.plot import Plot
 from gaapp.network.decision_map import DecisionMap
-from gaapp.network.model import Model
+from gaapp.network.model import Model, Network
+from gaapp.network.search import NetworkSearch
+from gaapp.network.sizing import first_shape
 
 _MOST_CLASSES_NAMED = 24
+_MOST_INPUTS_PREVIEWED = 500
 _PRINCIPAL = "principal plane"
 
-_Painted = tuple[Model, tuple[int, ...], DecisionMap, np.ndarray, np.ndarray]
+
+@dataclass(frozen=True)
+class _Picture:
+    dataset: Dataset
+    made_for: tuple[Preparation, tuple[int, ...]]  # the plane serves any network with these, and the same columns
+    plane: DecisionMap
+    answers: tuple[np.ndarray, np.ndarray] | None = None  # each cell's class and its chance
 
 
 class MapPlot(Plot):
     """The surer the network, the stronger the colour. The dots are training rows."""
 
     def __init__(self) -> None:
-        self.plane: DecisionMap | None = None
         super().__init__("Decision map")
+        self.picture: _Picture | None = None
         self.image = pg.ImageItem(axisOrder="row-major")
         self.image.setZValue(-20)
         self.view.addItem(self.image)
+        self.view.setDefaultPadding(0)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.item.getAxis("left").setGrid(False)
         self.item.getAxis("left").setWidth(52)
 
-    def show_map(self, plane: DecisionMap, codes: np.ndarray, chances: np.ndarray, classes: tuple[str, ...]) -> None:
-        self.codes, self._chances, self._classes = codes, chances, classes
-        if plane is not self.plane:
-            self.plane = plane
-            self._show_rows(plane)
+    def show_picture(self, picture: _Picture) -> None:
+        if not self.picture or picture.plane is not self.picture.plane:
+            self._show_rows(picture.plane, class_names(picture.dataset.classes))
+        self.picture = picture
         self._colour_in()
 
     def recolour(self) -> None:
@@ -49,40 +61,49 @@ class MapPlot(Plot):
         self._colour_in()
 
     def reading(self, point: QPointF) -> str:
-        if self.plane is None:
-            return ""
-        cell = np.abs(self.plane.y - point.y()).argmin(), np.abs(self.plane.x - point.x()).argmin()
-        answer = f"answer here: {self._classes[self.codes[cell]]} ({self._chances[cell]:.0%})"
-        return "\n".join(filter(None, [super().reading(point), answer]))
+        lines = [super().reading(point)]
+        if (picture := self.picture) and picture.answers:
+            cell = np.abs(picture.plane.y - point.y()).argmin(), np.abs(picture.plane.x - point.x()).argmin()
+            code, chance = (values[cell] for values in picture.answers)
+            lines.append(f"answer here: {picture.dataset.classes[code]} ({chance:.0%})")
+        return "\n".join(filter(None, lines))
 
-    def _show_rows(self, plane: DecisionMap) -> None:
+    def _show_rows(self, plane: DecisionMap, classes: tuple[str, ...]) -> None:
         self.remove(*self.series)
         size = 6.5 if len(plane.points) < 400 else 4.5
-        for code, name in enumerate(self._classes[:_MOST_CLASSES_NAMED]):
+        for code, name in enumerate(classes[:_MOST_CLASSES_NAMED]):
             self.dots(name, code, size).set(*plane.points[plane.codes == code].T)
-        if len(self._classes) > _MOST_CLASSES_NAMED:
+        if len(classes) > _MOST_CLASSES_NAMED:
             self.dots("other classes", "muted", size).set(*plane.points[plane.codes >= _MOST_CLASSES_NAMED].T)
         left, bottom, width, height = plane.bounds
         self.set_labels(*(plane.titles if plane.columns else ("component 1", "component 2")))
-        self.view.setDefaultPadding(0)
         self.set_limits((left, left + width), (bottom, bottom + height))
 
     def _colour_in(self) -> None:
-        if self.plane is None:
-            return
-        count = len(self._classes)
-        colours = np.array([theme.colour(code).toTuple() for code in range(count)], np.uint8)
-        picture = colours[self.codes]
-        sureness = ((self._chances - 1 / count) / (1 - 1 / count)).clip(0, 1)
-        picture[..., 3] = 14 + 62 * np.sqrt(sureness)
-        self.image.setImage(picture, levels=None, autoLevels=False, rect=QRectF(*self.plane.bounds))
+        picture = self.picture
+        self.image.setVisible(bool(picture and picture.answers))
+        if picture and picture.answers:
+            (codes, chances), count = picture.answers, len(picture.dataset.classes)
+            cells = np.array([theme.colour(code).toTuple() for code in range(count)], np.uint8)[codes]
+            cells[..., 3] = 14 + 62 * np.sqrt(((chances - 1 / count) / (1 - 1 / count)).clip(0, 1))
+            self.image.setImage(cells, levels=None, autoLevels=False, rect=QRectF(*picture.plane.bounds))
 
 
-def _painted(
-    model: Model, run: NetworkRun, columns: tuple[int, ...], plane: DecisionMap | None, report: Report
-) -> _Painted:
-    plane = plane or DecisionMap.of(model, run.dataset, run.split.train, columns)
-    return model, columns, plane, *plane.painted(model)
+def _painted(model: Model, run: NetworkRun, columns: tuple[int, ...], before: _Picture | None, _: Report) -> _Picture:
+    made_for = (model.preparation, columns)
+    if before and before.made_for == made_for:
+        plane = before.plane
+    else:
+        plane = DecisionMap.of(model, run.dataset, run.split.train, columns)
+    return _Picture(run.dataset, made_for, plane, plane.painted(model))
+
+
+def _rows_alone(search: NetworkSearch, columns: tuple[int, ...], report: Report) -> _Picture:
+    preparation = search.preparation(report)
+    shape = first_shape(search.settings.changed(hidden=()), preparation.inputs, len(search.dataset.classes))
+    blank = search.model(Network(shape, np.zeros(shape.gene_count)))
+    plane = DecisionMap.of(blank, search.dataset, search.split.train, columns)
+    return _Picture(search.dataset, (preparation, columns), plane)
 
 
 class MapView(View):
@@ -99,8 +120,7 @@ class MapView(View):
         )
         self._chooser.layout().setContentsMargins(8, 0, 12, 2)
         self._names: tuple[str, ...] = ()
-        self._plane_of: object = None
-        self._calculation = Calculation(self, self._show_painted)
+        self._calculation = Calculation(self, self.plot.show_picture)
         self.body.setSpacing(0)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self._chooser)
@@ -111,14 +131,26 @@ class MapView(View):
     def columns(self) -> tuple[int, ...]:
         return tuple(choice.currentIndex() - 1 for choice in (self.across, self.up) if choice.currentIndex() > 0)
 
+    def clear(self) -> None:
+        """The rows stay while the data is the same, so that the map does not blink as a run begins."""
+        super().clear()
+        if (picture := self.plot.picture) and picture.dataset is self.state.dataset:
+            self.plot.show_picture(replace(picture, answers=None))
+            self.show_contents()
+
     def draw(self) -> None:
-        if not (found := self.network_and_run()):
-            return
-        network, run = found
-        self._offer(run.dataset.schema.names)
-        model, columns = network.model, self.columns
-        plane = self.plot.plane if self._plane_of == (model.preparation, columns) else None
-        self._calculation.request((model.network, columns), partial(_painted, model, run, columns, plane))
+        state = self.state
+        dataset, shape = state.dataset, state.planned_shape
+        if state.snapshot or not state.follows_run or dataset is None:
+            if found := self.network_and_run():
+                model, run = found[0].model, found[1]
+                self._offer(run.dataset.schema.names)
+                work = partial(_painted, model, run, self.columns, self.plot.picture)
+                self._calculation.request((model.network, self.columns), work)
+        elif shape and shape.layers[0] <= _MOST_INPUTS_PREVIEWED and not state.running:
+            self._offer(dataset.schema.names)
+            work = partial(_rows_alone, NetworkSearch(dataset, state.settings), self.columns)
+            self._calculation.request((dataset, state.settings, self.columns), work)
 
     def _offer(self, names: tuple[str, ...]) -> None:
         if names != self._names:
@@ -136,8 +168,3 @@ class MapView(View):
             with QSignalBlocker(other):
                 other.setCurrentIndex(index and index % len(self._names) + 1)
         self.refresh()
-
-    def _show_painted(self, outcome: _Painted) -> None:
-        model, columns, plane, codes, chances = outcome
-        self._plane_of = (model.preparation, columns)
-        self.plot.show_map(plane, codes, chances, class_names(model.classes))

@@ -11,9 +11,10 @@ from gaapp.gui.network_tab.painting import CENTRE, RIGHT, Painting, write
 from gaapp.gui.theme import theme
 from gaapp.gui.widgets.basics import counted
 from gaapp.network.forward import Shape
+from gaapp.network.limits import spelled_layers
 
 POSITIVE, NEGATIVE = "accent", "danger"
-_MOST_DRAWN = 12
+_MOST_DRAWN = 9
 _STRENGTHS = 5
 _WEIGHTS_READ_OUT = 8
 
@@ -27,7 +28,8 @@ class _Layer:
 
 def anatomy(shape: Shape) -> str:
     """A neuron is a chromosome, and its bias and weights are the genes."""
-    return f"{counted(sum(shape.layers[1:]), 'chromosome')} · {counted(shape.gene_count, 'gene')}"
+    counts = counted(sum(shape.layers[1:]), "chromosome"), counted(shape.gene_count, "gene")
+    return " · ".join([*counts] if len(shape.layers) > 6 else [spelled_layers(shape.layers), *counts])
 
 
 class Diagram(Painting):
@@ -46,7 +48,7 @@ class Diagram(Painting):
         self.shape, self.weights = shape, weights
         self._matrices = shape.matrices(weights) if shape and weights is not None else []
         self._input_names, self._output_names = input_names, output_names
-        self.setAccessibleDescription(f"Layers {'-'.join(map(str, shape.layers))}, {anatomy(shape)}" if shape else "")
+        self.setAccessibleDescription(anatomy(shape) if shape else "")
         self.update()
 
     def paint(self, painter: QPainter, exposed: QRectF) -> None:
@@ -86,7 +88,7 @@ class Diagram(Painting):
         """Where the centres of the neurons lie."""
         left, right = (
             min(max(map(self.text_width, names[:100]), default=0), self.width() * share) + 26
-            for names, share in ((self._input_names, 0.26), (self._output_names, 0.2))
+            for names, share in ((self._input_names, 0.26), (self._output_names, 0.26))
         )
         return QRectF(self.rect()).adjusted(left, self.line_height + 10, -right, -self.line_height - 8)
 
@@ -120,7 +122,7 @@ class Diagram(Painting):
         boldness = 1.0 if len(lines) <= 40 else 0.5
         for level in sorted(set(levels.tolist()), key=abs):
             strength = abs(level) / _STRENGTHS
-            colour = theme.colour(POSITIVE if level > 0 else NEGATIVE, 0.1 + 0.7 * strength ** (1 / boldness))
+            colour = theme.colour(POSITIVE if level > 0 else NEGATIVE, 0.34 * boldness + 0.55 * strength**2)
             painter.setPen(QPen(colour, max(2.6 * boldness * strength, 1)))
             painter.drawLines([lines[index] for index in np.flatnonzero(levels == level)])
 
@@ -153,7 +155,7 @@ class Diagram(Painting):
             area = QRectF(
                 layer.centres[0].x() - width / 2, self.height() - self.line_height - 4, width, self.line_height
             )
-            write(painter, area, text if width >= self.text_width("000 neurons") else f"{size:,}", align=CENTRE)
+            write(painter, area, text if width >= self.text_width(text) else f"{size:,}", align=CENTRE)
 
 
 def _levels(weights: np.ndarray) -> np.ndarray:

@@ -77,8 +77,8 @@ class Genomes(Painting):
         """The gene most worth a look is chosen: a mutated one, or else one that crossed."""
         self.birth, self._weights, self._cuts = birth, birth.weights, set(birth.cuts.tolist())
         self._numbered = birth.shape.gene_count <= _MOST_NUMBERED
-        self._cell_width = self.text_width("−0.000") + 6 if self._numbered else 8
-        self._cell_height = self.line_height + 1 if self._numbered else self.line_height - 6
+        self._cell_width = self.text_width("−0.000") + 6 if self._numbered else 6
+        self._cell_height = self.line_height + 1 if self._numbered else self.line_height - 5
         self.gene = int(np.argmax((2 * birth.mutated + (birth.sources != Source.FIRST))[:MOST_GENES]))
         self._fit_height()
         self.update()

@@ -1,6 +1,5 @@
 """How good the network on show is, in one sentence."""
 
-from gaapp.api.network import TrainedNetwork
 from gaapp.gui.network_tab.state import RETRAINED, TabState
 from gaapp.gui.network_tab.view import Calculation, View
 from gaapp.gui.widgets.basics import counted
@@ -8,6 +7,9 @@ from gaapp.gui.widgets.message import Message
 from gaapp.network.report import Figures, Report
 from gaapp.network.snapshot import NetworkSnapshot
 
+_READY = "Press Start to evolve a network for this data, or drop your own table or class files on the window."
+_BEGINNING = "Making the first generation…"
+_NO_DATA = "There is no data to train on yet. See Dataset, on the left."
 _LOPSIDED = 0.7  # with a larger share of the rows in one class, accuracy alone misleads
 _CLEARLY_BETTER = 0.1  # than the balanced accuracy of a guess
 
@@ -15,7 +17,7 @@ _CLEARLY_BETTER = 0.1  # than the balanced accuracy of a guess
 def score_in_words(figures: Figures, rows: str) -> str:
     right = int(figures.confusion.trace())
     text = (
-        f"Right on {right:,} of {counted(figures.rows, rows)}: {figures.accuracy:.1%}. "
+        f"{right:,} of {counted(figures.rows, rows)} right: {figures.accuracy:.1%}. "
         f"Always guessing the largest class gets {figures.largest_class_accuracy:.1%}."
     )
     if figures.largest_class_accuracy > _LOPSIDED and figures.balanced_accuracy is not None:
@@ -35,7 +37,7 @@ def _while_running(snapshot: NetworkSnapshot) -> str:
     kept = snapshot.kept
     if kept.accuracy is None:
         return f"Evolving. The best fitness is {snapshot.fittest_fitness:,.4g}."
-    return f"Evolving. The best so far, of generation {kept.generation:,}, gets {kept.accuracy:.1%} of the validation rows right."
+    return f"Evolving. The best network so far gets {kept.accuracy:.1%} of the validation rows right."
 
 
 class Headline(View):
@@ -51,20 +53,18 @@ class Headline(View):
             self._report.forget()
             self.message.show_note(_while_running(state.snapshot))
         elif network := state.network:
-            self._report.request(network.model.network, lambda _: (network, network.report))
+            self._report.request(network.model.network, lambda _: network.report)
         else:
             self._report.forget()
-            data = "Press Start to evolve a network for this data" if state.dataset else "Drop a table or class files"
-            self.message.show_note(f"{data}, or drop your own files on the window." if state.dataset else f"{data}.")
+            self.message.show_note(_BEGINNING if state.running else _READY if state.dataset else _NO_DATA)
 
-    def _show_report(self, outcome: tuple[TrainedNetwork, Report | None]) -> None:
-        network, report = outcome
+    def _show_report(self, report: Report | None) -> None:
         if report is None:
             self.message.show_note(f"{self.state.choice} holds no report. Try it on labelled rows under Classify.")
         elif report.test:
-            source = f" This network is of generation {network.generation:,}." if self.state.follows_run else ""
+            source = "" if self.state.follows_run else f"{self.state.choice}, when it was trained. "
             show = self.message.show_success if beats_guessing(report.test) else self.message.show_warning
-            show(score_in_words(report.test, "test row") + source)
+            show(source + score_in_words(report.test, "test row"))
         elif self.state.choice == RETRAINED:
             self.message.show_note("This network learned from every row, so only the run before it could be tested.")
         else:

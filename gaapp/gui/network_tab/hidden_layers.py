@@ -2,9 +2,8 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, QSpinBox, QWidget
 
-from gaapp.gui.network_tab.view import row
 from gaapp.gui.theme import theme
 from gaapp.gui.widgets.basics import button, describe
 from gaapp.gui.widgets.icons import icon
@@ -20,11 +19,13 @@ class _Size(QSpinBox):
 
 
 class HiddenLayers(QWidget):
+    """`automatic` is a widget apart, for the heading of the card."""
+
     edited = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.automatic = QCheckBox("automatic")
+        self.automatic = QCheckBox("automatic layers")
         describe(self.automatic, "Automatic hidden layers", "Choose the hidden layers from the data and the method.")
         self.add = button("", self._add_layer, role="quiet")
         self.remove = button("", self._remove_layer, role="quiet")
@@ -32,12 +33,14 @@ class HiddenLayers(QWidget):
         describe(self.remove, "Remove a layer", "Remove the last hidden layer")
         self.sizes: list[_Size] = []
         self._grid = QGridLayout()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(3)
-        column.addLayout(row(self.automatic, None, self.remove, self.add))
-        column.addLayout(self._grid)
-        self.setFocusProxy(self.automatic)
+        self._grid.setSpacing(3)
+        line = QHBoxLayout(self)
+        line.setContentsMargins(0, 0, 0, 0)
+        line.setSpacing(0)
+        line.addLayout(self._grid, 1)
+        for command in (self.remove, self.add):
+            line.addWidget(command, 0, Qt.AlignmentFlag.AlignTop)
+            command.setFixedSize(22, 25)
         self.automatic.toggled.connect(self.edited)
         theme.changed.connect(self._draw_icons)
         self._draw_icons()
@@ -69,11 +72,12 @@ class HiddenLayers(QWidget):
     def _append_box(self) -> None:
         box = _Size(minimum=1, maximum=MOST_NEURONS, focusPolicy=Qt.FocusPolicy.StrongFocus)
         describe(box, f"Hidden layer {len(self.sizes) + 1}", f"Neurons in hidden layer {len(self.sizes) + 1}")
+        box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         box.setAcceptDrops(False)
         box.lineEdit().setAcceptDrops(False)
         box.valueChanged.connect(self._take_over)
         self._grid.addWidget(box, *divmod(len(self.sizes), _SIZES_IN_A_ROW))
-        self.setTabOrder(self.sizes[-1] if self.sizes else self.add, box)
+        self.setTabOrder(self.sizes[-1] if self.sizes else self.automatic, box)
         self.sizes.append(box)
 
     def _add_layer(self) -> None:

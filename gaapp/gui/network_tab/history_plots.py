@@ -17,17 +17,24 @@ Snapshots = Sequence[NetworkSnapshot]
 
 MOST_CLASSES_PLOTTED = 10
 _POINTS_WHILE_RUNNING = 200
-_AXIS_ENDS = (1, 1.5, 2, 3, 5, 7.5, 10)
+_AXIS_ENDS = (1, 1.5, 2, 3, 4, 6, 8, 10, 15)
+
+
+def _rounded_up(value: float) -> float:
+    decade = 10 ** math.floor(math.log10(value))
+    return next(step * decade for step in _AXIS_ENDS if step * decade >= value)
 
 
 class HistoryPlot(Plot):
-    def __init__(self, title: str) -> None:
-        super().__init__(title, GENERATION)
+    def __init__(self, title: str, floor: float | None = None) -> None:
+        super().__init__(title, GENERATION, floor=floor)
         self.cursor_line = self.mark("text")
-        self.y_limits: tuple[float, float] | None = None
+        self.item.getAxis("left").setWidth(38)
+        self._fitted: object = None
         self._first_values = self.dots("", "muted", 6)
 
     def show_run(self, run: NetworkRun | None) -> None:
+        self._fitted = None
         for series in self.series:
             series.clear()
 
@@ -42,10 +49,26 @@ class HistoryPlot(Plot):
     def draw(self, generations: list[int], snapshots: Snapshots) -> None:
         raise NotImplementedError
 
+    def y_limits(self) -> tuple[float, float]:
+        """Round ones: an axis that crept with the data would be restless, and slow to draw."""
+        return 0, _rounded_up(self.extreme(np.fmax, 1))
+
+    def extreme(self, pick: np.ufunc, initial: float) -> float:
+        everything = (*self.series, *(series for run in self.earlier_runs for series in run))
+        return pick.reduce(np.concatenate([series.y for series in everything]), initial=initial)
+
+    def fit(self, last_generation: int) -> None:
+        if (limits := ((0, last_generation), self.y_limits())) != self._fitted:
+            self._fitted = limits
+            self.set_limits(*limits)
+
 
 class FitnessPlot(HistoryPlot):
+    """Fitness is one over an error, so it grows by factors and its axis is logarithmic."""
+
     def __init__(self) -> None:
-        super().__init__("Mean fitness")
+        super().__init__("Mean fitness", floor=0.1)
+        self.item.getAxis("left").setWidth(48)
         self.mean = self.line("mean", "accent", remembered=True)
         self.best = self.line("best", "muted", width=1)
 
@@ -53,13 +76,16 @@ class FitnessPlot(HistoryPlot):
         self.mean.set(generations, [snapshot.mean_fitness for snapshot in snapshots])
         self.best.set(generations, [snapshot.fittest_fitness for snapshot in snapshots])
 
+    def y_limits(self) -> tuple[float, float]:
+        low, high = math.log10(max(self.extreme(np.fmin, 10), 0.1)), math.log10(self.extreme(np.fmax, 30))
+        return math.floor(2 * low) / 2 - 0.03, math.ceil(2 * high) / 2
+
 
 class OutputsPlot(HistoryPlot):
     """For each class, a strong line for the fittest organism and a pale one for the population."""
 
     def __init__(self) -> None:
         super().__init__("Best organism's outputs")
-        self.y_limits = (-0.02, 1.02)
         self.fittest: list[Series] = []
         self.population: list[Series] = []
         self.targets = [self.mark("success", vertical=False) for _ in range(2)]
@@ -73,7 +99,7 @@ class OutputsPlot(HistoryPlot):
         binary = len(names) == 2
         self.population = [self.line("", code, width=1, opacity=0.5) for code in range(len(names))]
         self.fittest = [self.line(name, code, remembered=len(names) <= 3) for code, name in enumerate(names)]
-        keys = [("population (pale)", "disabled", False), ("target", "success", True), ("threshold", "muted", True)]
+        keys = [("population", "disabled", False), ("target", "success", True), ("threshold", "muted", True)]
         self._legend = [self.line(name, colour, dashed=dashed) for name, colour, dashed in keys[: 2 + binary] if run]
         for mark, shown in zip((*self.targets, self.threshold), (binary, bool(run), binary), strict=True):
             mark.setVisible(shown)
@@ -88,6 +114,9 @@ class OutputsPlot(HistoryPlot):
         for code, (strong, pale) in enumerate(zip(self.fittest, self.population, strict=True)):
             strong.set(generations, fittest[:, code])
             pale.set(generations, means[:, code])
+
+    def y_limits(self) -> tuple[float, float]:
+        return 0, 1
 
     def reading(self, point: QPointF) -> str:
         if not self.fittest or not len(generations := self.fittest[0].x):
@@ -105,7 +134,6 @@ class ValidationPlot(HistoryPlot):
         super().__init__("Validation accuracy, %")
         self.accuracy = self.line("accuracy", "accent", remembered=True)
         self.kept = self.dots("kept", "success", 10)
-        self.view.setLimits(yMax=102, minYRange=5)
 
     def update_legend(self) -> None:
         """The title names the line already."""
@@ -113,6 +141,10 @@ class ValidationPlot(HistoryPlot):
 
     def draw(self, generations: list[int], snapshots: Snapshots) -> None:
         self.accuracy.set(generations, 100 * np.array([snapshot.validation_accuracy for snapshot in snapshots], float))
+
+    def y_limits(self) -> tuple[float, float]:
+        lowest = self.extreme(np.fmin, math.inf)
+        return (0 if math.isinf(lowest) else min(10 * (lowest // 10), 90)), 100
 
     def show_kept(self, snapshot: NetworkSnapshot) -> None:
         kept = snapshot.kept
@@ -149,14 +181,13 @@ class HistoryView(View):
         super().__init__(state, hint)
         self.plots = list(plots)
         self._drawn: object = None
-        self._end = 0
         self.body.addLayout(row(*plots, stretch=tuple(plots.values())))
         for plot in self.plots[1:]:
             plot.link_x(self.plots[0])
 
     def clear(self) -> None:
         super().clear()
-        self._drawn, self._end = None, 0
+        self._drawn = None
         for plot in self.plots:
             plot.show_run(self.state.run)
 
@@ -168,23 +199,18 @@ class HistoryView(View):
             stride = -(-len(state.snapshots) // _POINTS_WHILE_RUNNING) if state.running else 1
             for plot in self.plots:
                 plot.show_history((*state.snapshots[:-1:stride], state.snapshots[-1]))
-        if (end := self._axis_end()) != self._end:
-            self._end = end
-            for plot in self.plots:
-                plot.set_limits((0, end), plot.y_limits)
+        end = self._axis_end()
         for plot in self.plots:
+            plot.fit(end)
             plot.cursor_line.setVisible(state.browsing)
             if state.snapshot and state.browsing:
                 plot.cursor_line.setValue(state.snapshot.generation)
 
     def _axis_end(self) -> int:
-        """During a run it grows in leaps: an axis that crept would be restless, and slow to draw."""
         progress = self.state.progress
         end = progress.generation if progress else 0
         if not (progress and progress.stop):
-            decade = 10 ** math.floor(math.log10(max(end, 10)))
-            end = next(int(step * decade) for step in _AXIS_ENDS if step * decade >= end)
-            end = min(end, (progress and progress.generation_limit) or end)
+            end = int(min(_rounded_up(max(end, 10)), (progress and progress.generation_limit) or math.inf))
         earlier = (series.x[-1] for run in self.plots[0].earlier_runs for series in run)
         return int(max(end, 5, *earlier))
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gaapp.api.network import NetworkRun
+from gaapp.data.table import shortened
 from gaapp.gui.network_tab.painting import RIGHT, Painting, write
 from gaapp.gui.network_tab.state import TabState, class_names
 from gaapp.gui.network_tab.view import Calculation, View
@@ -42,12 +43,12 @@ class RocView(View):
             self.show_hint(f"A ROC curve needs two classes among the {rows}.")
         weakest = sorted(sorted(curves, key=lambda curve: curve.auc)[:_MOST_CURVES], key=lambda curve: curve.code)
         self.plot.heading.set_title(
-            f"ROC on {rows}" + f", {_MOST_CURVES} weakest classes" * (len(curves) > _MOST_CURVES)
+            f"ROC and AUC on {rows}" + f", {_MOST_CURVES} weakest classes" * (len(curves) > _MOST_CURVES)
         )
         self.plot.remove(*self.plot.series)
         self.plot.line("", "disabled", 1, dashed=True).set([0, 1], [0, 1])
         for curve in weakest:
-            line = self.plot.line(f"AUC {curve.auc:.3f} {names[curve.code]}", curve.code)
+            line = self.plot.line(f"{shortened(names[curve.code], 16)}: {curve.auc:.3f}", curve.code)
             line.set(curve.false_positive_rates, curve.true_positive_rates)
 
 

@@ -30,7 +30,6 @@ class ReportView(View):
         both.setStretch(0, 1)
         both.setSpacing(16)
         self.body.addLayout(both)
-        self.body.setContentsMargins(4, 4, 4, 4)
 
     def draw(self) -> None:
         if network := self.state.network:

@@ -40,7 +40,7 @@ class Results(QObject):
         self.pages = {
             "Overview": _page(self.diagram, self.map, above=self.headline),
             "Data": rows,
-            "Report": self.report,
+            "Report": _page(self.report, above=Headline(state)),
             "Insights": _page(self.roc, self.importance),
             "Breeding": self.breeding,
             "Population": self.population,
@@ -56,7 +56,7 @@ class Results(QObject):
         describe(self.choice, "Network on show", "The network that is drawn, reported on, used and exported.")
         self.choice.currentTextChanged.connect(self._chosen)
         self.tabs.setCornerWidget(self.choice)
-        self.widget = split("results", Qt.Orientation.Vertical, {Card("", self.live): 35, card: 65})
+        self.widget = split("results", Qt.Orientation.Vertical, {Card("", self.live): 37, card: 63})
         self._views = self.widget.findChildren(View)
 
     def bring_forward(self, page: str) -> None:
@@ -81,11 +81,11 @@ class Results(QObject):
         self.refresh()
 
 
-def _page(left: QWidget, right: QWidget, above: QWidget | None = None) -> QWidget:
+def _page(*views: View, above: QWidget | None = None) -> QWidget:
     page = QWidget()
     column = QVBoxLayout(page)
     column.setContentsMargins(4, 8, 4, 2)
     if above:
         column.addWidget(above)
-    column.addLayout(row(left, right, stretch=(1, 1)), 1)
+    column.addLayout(row(*views, stretch=(1,) * len(views)), 1)
     return page

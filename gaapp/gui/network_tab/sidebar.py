@@ -1,43 +1,41 @@
 """What goes into a run: the Dataset, Network and Evolution cards."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
 from gaapp.data.splits import split_sizes
+from gaapp.gui.network_tab.dataset import DatasetEditor
 from gaapp.gui.network_tab.hidden_layers import HiddenLayers
 from gaapp.gui.network_tab.state import TabState
-from gaapp.gui.widgets.basics import label
 from gaapp.gui.widgets.layout import Card, Fold
 from gaapp.gui.widgets.message import Message
 from gaapp.gui.widgets.settings_form import SettingsForm
-from gaapp.network.limits import spelled_layers
 
-_FIRST = ("method", "generations", "population", "crossover", "crossover_kinds", "mutation", "metric", "seed")
+_FIRST = ("method", "generations", "population", "crossover", "mutation", "crossover_kinds", "metric", "seed")
 _IN_THE_DATASET_EDITOR = "positive"
 
 
 class Sidebar(QObject):
-    def __init__(self, state: TabState, data_summary: QWidget, parent: QObject) -> None:
+    def __init__(self, state: TabState, editor: DatasetEditor, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state
         self.form = form = SettingsForm(state.settings, self)
         self.hidden = HiddenLayers()
-        self.layers = label(role="muted")
         self.misfit = Message(closable=True)
-        self.split = Fold("Split", form.section(["validation_share", "test_share"]))
+        shares = form.section(["validation_share", "test_share"])
+        shares.layout().addWidget(editor.summary.brought)
+        self.split = Fold("Split", shares)
         layers = form.section(["hidden", "activation", "scaling"], {"hidden": self.hidden})
         network = Card("Network", self.misfit, layers)
-        network.header.addWidget(self.layers)
+        network.header.addWidget(self.hidden.automatic)
         rest = [name for name in form.remaining() if name not in (*_FIRST, _IN_THE_DATASET_EDITOR)]
         self.cards = [
-            Card("Dataset", data_summary, self.split),
+            Card("Dataset", editor.summary, self.split),
             network,
             Card("Evolution", form.section([*_FIRST, *rest])),
         ]
 
     def refresh(self) -> None:
         dataset, settings, shape = self._state.dataset, self._state.settings, self._state.planned_shape
-        self.layers.setText(spelled_layers(shape.layers) if shape and len(shape.layers) < 8 else "")
         if shape and settings.hidden is None and "hidden" not in self.form.problems:
             self.hidden.show_sizes(shape.layers[1:-1])
         title = "Split"

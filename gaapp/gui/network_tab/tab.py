@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from gaapp.data.dataset import Dataset
 from gaapp.errors import InputError
 from gaapp.gui.network_tab.dataset import DatasetEditor
 from gaapp.gui.network_tab.exports import history_export, network_export, retrained
+from gaapp.gui.network_tab.painting import Painting
 from gaapp.gui.network_tab.results import Results
 from gaapp.gui.network_tab.sidebar import Sidebar
 from gaapp.gui.network_tab.state import KEPT, RETRAINED, LayersFile, TabState
@@ -35,7 +37,7 @@ class NetworkTab(Tab):
         super().__init__()
         self.state = TabState()
         self.editor = DatasetEditor(self)
-        self.sidebar = Sidebar(self.state, self.editor.summary, self)
+        self.sidebar = Sidebar(self.state, self.editor, self)
         self.form = self.sidebar.form
         self.results = Results(self.state, self.editor.table, self._checked_dataset, self)
         self.retraining, self._opening = Task(self), Task(self)
@@ -82,9 +84,6 @@ class NetworkTab(Tab):
         self.state.snapshot = snapshot
         self._refresh_results()
 
-    def show_result(self, result: TrainedNetwork) -> None:
-        """The views follow the generation on show, and have drawn it already."""
-
     def status_detail(self) -> str:
         snapshot = self.state.snapshots[-1] if self.state.snapshots else None
         return f"The best network is of generation {snapshot.kept.generation:,}" if snapshot else ""
@@ -117,6 +116,9 @@ class NetworkTab(Tab):
     def exports(self) -> list[Export]:
         networks = [network_export(self.state, form) for form in NETWORK_FORMATS]
         return [*networks, history_export(self.state), self.results.classify.predictions, self.results.compare.export]
+
+    def pictures(self) -> list[Any]:
+        return [*self.plots(), *self.findChildren(Painting)]
 
     def data_words(self) -> list[str] | None:
         return origin_words(self._run_origin)
@@ -166,6 +168,8 @@ class NetworkTab(Tab):
 
     def _data_changed(self) -> None:
         self.state.dataset = self.editor.dataset
+        if self.editor.draft and self.editor.draft.brought:
+            self.sidebar.split.toggle.setChecked(True)
         self._take_layers_from_file()
         self._settings_changed()
 
@@ -176,7 +180,7 @@ class NetworkTab(Tab):
         self.edited()
 
     def _refresh_results(self) -> None:
-        self.state.running = self.runner.phase is Phase.RUNNING
+        self.state.running = self.runner.phase in (Phase.PREPARING, Phase.RUNNING)
         if self.state.run is self.runner.run:
             self.state.progress = self.runner.progress
         self.results.refresh()
