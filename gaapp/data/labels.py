@@ -34,12 +34,15 @@ def typed_labels(cells: Cells) -> Labels:
 
 def given_labels(labels: np.ndarray) -> Labels:
     """From Python values, where None and NaN mean no label."""
-    if labels.dtype.kind in "biuU":
+    if labels.dtype.kind in "biuU" or (labels.dtype.kind == "f" and np.isfinite(labels).all()):
         found, codes = np.unique(labels, return_inverse=True)
         return tuple(found.tolist()), codes.astype(np.int32)
-    seen: dict[Label | None, int] = {}
-    codes = np.array([seen.setdefault(_plain(label), len(seen)) for label in labels.tolist()], np.int32)
-    return sorted_labels(list(seen), codes)
+    seen: dict[Any, int] = {}
+    try:
+        codes = np.array([seen.setdefault(label, len(seen)) for label in labels.tolist()], np.int32)
+    except TypeError:
+        raise InputError("a label holds several values", "y", "Give one class for each row") from None
+    return sorted_labels([_plain(label) for label in seen], codes)
 
 
 def sorted_labels(names: Sequence[Label | None], codes: np.ndarray) -> Labels:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from gaapp.data.numerals import is_number
+from gaapp.data.numerals import is_number, tidy
 from gaapp.data.readers.layout import Record
 from gaapp.data.table import Source
 from gaapp.errors import InputError
@@ -34,7 +34,7 @@ class Dialect:
         rows = (
             self._split_quoted(lines, first_line, source) if self.character else self._split_blanks(lines, first_line)
         )
-        return (record for record in rows if "".join(record.cells).strip())
+        return (record for record in rows if tidy("".join(record.cells)))
 
     def _split_blanks(self, lines: list[str], first_line: int) -> Iterator[Record]:
         for number, line in enumerate(lines, first_line):

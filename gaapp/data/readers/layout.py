@@ -86,7 +86,7 @@ class _Body:
         lengths = Counter(len(record.cells) for record in (numeric if len(numeric) > 2 else records))
         usual = max(lengths, key=lambda length: (lengths[length], length in map(_length, records[:1]), length))
         rows = [record.texts for record in records if len(record.cells) == usual]
-        self.width = max(index + 1 for row in rows for index, text in enumerate(row) if text)
+        self.width = max((index + 1 for row in rows for index, text in enumerate(row) if text), default=1)
         later = rows[len(rows) // 2 :][:40]
         self.filled = median(sum(map(bool, row)) for row in later)
         self.counts = [Counter(column) for column in zip(*rows, strict=True)][: self.width]

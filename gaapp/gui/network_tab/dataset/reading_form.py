@@ -14,7 +14,7 @@ from gaapp.gui.widgets.settings_form import LABEL_WIDTH
 from gaapp.settings.reading import SEPARATORS, ReadSettings
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gbk", "big5", "shift_jis", "euc-kr")
-_WORDS = {".": "point (1.5)", ",": "comma (1,5)", 0: "none"}
+_WORDS = {".": "point", ",": "comma", 0: "none"}
 
 
 class ReadingForm(QWidget):

@@ -20,7 +20,6 @@ from gaapp.gui.widgets.grid import Grid, GridModel, Index, Mark
 from gaapp.gui.widgets.message import Message
 
 _Role = Qt.ItemDataRole
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CELLS_KEPT_FOR_UNDO = 100_000_000
 _MEASURED_COLUMNS = 100
@@ -108,7 +107,7 @@ class RowsModel(GridModel):
         return replace(draft, table=change(draft.table))
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        return _RIGHT if self.use(column) == Use.NUMBER else _LEFT
+        return _RIGHT if self.use(column) == Use.NUMBER else Qt.AlignmentFlag.AlignCenter
 
     def _bound_history(self) -> None:
         rows, columns = self.size()

@@ -127,7 +127,7 @@ def editable(draft: Draft) -> Draft:
     """With roles that no change to the cells will turn."""
     if draft.origin.edited and draft.table.settled:
         return draft
-    if (label := label_index(draft.roles)) is not None:
+    if (label := label_index(draft.roles)) is not None and label != draft.table.declared_label:
         draft = with_reading(draft, label=draft.table.names[label])
     return replace(draft, origin=replace(draft.origin, edited=True), table=with_roles_settled(draft.table))
 

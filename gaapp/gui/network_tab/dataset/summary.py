@@ -50,7 +50,7 @@ class Summary(QWidget):
         self.open = button("Open…", purpose=f"Choose other data. Or: {_INVITATION.lower()}", role="quiet")
         self.add = button("Add…", purpose="Add a file: another class, or more rows of the table.", role="quiet")
         self.paste = button("Paste", purpose="Use the cells copied from a spreadsheet as a new table.", role="quiet")
-        self.edit_class = button("Class", purpose="Rename, merge or remove the selected class.", role="quiet")
+        self.edit_class = button("Edit class…", purpose="Rename, merge or remove the selected class.", role="quiet")
         self.edit_class.clicked.connect(self._show_class_menu)
         commands = _row(self.open, self.add, self.paste, None, self.edit_class)
 
@@ -140,6 +140,9 @@ def _notes(outcome: Outcome) -> list[str]:
     left_out = [f"{shortened(name, 24)} ({reason})" for name, reason in dataset.ignored.items()]
     notes = [f"Left out: {listed(left_out, 5)}."] if left_out else []
     notes += [f"Left out for want of a label: {counted(dataset.unlabelled, 'row')}."] if dataset.unlabelled else []
+    table = outcome.draft.table if outcome.draft else None
+    if table and outcome.origin.paths and not (table.named or table.declared) and len(dataset.classes) > 2:
+        notes.append("If this whole file is one class, add the file of another.")
     return notes + list(dataset.notes[-_MOST_NOTES_SHOWN:])
 
 

@@ -130,7 +130,7 @@ def test_rows_take_typing_pasting_removing_and_undo(editor, drop, user):
     editor.table.grid.remove_rows()
     assert (len(editor.dataset), editor.dataset.ignored) == (13, {"n": "row number"})
     user.paste("1\t2\t3\t4\t5")
-    assert "room for 3" in editor.table.message.text
+    assert "room for 4" in editor.table.message.text
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")
     assert (len(editor.dataset), editor.origin.edited) == (12, False)
