@@ -99,6 +99,8 @@ class Runner(QObject):
 
     def stop(self) -> None:
         if self.phase is Phase.PREPARING:  # compiling cannot be interrupted, so it is left to end unwatched
+            if self._worker and self._worker.run is self.run:
+                self.run = self.progress = None
             self._let_go()
             self._enter(Phase.ENDED if self.run else Phase.IDLE)
         elif self._worker:
@@ -141,7 +143,7 @@ class Runner(QObject):
         if worker.run:
             self._catch_up(worker.run)
         if not done:
-            if worker.run and worker is self._worker:
+            if worker.run and worker is self._worker and (holding or worker.run.progress.generation):
                 self._enter(Phase.PAUSED if holding else Phase.RUNNING)
             return
         self._enter(Phase.ENDED if self.run else Phase.IDLE)

@@ -99,7 +99,7 @@ class Tab(QWidget):
         return run.result()
 
     def show_result(self, result: Any) -> None:
-        raise NotImplementedError
+        """Draw what is too slow to work out for every generation."""
 
     def status_detail(self) -> str:
         """What the status bar says after the generation and the time."""
@@ -176,7 +176,7 @@ class Tab(QWidget):
         self._forget_result()
         self.forget_earlier_runs()
         self.show_run(None)
-        self._check_currency()
+        self.check_currency()
 
     def forget_earlier_runs(self) -> None:
         for plot in self.plots():
@@ -184,7 +184,7 @@ class Tab(QWidget):
 
     def edited(self) -> None:
         """Call after each change to the data or the settings."""
-        self._check_currency()
+        self.check_currency()
         self.work_changed.emit()
 
     def show_problem(self, error: InputError) -> None:
@@ -195,13 +195,17 @@ class Tab(QWidget):
     def plots(self) -> list[Plot]:
         return self.findChildren(Plot)
 
+    def pictures(self) -> list[Any]:
+        """The widgets to offer as PNG and SVG. Each has a `title` and `save(path)`."""
+        return [*self.plots()]
+
     def plot_exports(self, suffix: str) -> list[Export]:
         """A plot that is out of sight has no size yet, and may not have been drawn."""
         return [
             Export(plot.title, f"{plot.title.lower().replace(' ', '-')}.{suffix}", plot.save, draws=True)
             if plot.isVisible()
             else Export(plot.title, "", None, "Bring this plot into view first.")
-            for plot in self.plots()
+            for plot in self.pictures()
         ]
 
     def export(self, export: Export) -> None:
@@ -271,7 +275,7 @@ class Tab(QWidget):
             plot.keep_faintly()
         self._forget_result()
         self.show_run(self.runner.run)
-        self._check_currency()
+        self.check_currency()
 
     def _run_advanced(self) -> None:
         progress = self.runner.progress
@@ -298,7 +302,7 @@ class Tab(QWidget):
             self.show_generation(self.snapshot)
 
     def _phase_changed(self) -> None:
-        self._check_currency()
+        self.check_currency()
         if self.runner.phase in (Phase.PAUSED, Phase.ENDED):
             self._summarise()
 
@@ -311,7 +315,8 @@ class Tab(QWidget):
         self.result = result
         self.show_result(result)
 
-    def _check_currency(self) -> None:
+    def check_currency(self) -> None:
+        """Mark the result as out of date, or no longer so."""
         self.out_of_date = self.runner.run is not None and not self.is_current(self.runner.run)
         if self.out_of_date and self.runner.phase is not Phase.PREPARING:
             self._out_of_date_note.show_warning("Out of date: the data or settings have changed since this run began.")

@@ -15,11 +15,13 @@ from gaapp.gui.threads import threads
 
 PATIENCE = 240_000  # milliseconds: a first run compiles
 OFFSCREEN_NOISE = "This plugin does not support"
+ZIAMATH_NOISE = r"ignore:\w+ is deprecated. Use files:DeprecationWarning"  # how it finds its fonts
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
         item.add_marker(pytest.mark.qt_log_ignore(OFFSCREEN_NOISE))
+        item.add_marker(pytest.mark.filterwarnings(ZIAMATH_NOISE))
 
 
 @pytest.fixture(scope="session")
@@ -92,9 +94,9 @@ class User:
         """On the window that holds `widget`, over its middle, so that Qt chooses who gets it."""
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        point = widget.mapTo(widget.window(), widget.rect().center())
+        point = QPointF(widget.mapTo(widget.window(), widget.rect().center()))
         how = (Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        for event in (QDragEnterEvent(point, *how), QDropEvent(QPointF(point), *how)):
+        for event in (QDragEnterEvent(point, *how), QDropEvent(point, *how)):
             QApplication.sendEvent(widget.window().windowHandle(), event)
 
     def menu(self, window, *titles):

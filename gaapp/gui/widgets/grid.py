@@ -90,6 +90,13 @@ class GridModel(QAbstractTableModel):
             self._future.clear()
             self._replace(contents)
 
+    def replace_all(self, contents: Any) -> None:
+        """Show other contents from their top. Undo brings the old ones back, if there were any."""
+        past = [*self._past, self.contents] if self._size[0] > 1 else []
+        self.load(contents)
+        self._past.extend(past)
+        self.edited.emit()
+
     def undo(self) -> None:
         if self._past:
             self._future.append(self.contents)
@@ -207,7 +214,9 @@ class Grid(QTableView):
         ]
 
     def go_to(self, row: int, column: int) -> None:
-        self.setCurrentIndex(self.cells.index(row, column))
+        self.selectionModel().setCurrentIndex(
+            self.cells.index(row, column), QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
         self.setFocus()
 
     def copy(self) -> bool:

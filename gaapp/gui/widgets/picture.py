@@ -11,14 +11,21 @@ from PySide6.QtWidgets import QWidget
 from gaapp.gui.theme import theme
 from gaapp.storage.writing import write_file
 
-_PNG_SCALE = 2
+
+def picture_density(path: Path) -> int:
+    """Pixels of the file for each of the screen."""
+    return 1 if _is_svg(path) else 2
+
+
+def _is_svg(path: Path) -> bool:
+    return path.suffix.lower() == ".svg"
 
 
 def save_picture(path: Path, widget: QWidget, paint: Callable[[QPainter], object]) -> None:
     """`paint` draws at the size of `widget`. The suffix chooses the format."""
     area, buffer = QRect(0, 0, widget.width(), widget.height()), QBuffer()
     device: QSvgGenerator | QImage
-    if path.suffix.lower() == ".svg":
+    if _is_svg(path):
         device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         device.setOutputDevice(buffer)
         device.setSize(area.size())
@@ -27,8 +34,8 @@ def save_picture(path: Path, widget: QWidget, paint: Callable[[QPainter], object
         device.setTitle(widget.accessibleName())
         device.setDescription("")
     else:
-        device = QImage(area.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
-        device.setDevicePixelRatio(_PNG_SCALE)
+        device = QImage(area.size() * picture_density(path), QImage.Format.Format_RGB32)
+        device.setDevicePixelRatio(picture_density(path))
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(area, theme.colour("surface"))

@@ -10,11 +10,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent
 
 from gaapp.gui.theme import Role, theme
+from gaapp.gui.widgets.axis import Axis
 from gaapp.gui.widgets.basics import label
-from gaapp.gui.widgets.picture import save_picture
+from gaapp.gui.widgets.picture import picture_density, save_picture
 from gaapp.gui.widgets.plot_heading import Heading, Key
 from gaapp.gui.widgets.series import Series
 
+GENERATION = "generation"  # the label of an axis that has only whole ticks
 EARLIER_RUNS = 3
 _NEAR_PIXELS = 12
 _MOST_READINGS = 8
@@ -37,7 +39,8 @@ class Plot(pg.GraphicsView):
         self.viewport().setAcceptDrops(False)
         self.setMinimumSize(160, 110)
 
-        self.item = pg.PlotItem(enableMenu=False)
+        axes = {"left": Axis("left", floor is not None), "bottom": Axis("bottom", whole=x_label.lower() == GENERATION)}
+        self.item = pg.PlotItem(enableMenu=False, axisItems=axes)
         self.view: pg.ViewBox = self.item.getViewBox()
         self.heading = Heading(title)
         self.item.hideButtons()
@@ -45,15 +48,9 @@ class Plot(pg.GraphicsView):
         self.item.layout.addItem(self.heading, 0, 0, 1, 3)
         self.item.layout.setContentsMargins(6, 6, 12, 2)
         self.setCentralItem(self.item)
-        self.item.getAxis("left").setLogMode(False, floor is not None)
         self.item.getAxis("left").setWidth(58 if y_label else 44)  # fixed, so that stacked plots line up
         self.item.getAxis("left").setGrid(255)
-        for side in ("left", "bottom"):
-            axis = self.item.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=0, tickTextOffset=5, tickAlpha=255)
-            axis.setTickDensity(1.5 if side == "left" else 1.2)
-            axis.setZValue(-1000)
+        self.item.getAxis("left").setZValue(-1000)  # the grid goes under the data
 
         self.readout = label(role="readout")
         self.readout.setParent(self)
@@ -118,7 +115,8 @@ class Plot(pg.GraphicsView):
         faint = []
         for series in self.series:
             if series.remembered and len(series.x):
-                faint.append(Series(series.key, 1, 0.35, False, self._floor))
+                faint.append(Series(series.key, 1, 0.35, False, series.floor))
+                faint[-1].restyle(self.devicePixelRatioF())
                 faint[-1].set(series.x, series.y)
                 faint[-1].item.setZValue(-10)
                 self.view.addItem(faint[-1].item)
@@ -133,7 +131,16 @@ class Plot(pg.GraphicsView):
     def save(self, path: Path) -> None:
         whole = QRectF(0, 0, self.width(), self.height())
         self.scene().prepareForPaint()
-        save_picture(path, self, lambda painter: self.scene().render(painter, whole, whole))
+        dots = [item for item in self.scene().items() if isinstance(item, pg.ScatterPlotItem)]
+        for item in dots:
+            item.setExportMode(True, {"antialias": True})  # as shapes, and not as stamps made for the screen
+        self._restyle_series(picture_density(path))
+        try:
+            save_picture(path, self, lambda painter: self.scene().render(painter, whole, whole))
+        finally:
+            self._restyle_series(self.devicePixelRatioF())
+            for item in dots:
+                item.setExportMode(False)
 
     def reading(self, point: QPointF) -> str:
         """The values at a point of the view: of a dot that is close, or else of each line."""
@@ -161,8 +168,7 @@ class Plot(pg.GraphicsView):
             axis.setTickPen(theme.colour("border"))
             axis.setTextPen(theme.colour("muted"))
         self.set_labels(self.x_label, self.y_label)
-        for series in (*self.series, *(series for run in self.earlier_runs for series in run)):
-            series.recolour()
+        self._restyle_series(self.devicePixelRatioF())
         self._recolour_marks()
         self.heading.update()
 
@@ -188,10 +194,15 @@ class Plot(pg.GraphicsView):
         self.readout.hide()
 
     def _add(self, series: Series) -> Series:
+        series.restyle(self.devicePixelRatioF())
         self.series.append(series)
         self.view.addItem(series.item)
         self.update_legend()
         return series
+
+    def _restyle_series(self, density: float) -> None:
+        for series in (*self.series, *(series for run in self.earlier_runs for series in run)):
+            series.restyle(density)
 
     def _forget_all_but(self, count: int) -> None:
         while len(self.earlier_runs) > count:

@@ -18,13 +18,12 @@ class Series:
         self.key = key
         self.remembered = remembered
         self.x = self.y = np.empty(0)
-        self._size, self._opacity, self._floor = size, opacity, floor
+        self._size, self._opacity, self.floor = size, opacity, floor
         if key.dots:
             self.item = pg.ScatterPlotItem(size=size, antialias=True)
         else:
             self.item = pg.PlotCurveItem(antialias=True, connect="finite")
             self.item.setSegmentedLineMode("on")  # Qt is slow to stroke one wide path
-        self.recolour()
 
     def set(self, x: ArrayLike, y: ArrayLike) -> None:
         """A value that is not finite leaves a gap."""
@@ -43,9 +42,10 @@ class Series:
         self.set([], [])
 
     def height(self, y: np.ndarray) -> np.ndarray:
-        return y if self._floor is None else np.log10(np.maximum(y, self._floor))
+        return y if self.floor is None else np.log10(np.maximum(y, self.floor))
 
-    def recolour(self) -> None:
+    def restyle(self, density: float) -> None:
+        """Qt measures the pens of plots in the device's own pixels, of which `density` make one of ours."""
         colour = theme.colour(self.key.colour, self._opacity)
         if self.key.dots:
             self.item.setBrush(colour)
@@ -53,7 +53,7 @@ class Series:
         else:
             style = Qt.PenStyle.DashLine if self.key.dashed else Qt.PenStyle.SolidLine
             self.item.setSegmentedLineMode("off" if self.key.dashed or self._size <= 1 else "on")
-            self.item.setPen(pg.mkPen(colour, width=self._size, style=style))
+            self.item.setPen(pg.mkPen(colour, width=self._size * density, style=style))
 
 
 def _spread(count: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A form made from the definitions of the settings."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,7 @@ LABEL_WIDTH = 128
 @dataclass(frozen=True)
 class _Row:
     whole: QWidget
-    problem: QLabel
+    remark: QLabel
     fold: Fold | None
 
 
@@ -37,19 +37,27 @@ class SettingsForm(QObject):
         self._described = settings.described()
         self._rows: dict[str, _Row] = {}
         self._refused: dict[str, Any] = {}
+        self._remarks: dict[str, str] = {}
 
-    def section(self, names: Iterable[str], editors: dict[str, Any] | None = None) -> QWidget:
-        """Fields for these settings. An editor of one's own has `edited`, `value()` and `set_value(value)`."""
+    def section(
+        self, names: Iterable[str], editors: dict[str, Any] | None = None, rare: Container[str] = ()
+    ) -> QWidget:
+        """Fields for these settings, with the rare ones and those in `rare` folded away.
+
+        An editor of one's own has `edited`, `value()` and `set_value(value)`.
+        """
         section, folded = QWidget(), QWidget()
         columns = {False: QVBoxLayout(section), True: QVBoxLayout(folded)}
         for column in columns.values():
             column.setContentsMargins(0, 0, 0, 0)
             column.setSpacing(4)
         settings = [self._described[name] for name in names]
-        fold = Fold("More settings", folded) if any(setting.about.rare for setting in settings) else None
+        hidden = {setting.name for setting in settings if setting.about.rare or setting.name in rare}
+        fold = Fold("More settings", folded) if hidden else None
         for setting in settings:
             field = (editors or {}).get(setting.name) or field_for(setting)
-            columns[setting.about.rare].addWidget(self._add_row(setting, field, fold if setting.about.rare else None))
+            is_folded = setting.name in hidden
+            columns[is_folded].addWidget(self._add_row(setting, field, fold if is_folded else None))
         if fold:
             columns[False].addWidget(fold)
         self._mirror()
@@ -75,6 +83,15 @@ class SettingsForm(QObject):
         self._mirror()
         self.changed.emit()
 
+    def remark(self, name: str, remark: str | InputError) -> None:
+        """Say something below a field without taking the focus, as while it is typed in."""
+        if isinstance(remark, InputError):
+            self.problems[name] = remark
+        else:
+            self.problems.pop(name, None)
+            self._remarks[name] = remark
+        self._show_rows()
+
     def show_problem(self, error: InputError) -> bool:
         """Whether the problem belongs to one of the fields."""
         name = next((name for name, problem in self.problems.items() if problem is error), error.field)
@@ -91,7 +108,7 @@ class SettingsForm(QObject):
         return True
 
     def _add_row(self, setting: Setting, field: Field, fold: Fold | None) -> QWidget:
-        whole, title, problem = QWidget(), label(setting.about.label, wrap=True), label(role="problem", wrap=True)
+        whole, title, remark = QWidget(), label(setting.about.label, wrap=True), label(wrap=True)
         describe(field, setting.about.label, setting.about.help)
         title.setToolTip(field.toolTip())
         grid = QGridLayout(whole)
@@ -105,10 +122,10 @@ class SettingsForm(QObject):
         else:
             grid.addWidget(field, 0, 1)
         title.setMinimumHeight(22)
-        grid.addWidget(problem, 2, 0, 1, 2)
+        grid.addWidget(remark, 2, 0, 1, 2)
         field.setObjectName(setting.name)
         field.edited.connect(self._field_edited)
-        self.fields[setting.name], self._rows[setting.name] = field, _Row(whole, problem, fold)
+        self.fields[setting.name], self._rows[setting.name] = field, _Row(whole, remark, fold)
         return whole
 
     def _field_edited(self) -> None:
@@ -145,8 +162,9 @@ class SettingsForm(QObject):
         for name, row in self._rows.items():
             error = self.problems.get(name)
             row.whole.setVisible(self._in_use(name))
-            row.problem.setText(_beside_field(error, name) if error else "")
-            row.problem.setVisible(error is not None)
+            row.remark.setText(_beside_field(error, name) if error else self._remarks.get(name, ""))
+            row.remark.setVisible(bool(row.remark.text()))
+            restyle(row.remark, "role", "problem" if error else "muted")
             restyle(self.fields[name], "faulty", error is not None)
             if error and row.fold:
                 row.fold.toggle.setChecked(True)

@@ -1,0 +1,1 @@
+"""The tab that evolves a formula from pairs."""

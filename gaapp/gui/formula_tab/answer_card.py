@@ -1,0 +1,159 @@
+"""The Answer card: the formula typeset, its verdict, its rivals, its tree, and its answers for new inputs."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal, SignalInstance
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
+
+from gaapp.api.formula import EXPORTS, FoundFormula
+from gaapp.data.table import shortened
+from gaapp.errors import InputError
+from gaapp.formula.numbers import number_text
+from gaapp.formula.rivals import MOST_RIVALS, Rival
+from gaapp.formula.trees import Number
+from gaapp.formula.verdicts import Verdict
+from gaapp.gui.formula_tab.state import Answer
+from gaapp.gui.formula_tab.tree_view import TreeView
+from gaapp.gui.formula_tab.typeset import TypesetView
+from gaapp.gui.threads import Task
+from gaapp.gui.widgets.basics import button, describe, label
+from gaapp.gui.widgets.layout import Card
+from gaapp.gui.widgets.message import Message, sentence
+
+_WAITING = "Press Start, and the best formula so far appears here."
+_WITHDRAWN = "The pairs have changed, so the verdict is withdrawn. Press Start to search again."
+
+
+class AnswerCard(Card):
+    settle = Signal(object)  # the inputs at which a rival disagrees
+    notified = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__("Answer")
+        self.found: FoundFormula | None = None
+        self.caption = label(role="muted")
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.copy_as = button("Copy as", purpose="Copy the formula for use elsewhere, with its constants in full.")
+        self.copy_as.setProperty("role", "menu")
+        self.copy_menu = QMenu(self)
+        for target, export in EXPORTS.items():
+            self.copy_menu.addAction(export.title).triggered.connect(partial(self._copy, target))
+        self.copy_as.setMenu(self.copy_menu)
+        self.header.insertWidget(1, self.caption, 1)
+
+        self.typeset = TypesetView()
+        self.tree = TreeView()
+        self.verdict = Message()
+        self.rivals = [_RivalRow(self.settle) for _ in range(MOST_RIVALS)]
+        self.input, self.output = QLineEdit(), QLineEdit(readOnly=True)
+        describe(self.input, "New input", "Type any input. With several inputs, put commas between them.")
+        describe(self.output, "Answer for the new input")
+        self.input.textChanged.connect(self._ask)
+        self.input_problem = label(role="problem", wrap=True)
+        self._asking = Task(self)
+        self._asking.failed.connect(self._show_refusal)
+        self._lay_out()
+        self.show_answer(None)
+
+    def show_answer(self, answer: Answer | None, caption: str = "", withdrawn: bool = False) -> None:
+        before, found = self.found, answer.found if answer else None
+        self.found = found
+        self.caption.setText(f"{caption}  ·  {found.arithmetic} arithmetic  ·  size {found.size}" if found else "")
+        self._show_verdict(found, withdrawn)
+        rivals = found.rivals if found and answer and answer.pairs is not None and not withdrawn else ()
+        for place, row in enumerate(self.rivals):
+            row.show_rival(rivals[place] if place < len(rivals) else None)
+        self.copy_as.setEnabled(found is not None)
+        if found is None or before is None or found.formula != before.formula:
+            self.typeset.show_formula(answer.svg if answer else "", found.text if found else _WAITING)
+            self.tree.show_formula(found.formula if found else None)
+            self.input.setPlaceholderText(", ".join(found.names) if found else "")
+            self._ask()
+
+    def _lay_out(self) -> None:
+        asking = QHBoxLayout()
+        asking.setSpacing(4)
+        asking.addWidget(label("F(", "heading"))
+        asking.addWidget(self.input, 2)
+        asking.addWidget(label(") =", "heading"))
+        asking.addWidget(self.output, 3)
+        asking.addSpacing(6)
+        asking.addWidget(self.copy_as)
+        left = QVBoxLayout()
+        left.addWidget(self.typeset, 1)
+        for widget in (self.verdict, *self.rivals):
+            left.addWidget(widget)
+        left.addLayout(asking)
+        left.addWidget(self.input_problem)
+        both = QHBoxLayout()
+        both.setSpacing(16)
+        both.addLayout(left, 2)
+        both.addWidget(self.tree, 1)
+        self.body.addLayout(both, 1)
+
+    def _show_verdict(self, found: FoundFormula | None, withdrawn: bool) -> None:
+        if found is None:
+            self.verdict.clear()
+        elif withdrawn:
+            self.verdict.show_note(_WITHDRAWN)
+        else:
+            show = {
+                Verdict.MATCH: self.verdict.show_success,
+                Verdict.UNCONFIRMED: self.verdict.show_warning,
+                Verdict.APPROXIMATE: self.verdict.show_note,
+            }[found.verdict]
+            show(f"{found.verdict.capitalize()}. {found.explanation}")
+
+    def _ask(self) -> None:
+        """On a thread, since a recurrence may have far to go."""
+        found, typed = self.found, self.input.text()
+        self._asking.cancel()
+        self.output.clear()
+        if found and typed.strip():
+            self._asking.start(lambda _: found.answer(typed), self._show_value)
+        else:
+            self.input_problem.hide()
+
+    def _show_value(self, text: str) -> None:
+        self.input_problem.hide()
+        self.output.setText(text)
+        self.output.setCursorPosition(0)
+
+    def _show_refusal(self, error: InputError) -> None:
+        self.input_problem.setText(sentence(InputError(error.cause, remedy=error.remedy)))
+        self.input_problem.show()
+
+    def _copy(self, target: str, *_: object) -> None:
+        try:
+            text = self.found.export(target) if self.found else ""
+        except InputError as error:
+            self._show_refusal(error)
+        else:
+            QGuiApplication.clipboard().setText(text)
+            self.notified.emit(f"Copied the formula as {EXPORTS[target].title}")
+
+
+class _RivalRow(QWidget):
+    def __init__(self, settle: SignalInstance) -> None:
+        super().__init__()
+        self._inputs: tuple[Number, ...] = ()
+        self.words = label(wrap=True)
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        purpose = "Add a row for this input. Type its true output and start again."
+        self.add = button("Add this pair", lambda: settle.emit(self._inputs), purpose, "quiet")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(9, 0, 0, 0)
+        row.addWidget(self.words, 1)
+        row.addWidget(self.add)
+
+    def show_rival(self, rival: Rival | None) -> None:
+        self.setVisible(rival is not None)
+        if rival:
+            self._inputs = rival.inputs
+            at, own, other = ", ".join(map(_brief, rival.inputs)), _brief(rival.value), _brief(rival.other_value)
+            self.words.setText(f"Rival: {shortened(rival.text, 80)} fits too, but gives F({at}) = {own}, not {other}.")
+
+
+def _brief(number: Number) -> str:
+    return shortened(number_text(number), 24) if isinstance(number, int) else f"{number:.6g}"

@@ -1,0 +1,48 @@
+"""What formulas look like beside the pairs. No Qt, since it is worked out on a thread."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gaapp.formula.evaluation import answers
+from gaapp.formula.numbers import as_float
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.trees import Formula
+
+_POINTS = 240
+_MOST_ROWS = 2000
+_MARGIN = 0.06  # of the inputs' span, on each side
+
+
+class Curve(NamedTuple):
+    """For one input, values by input. For several, predicted by given."""
+
+    x: np.ndarray
+    y: np.ndarray
+
+
+def curve_of(formula: Formula, pairs: Pairs) -> Curve:
+    if len(pairs.names) > 1:
+        shown = pairs[_some_rows(pairs)]
+        return Curve(shown.outputs, _values(formula, shown.exact_inputs))
+    inputs = _along(pairs, whole_steps=formula.is_whole or bool(formula.starts))
+    return Curve(inputs.astype(float), _values(formula, inputs[:, None]))
+
+
+def _along(pairs: Pairs, whole_steps: bool) -> np.ndarray:
+    """The given inputs, so that a curve is seen to pass through its hits, and others between and just beyond them."""
+    low, high = pairs.inputs.min(), pairs.inputs.max()
+    margin = _MARGIN * (high - low) or 1
+    between = np.linspace(low - margin, high + margin, _POINTS)
+    given = pairs[_some_rows(pairs)]
+    if whole_steps:
+        return np.array(sorted({*map(round, between.tolist()), *given.exact_inputs[:, 0].tolist()}), object)
+    return np.union1d(between, given.inputs[:, 0])
+
+
+def _some_rows(pairs: Pairs) -> np.ndarray:
+    return np.linspace(0, len(pairs) - 1, min(len(pairs), _MOST_ROWS)).astype(int)
+
+
+def _values(formula: Formula, inputs: np.ndarray) -> np.ndarray:
+    return np.array([np.nan if value is None else as_float(value) for value in answers(formula, inputs, strict=False)])

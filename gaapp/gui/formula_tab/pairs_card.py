@@ -1,0 +1,148 @@
+"""The Pairs card: a grid that grows as one types, its columns, and what is wrong in it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QWidget
+
+from gaapp.errors import InputError
+from gaapp.formula.numbers import number_text
+from gaapp.formula.trees import Number
+from gaapp.gui.formula_tab.pairs_model import PairsModel
+from gaapp.gui.formula_tab.sheet import Sheet
+from gaapp.gui.widgets.basics import Choice, button, describe, label
+from gaapp.gui.widgets.grid import Grid
+from gaapp.gui.widgets.layout import Card
+from gaapp.gui.widgets.message import Message
+from gaapp.gui.widgets.settings_form import LABEL_WIDTH
+
+_NARROWEST_COLUMN = 64
+_HINT = "Type or paste pairs such as 1=3, 2=5, or a sequence such as 1, 1, 2, 3, 5. Or drop a table."
+
+
+class PairsGrid(Grid):
+    def __init__(self, model: PairsModel) -> None:
+        super().__init__(model, "Pairs")
+        self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().sectionDoubleClicked.connect(self.rename)
+        self.name_editor = QLineEdit(self, accessibleName="Name of the column", alignment=Qt.AlignmentFlag.AlignRight)
+        self.name_editor.hide()
+        self.name_editor.editingFinished.connect(self._renamed)
+        self._renaming: int | None = None
+        self.add_command("Rename column", lambda: self.rename(max(self.currentIndex().column(), 0)), "Shift+F2")
+        self.add_command("Remove column", lambda: model.edit(self._without_current_column), "Ctrl+Shift+-")
+        model.columnsInserted.connect(self._share_width)
+        model.columnsRemoved.connect(self._share_width)
+        model.modelReset.connect(self._share_width)
+
+    def rename(self, column: int) -> None:
+        self.scrollTo(self.cells.index(max(self.rowAt(0), 0), column))
+        header = self.horizontalHeader()
+        place = QRect(header.sectionViewportPosition(column), 0, header.sectionSize(column), header.height())
+        self._renaming = column
+        self.name_editor.setGeometry(place.translated(header.pos()))
+        self.name_editor.setText(self.cells.title(column))
+        self.name_editor.selectAll()
+        self.name_editor.show()
+        self.name_editor.setFocus()
+
+    def cell_after_enter(self, row: int, column: int) -> tuple[int, int]:
+        """The next empty cell of this row or the one below, or else straight down."""
+        sheet = self.cells.contents
+        onward = [(row, right) for right in range(column + 1, sheet.width)]
+        onward += [(row + 1, below) for below in range(sheet.width)]
+        return next((cell for cell in onward if not sheet.text(*cell)), (row + 1, column))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        share = self.viewport().width() // self.cells.columnCount()
+        self.horizontalHeader().setDefaultSectionSize(max(share, _NARROWEST_COLUMN))
+
+    def _renamed(self) -> None:
+        column, self._renaming, name = self._renaming, None, self.name_editor.text().strip()
+        if self.name_editor.hasFocus():
+            self.setFocus()
+        self.name_editor.hide()
+        if column is not None and column < self.cells.columnCount() and name not in ("", self.cells.title(column)):
+            self.cells.edit(lambda: self.cells.contents.with_name(column, name))
+
+    def _without_current_column(self) -> Sheet:
+        if self.cells.contents.width == 2:
+            raise InputError("pairs need an input and an output", remedy="Press Delete to clear cells")
+        return self.cells.contents.without_column(max(self.currentIndex().column(), 0))
+
+
+class PairsCard(Card):
+    def __init__(self) -> None:
+        super().__init__("Pairs")
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        policy.setVerticalStretch(1)
+        self.setSizePolicy(policy)
+        self.model = PairsModel()
+        self.grid = PairsGrid(self.model)
+        self.grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.add_input = button("Add input", self._add_input, "Add a column for one more input.", "quiet")
+        self.clear = button("Clear", self._clear, "Empty the grid. Ctrl+Z brings the pairs back.", "quiet")
+        self.header.addWidget(self.add_input)
+        self.header.addWidget(self.clear)
+        self.problem = Message()
+        self._hint = label(_HINT, "muted", wrap=True)
+
+        self.output = Choice()
+        describe(self.output, "Output column", "The column that the formula should give. The others are its inputs.")
+        self.output.currentIndexChanged.connect(self._output_chosen)
+        self._output_row = QWidget()
+        row = QHBoxLayout(self._output_row)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(3)
+        row.addWidget(title := label("Output column"))
+        row.addWidget(self.output, 1)
+        title.setFixedWidth(LABEL_WIDTH)
+
+        self.body.addWidget(self.grid, 1)
+        for widget in (self._output_row, self._hint, self.problem):
+            self.body.addWidget(widget)
+        self.model.refused.connect(self.problem.show_problem)
+        self.model.edited.connect(self._follow_sheet)
+        self.model.modelReset.connect(self._follow_sheet)
+        self._follow_sheet()
+
+    def show_faults(self, faults: Sequence[InputError]) -> None:
+        if not faults:
+            self.problem.clear()
+            return
+        first, others = str(faults[0]), len({str(fault) for fault in faults}) - 1
+        more = f" {'One more cell is' if others == 1 else 'More cells are'} marked." if others else ""
+        self.problem.show_problem(first[:1].upper() + first[1:] + more)
+
+    def ask_for_output(self, inputs: Sequence[Number]) -> None:
+        """Add a row with these inputs, and wait for its output to be typed."""
+        sheet, texts = self.model.contents, [number_text(value) for value in inputs]
+        self.model.edit(lambda: sheet.with_cells(len(sheet), 0, [texts]))
+        self.grid.go_to(len(sheet), len(texts))
+        self.grid.edit(self.grid.currentIndex())
+
+    def _follow_sheet(self) -> None:
+        sheet = self.model.contents
+        self._hint.setVisible(not len(sheet))
+        self._output_row.setVisible(sheet.width > 2 or sheet.names != Sheet().names)
+        with QSignalBlocker(self.output):
+            self.output.clear()
+            self.output.addItems(sheet.names)
+            self.output.setCurrentIndex(sheet.width - 1)
+
+    def _output_chosen(self, column: int) -> None:
+        self.model.edit(lambda: self.model.contents.with_output(column))
+
+    def _add_input(self) -> None:
+        self.model.edit(self.model.contents.with_new_input)
+        self.grid.rename(self.model.contents.width - 2)
+
+    def _clear(self) -> None:
+        self.model.edit(Sheet)
+        self.grid.go_to(0, 0)

@@ -1,0 +1,63 @@
+"""The pairs grid's model: how typing and pasting change the sheet, and which cells are marked."""
+
+import re
+from collections.abc import Container
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from gaapp.errors import InputError
+from gaapp.gui.formula_tab.sheet import Sheet
+from gaapp.gui.widgets.basics import tooltip
+from gaapp.gui.widgets.grid import GridModel, Mark
+
+_SEVERAL_CELLS = re.compile(r"[=>→\t;]|,\s")  # typed into one cell; 1,5 alone may be meant as a decimal
+
+
+class PairsModel(GridModel):
+    contents: Sheet
+
+    def __init__(self) -> None:
+        super().__init__(Sheet())
+        self._faults: dict[tuple[int | None, int | None], InputError] = {}
+        self._missed: Container[int] = ()
+
+    def size(self) -> tuple[int, int]:
+        return len(self.contents) + 1, self.contents.width
+
+    def text(self, row: int, column: int) -> str:
+        return self.contents.text(row, column)
+
+    def title(self, column: int) -> str:
+        return self.contents.names[column]
+
+    def mark(self, row: int, column: int) -> Mark | None:
+        if fault := self._faults.get((row, column)):
+            return "danger", str(fault)
+        if column == self.contents.width - 1 and row in self._missed:
+            return "warning", "The formula on show misses this pair."
+        return None
+
+    def set_marks(self, faults: list[InputError], missed: Container[int]) -> None:
+        self._faults, self._missed = {(fault.row, fault.column): fault for fault in faults}, missed
+        self.refresh()
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.ToolTipRole:
+            kind = "The output" if section == self.contents.width - 1 else "An input"
+            return tooltip(f"{kind}, {self.title(section)}. Double-click to rename it.")
+        return super().headerData(section, orientation, role)
+
+    def with_cells(self, top: int, left: int, cells: list[list[str]]) -> Sheet:
+        if _SEVERAL_CELLS.search(cells[0][0]):
+            return self.with_pasted(top, left, cells[0][0])
+        return self.contents.with_cells(top, left, cells)
+
+    def with_pasted(self, top: int, left: int, text: str) -> Sheet:
+        return self.contents.with_pasted(top, left, text)
+
+    def with_cleared(self, blocks: list[tuple[range, range]]) -> Sheet:
+        return self.contents.with_cleared(blocks)
+
+    def without_rows(self, blocks: list[range]) -> Sheet:
+        return self.contents.without_rows(blocks)

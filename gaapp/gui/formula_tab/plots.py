@@ -1,0 +1,117 @@
+"""The two live plots."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.snapshot import FormulaSnapshot
+from gaapp.gui.formula_tab.curves import Curve
+from gaapp.gui.formula_tab.state import RUNNERS_UP
+from gaapp.gui.widgets.plot import Plot
+from gaapp.gui.widgets.series import Series
+
+_NO_CURVE = Curve(np.empty(0), np.empty(0))
+
+
+class _Plot(Plot):
+    def update_legend(self) -> None:
+        """Only what is on show, and what is drawn on top comes first."""
+        self.heading.set_keys([series.key for series in reversed(self.series) if series.key.name and len(series.x)])
+
+
+class PairsPlot(_Plot):
+    """The pairs under the candidates' curves or, for several inputs, predicted against given."""
+
+    def __init__(self) -> None:
+        super().__init__("Pairs and curves")
+        self._pairs: Pairs | None = None
+        self._several: bool | None = None
+        self._make_series(several=False)
+
+    def show_pairs(self, pairs: Pairs | None) -> None:
+        self._pairs = pairs
+        self._make_series(several=pairs is not None and len(pairs.names) > 1)
+        for series in self.series:
+            series.clear()
+        if pairs is None:
+            return
+        output = pairs.output_name
+        heights = _padded(pairs.outputs, 0.12)
+        if self._several:
+            self.set_labels(f"given {output}", f"predicted {output}")
+            self.given.set(heights, heights)
+            self.set_limits(heights, heights)
+        else:
+            self.set_labels(pairs.names[0], output)
+            self.given.set(pairs.inputs[:, 0], pairs.outputs)
+            self.set_limits(_padded(pairs.inputs, 0.03), heights)
+
+    def show_curves(self, curves: Sequence[Curve], missed: Sequence[int]) -> None:
+        """The chosen formula's first."""
+        for place, series in enumerate([self.chosen, *self.others]):
+            series.set(*(curves[place] if place < len(curves) else _NO_CURVE))
+        if self._pairs is not None and not self._several:
+            rows = np.asarray(missed, int)
+            self.missed.set(self._pairs.inputs[rows, 0], self._pairs.outputs[rows])
+        self.update_legend()
+
+    def show_guess(self, curve: Curve | None) -> None:
+        self.guess.set(*(curve or _NO_CURVE))
+        self.update_legend()
+
+    def _make_series(self, several: bool) -> None:
+        if several == self._several:
+            return
+        self._several = several
+        self.remove(*self.series)
+        self.title = "Predicted against given" if several else "Pairs and curves"
+        self.heading.set_title(self.title)
+        self.others: list[Series] = []
+        if several:
+            self.given = self.line("exact", "muted", width=1, dashed=True)
+            self.guess = self.dots("your guess", 1, size=6, opacity=0.7)
+            self.chosen = self.dots("answer", 0, opacity=0.85)
+            return
+        self.others = [self.line("", "muted", width=1, opacity=0.45) for _ in range(RUNNERS_UP)]
+        self.others[0].key = replace(self.others[0].key, name="runners-up")
+        self.guess = self.line("your guess", 1, width=1.5, dashed=True)
+        self.chosen = self.line("answer", 0, width=2.2)
+        self.given = self.dots("pairs", "text", size=8)
+        self.missed = self.dots("missed", 5, size=9)
+
+
+def _padded(values: np.ndarray, share: float) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    margin = share * (high - low) or share * abs(high) or 1
+    return low - margin, high + margin
+
+
+class ErrorPlot(_Plot):
+    def __init__(self) -> None:
+        super().__init__("Error by generation", "generation", floor=1e-300)
+        self.best = self.line("best", 0, remembered=True)
+        self.latest = self.dots("", 0, size=6)
+        self.exact = self.dots("no error", "success", size=9)
+        self.shown = self.mark()
+        self.pairs: Pairs | None = None  # that the errors are measured on
+
+    def clear(self) -> None:
+        self.shown.hide()
+        self.show_history(())
+
+    def show_history(self, snapshots: Sequence[FormulaSnapshot]) -> None:
+        """A logarithmic axis has no zero, so that is drawn just below the smallest error."""
+        generations = np.array([snapshot.generation for snapshot in snapshots], float)
+        errors = np.array([snapshot.best_error for snapshot in snapshots], float)
+        smallest = errors[(errors > 0) & np.isfinite(errors)].min(initial=np.inf)
+        power = math.floor(math.log10(max(smallest, 1e-290))) - 1 if smallest < np.inf else 0
+        self.item.getAxis("left").zero_at = power if (errors == 0).any() else None
+        for series in (self.best, self.latest, self.exact):
+            series.floor = 10.0**power
+        self.best.set(generations, errors)
+        self.latest.set(generations[-1:], errors[-1:])
+        self.exact.set(generations[errors == 0][:1], errors[errors == 0][:1])
+        self.update_legend()

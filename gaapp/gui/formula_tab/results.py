@@ -1,0 +1,117 @@
+"""The right side of the Formula tab: the answer, the candidates and the plots, all showing one formula."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from gaapp.formula.snapshot import Candidate, FormulaSnapshot
+from gaapp.gui.formula_tab.answer_card import AnswerCard
+from gaapp.gui.formula_tab.candidates import CandidateTable
+from gaapp.gui.formula_tab.plots import ErrorPlot, PairsPlot
+from gaapp.gui.formula_tab.state import Answer, FormulaState, answer_for
+from gaapp.gui.runner import Phase, Runner
+from gaapp.gui.threads import Task
+from gaapp.gui.widgets.layout import Card, Views, split
+
+_LIVE_MILLISECONDS = 150  # judging and typesetting more often would slow a run
+
+
+class Results(QWidget):
+    answer_changed = Signal()
+
+    def __init__(self, state: FormulaState, runner: Runner) -> None:
+        super().__init__()
+        self._state, self._runner = state, runner
+        self._snapshot: FormulaSnapshot | None = None
+        self._asked_for: object = None
+        self._judging = Task(self)
+        self._rest = QTimer(self, singleShot=True, interval=_LIVE_MILLISECONDS)
+        self._rest.timeout.connect(self._judge)
+        runner.phase_changed.connect(self._judge)
+
+        self.answer = AnswerCard()
+        self.leaders = CandidateTable("Leading candidates", "The leading formulas of each generation appear here.")
+        self.by_size = CandidateTable("Best of each size", "The best formula of each size appears here.")
+        for table in (self.leaders, self.by_size):
+            table.chosen.connect(self._choose)
+        self.curves, self.errors = PairsPlot(), ErrorPlot()
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        candidates = Views({"Candidates": self.leaders, "Best of each size": self.by_size})
+        right = split("candidates", down, {candidates: 11, Card("", self.errors): 9})
+        below = split("plots", across, {Card("", self.curves): 1, right: 1})
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(split("answer", down, {self.answer: 1, below: 2}))
+
+    def clear(self) -> None:
+        self._judging.cancel()
+        self._snapshot = self._asked_for = self._state.chosen = None
+        self._show_tables()
+        self.errors.clear()
+        self.show_answer(None)
+
+    def show_generation(self, snapshot: FormulaSnapshot) -> None:
+        self._snapshot = snapshot
+        self.errors.shown.setValue(snapshot.generation)
+        self.errors.shown.setVisible(not self._is_latest)
+        self._show_tables()
+        self._judge()
+        self._show_card()
+
+    def show_answer(self, answer: Answer | None) -> None:
+        self._state.answer = answer
+        self._show_card()
+        self._show_curves()
+        self.answer_changed.emit()
+
+    def show_pairs(self) -> None:
+        self.curves.show_pairs(self._state.pairs)
+        self.show_answer(self._state.answer)
+
+    @property
+    def _is_latest(self) -> bool:
+        progress = self._runner.progress
+        return not (progress and self._snapshot) or self._snapshot.generation == progress.generation
+
+    def _choose(self, candidate: Candidate) -> None:
+        if self._snapshot:
+            self._state.chosen = None if candidate == self._snapshot.best else candidate
+            self._show_tables()
+            self._judge()
+
+    def _show_tables(self) -> None:
+        snapshot = self._snapshot
+        selected = self._state.candidate_in(snapshot) if snapshot else None
+        self.leaders.show_candidates(snapshot.leaders if snapshot else (), selected)
+        self.by_size.show_candidates(snapshot.by_size if snapshot else (), selected)
+
+    def _judge(self) -> None:
+        """One at a time, and then whatever is wanted by then."""
+        snapshot, run = self._snapshot, self._runner.run
+        resting = self._rest.isActive() and self._runner.phase is Phase.RUNNING
+        if snapshot is None or run is None or self._judging.busy or resting:
+            return
+        candidate = self._state.candidate_in(snapshot)
+        if (wanted := (candidate, snapshot.leaders, snapshot.by_size)) != self._asked_for:
+            self._asked_for = wanted
+            self._rest.start()
+            self._judging.start(lambda _: answer_for(candidate, snapshot, run), self._judged)
+
+    def _judged(self, answer: Answer) -> None:
+        self.show_answer(answer)
+        self._judge()
+
+    def _show_card(self) -> None:
+        answer = self._state.answer
+        withdrawn = answer is not None and answer.pairs is not None and not self._state.answer_holds
+        self.answer.show_answer(answer, self._caption(), withdrawn)
+
+    def _caption(self) -> str:
+        if self._snapshot is None:
+            return "as it was saved" if self._state.answer and self._state.answer.pairs is None else "your guess"
+        if self._state.candidate_in(self._snapshot) != self._snapshot.best:
+            return "the candidate that you chose"
+        return "the best found" if self._is_latest else f"the best of generation {self._snapshot.generation:,}"
+
+    def _show_curves(self) -> None:
+        answer = self._state.answer if self._state.answer_holds else None
+        self.curves.show_curves(answer.curves if answer else (), answer.found.missed if answer else ())

@@ -1,0 +1,209 @@
+"""The Formula tab: it connects the pairs and the settings to a run, and the run to its results."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from gaapp.api.formula import FormulaProgress, FormulaRun, load_formula
+from gaapp.api.project import FormulaWork, SavedFormulaRun
+from gaapp.assets.examples import FORMULA_EXAMPLES
+from gaapp.errors import InputError
+from gaapp.formula.snapshot import FormulaSnapshot
+from gaapp.formula.typed import Grid
+from gaapp.gui.formula_tab.exports import formula_exports, history_export
+from gaapp.gui.formula_tab.pairs_card import PairsCard
+from gaapp.gui.formula_tab.results import Results
+from gaapp.gui.formula_tab.search_card import SearchCard
+from gaapp.gui.formula_tab.sheet import Sheet, example_sheet, sheet_of_file, sheet_of_pairs
+from gaapp.gui.formula_tab.state import Answer, FormulaState, Misses, read_sheet, sound_pairs
+from gaapp.gui.formula_tab.typeset import typeset
+from gaapp.gui.runner import Build
+from gaapp.gui.tab import Export, Tab
+from gaapp.gui.threads import Task
+from gaapp.gui.widgets.basics import counted
+from gaapp.settings.formula import FormulaSettings
+
+_MOST_CELLS_READ_AT_ONCE = 1000  # more are read on a thread
+
+
+class FormulaTab(Tab):
+    def __init__(self) -> None:
+        super().__init__()
+        self.state = FormulaState()
+        self.pairs = PairsCard()
+        self.search = SearchCard()
+        self.form = self.search.form
+        self.results = Results(self.state, self.runner)
+        self._reading = Task(self)
+        self._repeats = False
+        self.arrange([self.pairs, self.search], self.results)
+
+        self.pairs.model.edited.connect(self._sheet_edited)
+        self.form.changed.connect(self._settings_edited)
+        self.search.guess_scored.connect(self._show_guess)
+        self.results.answer_changed.connect(self._mark_cells)
+        self.results.answer.settle.connect(self.pairs.ask_for_output)
+        self.results.answer.notified.connect(self.notified)
+        self._read_sheet()
+
+    # Running
+
+    def prepare(self) -> Build:
+        settings, sheet, reading = self.form.checked(), self.state.sheet, self.state.reading
+        if reading:
+            sound_pairs(reading)
+        return lambda: FormulaRun(sound_pairs(reading or read_sheet(sheet, settings.repeats)), settings)
+
+    def is_current(self, run: FormulaRun) -> bool:
+        return run.settings == self.form.settings and run.pairs == self.state.pairs
+
+    def show_run(self, run: FormulaRun | None) -> None:
+        if self.results.errors.pairs != (pairs := run.pairs if run else None):
+            self.forget_earlier_runs()
+        self.results.errors.pairs = pairs
+        self.results.clear()
+        self._show_guess()
+
+    def show_progress(self, progress: FormulaProgress) -> None:
+        self.results.errors.show_history(progress.history.snapshots)
+
+    def show_generation(self, snapshot: FormulaSnapshot) -> None:
+        self.results.show_generation(snapshot)
+
+    def status_detail(self) -> str:
+        if not (progress := self.runner.progress) or not progress.generation:
+            return ""
+        latest = progress.history.snapshots[-1]
+        tried = f"{counted(latest.formulas_tried, 'formula')} tried"
+        return f"{latest.stage}  ·  {tried}" if self.runner.active else tried
+
+    def show_problem(self, error: InputError) -> None:
+        """A fault of the grid is on show already, so go to its cell."""
+        reading = self.state.reading
+        if reading and reading.pairs is None and (error in reading.faults or not len(self.state.sheet)):
+            self.pairs.show_faults([error, *reading.faults])
+            self.pairs.grid.go_to(error.row or 0, error.column or 0)
+        else:
+            super().show_problem(error)
+
+    # Files
+
+    @property
+    def shows_example(self) -> bool:
+        return self.state.shows_example or not len(self.state.sheet)
+
+    def open_example(self, name: str) -> None:
+        self.state.example = name
+        self._replace(example_sheet(name), FormulaSettings.of(**FORMULA_EXAMPLES[name].settings))
+
+    def open_files(self, paths: list[Path]) -> None:
+        path = paths[0]
+        if len(paths) > 1:
+            self.message.show_problem("The Formula tab takes one file at a time.")
+        elif path.suffix.lower() == ".json":
+            self.task.start(lambda _: _saved_answer(path), self._show_saved, f"Opening {path.name}…")
+        else:
+            self.task.start(lambda report: sheet_of_file(path, report), self._show_table, f"Reading {path.name}…")
+
+    def exports(self) -> list[Export]:
+        found = self.state.answer.found if self.state.answer else None
+        if found and self.result and self.result.formula == found.formula:
+            found = self.result  # it also tells of its run
+        snapshots = self.runner.progress.history.snapshots if self.runner.progress else ()
+        return [*formula_exports(found), history_export(snapshots)]
+
+    def pictures(self) -> list[QWidget]:
+        return [*self.plots(), self.results.answer.tree]
+
+    def data_words(self) -> list[str] | None:
+        return self.state.data_words(self.runner.run.pairs)
+
+    def project_part(self) -> FormulaWork:
+        run, sheet = self.runner.run, self.state.sheet
+        return FormulaWork(self.form.settings, sheet.names, sheet.columns, SavedFormulaRun.of(run) if run else None)
+
+    def open_part(self, part: FormulaWork) -> None:
+        if part.columns:
+            sheet = Sheet(part.names, part.columns)
+        else:
+            sheet = sheet_of_pairs(part.run.pairs) if part.run else Sheet()
+        self.state.example = None
+        self._replace(sheet, part.settings)
+        if part.run:
+            self.reopen(part.run.reopened)
+
+    def _show_table(self, table: tuple[Sheet, str]) -> None:
+        sheet, how_it_was_read = table
+        self._replace(sheet, FormulaSettings.of())
+        self.message.show_note(how_it_was_read)
+
+    def _show_saved(self, answer: Answer) -> None:
+        self.clear_run()
+        self.results.show_answer(answer)
+        self.message.show_note(
+            "This verdict is about the pairs that the formula was found on, not those in the grid.",
+            {"Try it on these": lambda: self._guess(answer.found.text)},
+        )
+
+    def _guess(self, text: str) -> None:
+        self.clear_run()
+        self.message.clear()
+        self.form.change(guess=text)
+
+    def _replace(self, sheet: Sheet, settings: FormulaSettings) -> None:
+        """What was in the grid is one undo away."""
+        self.task.cancel()
+        self.message.clear()
+        self.clear_run()
+        self.form.set_settings(settings)
+        self.pairs.model.replace_all(sheet)
+
+    # Editing
+
+    def _sheet_edited(self) -> None:
+        self.state.sheet = self.pairs.model.contents
+        if self.runner.active:
+            self.runner.stop()
+        self._read_sheet()
+        self.edited()
+
+    def _settings_edited(self) -> None:
+        if self.form.settings.repeats != self._repeats:
+            self._read_sheet()
+        else:
+            self.search.score_guess(self.state.pairs)
+        self.edited()
+
+    def _read_sheet(self) -> None:
+        sheet, self._repeats = self.state.sheet, self.form.settings.repeats
+        self._reading.cancel()
+        if len(sheet) * sheet.width <= _MOST_CELLS_READ_AT_ONCE:
+            self._show_reading(read_sheet(sheet, self._repeats))
+        else:
+            self._show_reading(None)
+            self._reading.start(lambda _, repeats=self._repeats: read_sheet(sheet, repeats), self._show_reading)
+
+    def _show_reading(self, reading: Grid | None) -> None:
+        self.state.reading = reading
+        self.pairs.show_faults(reading.faults if reading else ())
+        self.results.show_pairs()
+        self.search.score_guess(self.state.pairs)
+        self.check_currency()
+
+    def _show_guess(self) -> None:
+        """Until there is a run or a saved formula to show, the guess is the answer."""
+        guess, answer = self.search.guess, self.state.answer
+        stands_in = self.runner.run is None and (answer is None or answer.pairs is not None)
+        self.results.curves.show_guess(guess.curves[0] if guess and not stands_in else None)
+        if stands_in:
+            self.results.show_answer(guess)
+
+    def _mark_cells(self) -> None:
+        reading, answer = self.state.reading, self.state.answer
+        missed = Misses(reading.rows, answer.found.missed) if reading and answer and self.state.answer_holds else ()
+        self.pairs.model.set_marks(reading.faults if reading else [], missed)
+
+
+def _saved_answer(path: Path) -> Answer:
+    found = load_formula(path)
+    return Answer(found, typeset(found.latex))

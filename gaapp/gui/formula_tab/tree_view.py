@@ -1,0 +1,94 @@
+"""A formula drawn as the tree that evolution works on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from gaapp.formula.operators import CONSTANT
+from gaapp.formula.printer import node_label
+from gaapp.formula.trees import Formula, Node
+from gaapp.gui.theme import theme
+from gaapp.gui.widgets.picture import save_picture
+
+_NODE_HEIGHT, _LEVEL_HEIGHT, _SPACE, _LONGEST_LABEL = 26.0, 42.0, 10.0, 110.0
+_SIGNS = {"*": "×", "/": "÷", "-": "−"}
+
+
+@dataclass
+class _Bubble:
+    node: Node
+    text: str
+    box: QRectF
+    below: list["_Bubble"]
+
+    def all(self) -> list["_Bubble"]:
+        return [self, *(bubble for child in self.below for bubble in child.all())]
+
+
+class TreeView(QWidget):
+    title = "Tree"
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="The formula's tree", minimumWidth=120)
+        self.bubbles: list[_Bubble] = []
+        theme.changed.connect(self.update)
+
+    def show_formula(self, formula: Formula | None) -> None:
+        self.bubbles = self._placed(formula.tree, formula, 0, 0)[0].all() if formula else []
+        self.update()
+
+    def save(self, path: Path) -> None:
+        save_picture(path, self, self._draw)
+
+    def sizeHint(self) -> QSize:
+        return QSize(280, 120)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._draw(painter)
+
+    def _placed(self, node: Node, formula: Formula, left: float, top: float) -> tuple[_Bubble, float]:
+        """The node above the middle of its operands, and where the next subtree may begin."""
+        text = node_label(node, formula)
+        if node.code == CONSTANT and len(text) > 8:
+            text = f"{node.value:.5g}" if abs(node.value) < 1e300 else text
+        metrics = QFontMetricsF(self.font())
+        text = metrics.elidedText(_SIGNS.get(text, text), Qt.TextElideMode.ElideRight, _LONGEST_LABEL)
+        width = max(metrics.horizontalAdvance(text) + 14, _NODE_HEIGHT)
+        below, right = [], left
+        for operand in (node.negated,) if node.negated else node.operands:
+            child, right = self._placed(operand, formula, right, top + _LEVEL_HEIGHT)
+            below.append(child)
+        middle = sum(child.box.center().x() for child in below) / len(below) if below else left
+        box = QRectF(max(middle - width / 2, left), top, width, _NODE_HEIGHT)
+        return _Bubble(node, text, box, below), max(right, box.right() + _SPACE)
+
+    def _draw(self, painter: QPainter) -> None:
+        if not self.bubbles:
+            return
+        whole = QRectF()
+        for bubble in self.bubbles:
+            whole |= bubble.box.adjusted(-3, -3, 3, 3)
+        scale = min(1.15, self.width() / whole.width(), self.height() / whole.height())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        font = self.font()
+        painter.translate(QPointF(self.width(), self.height()) / 2)
+        painter.scale(scale, scale)
+        painter.translate(-whole.center())
+        painter.setPen(QPen(theme.colour("outline"), 1.3))
+        for bubble in self.bubbles:
+            for child in bubble.below:
+                painter.drawLine(bubble.box.center(), child.box.center())
+        for bubble in self.bubbles:
+            kind = "accent" if bubble.below else "warning" if bubble.node.code == CONSTANT else "success"
+            painter.setPen(QPen(theme.colour(kind, 0.7), 1))
+            painter.setBrush(theme.colour(f"{kind}_wash"))
+            radius = _NODE_HEIGHT / 2 if bubble.below else 5
+            painter.drawRoundedRect(bubble.box, radius, radius)
+            painter.setPen(theme.colour("text"))
+            font.setItalic(kind == "success")  # or the input x looks like a times sign
+            painter.setFont(font)
+            painter.drawText(bubble.box, Qt.AlignmentFlag.AlignCenter, bubble.text)
