@@ -10,6 +10,7 @@ import numpy as np
 
 from gaapp.api.formula_result import FORMULA_SUFFIXES, FoundFormula, arithmetics, judge_guess, load_formula
 from gaapp.assets.examples import FORMULA_EXAMPLES, find_example
+from gaapp.data.files import read_table
 from gaapp.errors import InputError
 from gaapp.evolution.run import Checkpoint, Progress, Run, Search, Stop
 from gaapp.formula.classic.state import ClassicFormulaState
@@ -18,7 +19,9 @@ from gaapp.formula.guided.state import GuidedState
 from gaapp.formula.operators import Arithmetic
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import FormulaSnapshot
+from gaapp.formula.tables import table_inputs, table_pairs
 from gaapp.settings.formula import FormulaSettings
+from gaapp.settings.reading import TableSettings
 from gaapp.storage.formula_exports import EXPORTS
 
 __all__ = [
@@ -33,6 +36,7 @@ __all__ = [
     "find_formula",
     "judge_guess",
     "load_formula",
+    "load_inputs",
     "load_pairs",
 ]
 
@@ -67,6 +71,15 @@ class FormulaRun(Run[FormulaState, FormulaSnapshot]):
         found = FoundFormula.of(last.best.formula, self.pairs, self.settings, last.leaders + last.by_size)
         return replace(found, stop=now.stop, generations=now.generation, seconds=now.seconds)
 
+    def history_table(self) -> tuple[list[str], list[list[Any]]]:
+        """A header and a row for each generation that the history holds."""
+        header = ["generation", "stage", "formulas tried", "best error", "formula", "hits", "error", "size"]
+        rows = []
+        for each in self.progress.history.snapshots:
+            best = [each.best.text, each.best.hits, each.best.error, each.best.size]
+            rows.append([each.generation, each.stage, each.formulas_tried, each.best_error, *best])
+        return header, rows
+
 
 def find_formula(x: Any, y: Any = None, names: Sequence[str] | None = None, **settings: Any) -> FoundFormula:
     """Search until a formula matches or a limit is reached.
@@ -90,12 +103,13 @@ def load_pairs(
     path: str | os.PathLike[str], target: str | None = None, ignore: Sequence[str] = (), **reading: Any
 ) -> Pairs:
     """Pairs from a table. `target` names the column of outputs, and `reading` takes the settings of `TableSettings`."""
-    from gaapp.data.files import read_table
-    from gaapp.formula.tables import table_pairs
-    from gaapp.settings.reading import TableSettings
-
     ignore = [ignore] if isinstance(ignore, str) else ignore
     return table_pairs(read_table(path, TableSettings.of(**reading)), target, ignore)
+
+
+def load_inputs(path: str | os.PathLike[str], names: Sequence[str], **reading: Any) -> np.ndarray:
+    """Rows for `predict` from a table: the columns with these names or, where it has no header, the first ones."""
+    return table_inputs(read_table(path, TableSettings.of(**reading)), names)
 
 
 def example_pairs(name: str) -> Pairs:

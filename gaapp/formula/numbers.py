@@ -14,6 +14,7 @@ LARGEST_EXACT_FLOAT = 2**53
 MINUS_SIGNS = str.maketrans("−–—‒﹣－", "------")
 
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,5})?")
+_BLUR = 1e-13
 _MOST_DIGITS = 10  # with more, rounding matters less than RELATIVE_TOLERANCE
 
 
@@ -72,9 +73,10 @@ def tolerances(values: np.ndarray, places: np.ndarray | None = None, exact: bool
     nonzero = size > 0
     if not nonzero.any():
         return np.zeros(len(values))
-    least = RELATIVE_TOLERANCE * size + 1e-14 * np.median(size[nonzero])
     if exact:
-        return least
+        return RELATIVE_TOLERANCE * np.maximum(size, 1)
+    # Beside 0.7, an output of 0 or 1e-16 is a zero that rounding has blurred.
+    least = RELATIVE_TOLERANCE * size + _BLUR * size[size > _BLUR * size.max()].min()
     first = np.floor(np.log10(size, where=nonzero, out=np.full(len(size), -np.inf)))
     last = _shortest_places(size, first) if places is None else places
     digits = np.where(nonzero, first, 0) - last + 1

@@ -61,7 +61,7 @@ def probes(pairs: Pairs, reach: int = 40) -> np.ndarray:
         spread = np.random.default_rng(0).integers(0, 10, (reach, len(low))).astype(object)
         new = np.vstack([low + steps, high + steps, high + spread, 2 * high + steps])
     else:
-        shares = np.random.default_rng(0).uniform(0, np.linspace(1, 3, reach)[:, None], (reach, len(low)))
+        shares = np.random.default_rng(0).uniform(0, np.geomspace(1, 10, reach)[:, None], (reach, len(low)))
         new = np.vectorize(lambda value: plain(float(f"{value:.3g}")), [object])(low + (high - low) * shares)
     return new[[not np.all(inputs == probe.astype(float), axis=1).any() for probe in new]]
 

@@ -152,6 +152,8 @@ def _whole_division(code: int, left: _Form, right: _Form, writer: Writer) -> Ter
         return number(exact_operation(code, int(dividend), int(divisor)) or 0)
     if is_negative(left.terms):
         return scaled(_whole_division(code, _negated(left, writer), right, writer), -1)
+    if is_negative(right.terms) and code == op.DIVIDE and min(left.terms.values(), default=0) < 0:
+        return _whole_division(code, _negated(left, writer), _negated(right, writer), writer)
     if is_negative(right.terms):
         return scaled(_whole_division(code, left, _negated(right, writer), writer), -1 if code == op.DIVIDE else 1)
     if divisor is None:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from gaapp.data.cells import Cells
-from gaapp.data.table import Table
+from gaapp.data.table import Table, counted, listed
 from gaapp.errors import InputError
-from gaapp.formula.given import given_pairs
+from gaapp.formula.given import default_names, given_pairs
 from gaapp.formula.numbers import LARGEST_EXACT_FLOAT, number_text
 from gaapp.formula.pairs import Pairs
 
@@ -17,7 +17,33 @@ _MOST_ROWS_AS_TYPED = 10_000  # in a longer column, the floats alone show how ma
 
 
 def table_pairs(table: Table, target: str | None = None, ignore: Sequence[str] = ()) -> Pairs:
-    """The output is the column `target`, or one named like an output, or the last. A lone column is a sequence."""
+    """A lone column is a sequence."""
+    inputs, output, notes = chosen_columns(table, target, ignore)
+    values = _numbers(table, output)
+    columns = {table.names[column] if table.named else column: _numbers(table, column) for column in inputs}
+    output_name = table.names[output] if table.named else None
+    pairs = given_pairs(columns or range(1, len(table) + 1), values, output_name=output_name)
+    return replace(pairs, notes=notes)
+
+
+def table_inputs(table: Table, names: Sequence[str]) -> np.ndarray:
+    """Columns go by name. Where the table or the formula has no names of its own they go by position, output or not."""
+    by_name = [table.find(name) for name in names]
+    if table.named and (None not in by_name or tuple(names) != default_names(len(names))):
+        columns = [table.index(name) for name in names]
+    else:
+        inputs, output, _ = chosen_columns(table)
+        columns = inputs if len(inputs) == len(names) else sorted([*inputs, output])
+        if len(columns) != len(names):
+            cause = f"it has {counted(len(columns), 'column')} of numbers, but the formula's inputs are {listed(names)}"
+            raise InputError(cause, table.name, "Name the columns after the inputs")
+    return np.column_stack([_numbers(table, column) for column in columns])
+
+
+def chosen_columns(
+    table: Table, target: str | None = None, ignore: Sequence[str] = ()
+) -> tuple[list[int], int, tuple[str, ...]]:
+    """The inputs, the output, and notes. The output is the column `target`, one named like an output, or the last."""
     ignored = {table.index(name, "ignore") for name in ignore}
     row_names = [name for name in table.names if table.declared.get(name) == "index"]
     ignored |= {table.index(name) for name in row_names}
@@ -28,21 +54,17 @@ def table_pairs(table: Table, target: str | None = None, ignore: Sequence[str] =
     named = [column for column in usable if table.names[column].lower() in _OUTPUT_NAMES]
     output = table.index(target, "target") if target else (named or usable)[-1]
     inputs = [column for column in usable if column != output]
-    values = _numbers(table, output)
-    columns = {table.names[column] if table.named else column: _numbers(table, column) for column in inputs}
-    output_name = table.names[output] if table.named else None
-    pairs = given_pairs(columns or range(1, len(table) + 1), values, output_name=output_name)
     left_out = [f"Column {table.names[column]!r} has no numbers and is left out" for column in textual]
     left_out += [f"Column {name!r} numbers the rows and is left out" for name in row_names]
-    return replace(pairs, notes=(*table.notes, *left_out))
+    return inputs, output, (*table.notes, *left_out)
 
 
 def table_cells(table: Table) -> list[list[str]]:
     """Rows of text for a grid, with decimal points whatever the table had. Words stay, to be marked there."""
-    return [list(row) for row in zip(*map(_texts, table.columns), strict=True)]
+    return [list(row) for row in zip(*map(cell_texts, table.columns), strict=True)]
 
 
-def _texts(cells: Cells) -> list[str]:
+def cell_texts(cells: Cells) -> list[str]:
     return [
         cells.text(row) if value is None else number_text(value) if isinstance(value, int | float) else str(value)
         for row, value in enumerate(cells.exact())

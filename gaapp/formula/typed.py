@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gaapp.data.files import read_pasted
 from gaapp.errors import InputError
 from gaapp.formula.given import cell_number, checked_names, default_names, given_pairs
 from gaapp.formula.numbers import MINUS_SIGNS, typed_number
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.tables import table_cells
+from gaapp.settings.reading import TableSettings
 
 Rows = list[list[str]]
 
@@ -131,10 +134,6 @@ def _numbered(terms: list[str]) -> Rows:
 
 
 def _table_cells(text: str) -> tuple[tuple[str, ...] | None, Rows]:
-    from gaapp.data.files import read_pasted
-    from gaapp.formula.tables import table_cells
-    from gaapp.settings.reading import TableSettings
-
     # Among pairs, 1,3 is an input and its output rather than a decimal.
     only_commas = "," in text and "\t" not in text and ";" not in text
     table = read_pasted(text, TableSettings.of(separator="comma" if only_commas else None))

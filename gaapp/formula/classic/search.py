@@ -55,13 +55,13 @@ class ClassicSearch:
         done = state.snapshot.generation if state else 0
         trees = Trees.empty(self.settings.population, Arithmetic.WHOLE, self._width)
         if state is None or done % self.settings.restart_interval == 0 or self._is_stuck_on_a_fit(state):
-            stage = "random trees"
+            stage = "Random trees"
             self._start_afresh(trees, rng)
         else:
-            stage = "evolution"
+            stage = "Evolution"
             breeding.breed(state.trees.arrays, state.ranking, trees.arrays, self._rules, rng)
             if done % self.settings.upkeep_interval == 0:
-                stage = "upkeep"
+                stage = "Upkeep"
                 breeding.renew(*trees.arrays, self._duplicate_or_large(trees), self._rules, rng)
         keys = np.array(rank_keys(*self._scores(trees, checkpoint).T, trees.lengths))
         ranking = np.lexsort(keys[::-1])

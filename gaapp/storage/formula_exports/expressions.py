@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from gaapp.errors import InputError
 from gaapp.formula import operators as op
+from gaapp.formula.domain import real_constant
 from gaapp.formula.numbers import number_text
 from gaapp.formula.operators import Precedence
 from gaapp.formula.printer import Written, bracketed, formula_text
@@ -23,7 +24,7 @@ class Language:
     inputs: Sequence[str]
     earlier: Callable[[int], str]
     pi: str
-    simple_power: str | None  # for an exponent that is a positive constant, which needs no special cases
+    simple_power: str | None  # for a power that can be neither 0^0 nor, in whole arithmetic, a fraction
     number: Callable[[Number], str] = number_text
 
     def expression(self, formula: Formula) -> str:
@@ -47,7 +48,7 @@ class Language:
         return template.format(left, right), precedence
 
     def _template(self, node: Node, formula: Formula) -> str:
-        if node.code == op.POWER and self.simple_power and node.operands[1].value > 0:
+        if node.code == op.POWER and self.simple_power and _is_simple_power(node, formula.is_whole):
             return self.simple_power
         return getattr(op.OPERATORS[node.code].spelling(formula.arithmetic), self.name)
 
@@ -58,6 +59,11 @@ class Language:
             return self.earlier(node.code - op.EARLIER), Precedence.ATOM
         text = self.pi if node.value == math.pi else self.number(node.value)
         return text, Precedence.SIGN if text.startswith("-") else Precedence.ATOM
+
+
+def _is_simple_power(node: Node, whole: bool) -> bool:
+    base, exponent = node.operands
+    return exponent.value > 0 if whole else bool(real_constant(exponent) or real_constant(base))
 
 
 def identifiers(names: Sequence[str], reserved: Collection[str]) -> tuple[str, ...]:

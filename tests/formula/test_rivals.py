@@ -1,0 +1,31 @@
+import math
+
+import pytest
+
+from gaapp.formula.given import given_pairs
+from gaapp.formula.judging import judged
+from gaapp.formula.operators import Arithmetic
+from gaapp.formula.parser import parse_guess
+from gaapp.formula.rivals import rivals_of
+
+
+def rivals(pairs, *texts, arithmetic=Arithmetic.WHOLE):
+    candidates = [judged(parse_guess(text, pairs, arithmetic), pairs) for text in texts]
+    return rivals_of(candidates[0], candidates, pairs)
+
+
+def test_a_rival_comes_with_the_nearest_input_that_settles_it():
+    found = rivals(given_pairs([0, 1, 2], [1, 2, 4]), "2^x", "2 f(x-1)", "x(x+1)/2 + 1", "(x*x + x)/2 + 1", "x + 1")
+    assert [(rival.inputs, rival.value, rival.other_value) for rival in found] == [((3,), 7, 8)]
+
+
+def test_real_rivals_differ_by_more_than_the_digits_given():
+    pairs = given_pairs([0.01, 0.05, 0.1], ["0.010", "0.050", "0.100"])
+    (rival,) = rivals(pairs, "x", "1.001 x", "tanh(x)", arithmetic=Arithmetic.REAL)
+    (x,) = rival.inputs
+    assert (rival.value, rival.other_value) == pytest.approx((math.tanh(x), x))
+    assert x - rival.value > 0.002
+
+
+def test_a_formula_that_misses_has_no_rivals():
+    assert rivals(given_pairs([0, 1, 2], [1, 2, 4]), "x + 1", "2^x") == ()

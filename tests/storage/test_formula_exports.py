@@ -1,0 +1,156 @@
+"""Each export is run by the tool that it is for, and must give gaapp's own values."""
+
+import ctypes
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import sympy
+
+from gaapp.errors import InputError
+from gaapp.formula.evaluation import answers
+from gaapp.formula.operators import NO_VALUE, Arithmetic
+from gaapp.formula.parser import parse
+from gaapp.storage.formula_exports import EXPORTS
+
+WHOLE, REAL = Arithmetic
+AWKWARD = ("E", "gamma", "lambda", "mass (kg)", "mass_kg", "x1", "x10", "f", "int", "M_PI", "NAN", "math", "pi", "2nd")
+AWKWARD += ('say "hi"', "it's", "two\nlines", "*/ end", "<b>bold</b>", "=1+1", "back\\", "größe", "θ", "{0}", "power")
+
+WHOLE_ROWS = [(x, y) for x in (-7, -1, 0, 2, 9) for y in (-2, 0, 3)]
+REAL_ROWS = [(x, y) for x in (-1.5, 0, 0.7, 3) for y in (-2, 0, 0.25)]
+TERMS = [(x,) for x in (5, 6, 7, 30)]
+
+
+def with_awkward_names(arithmetic):
+    plain = [f"v{number}_" for number in range(len(AWKWARD))]
+    formula = parse(" + ".join(f"{weight}*{name}^2" for weight, name in enumerate(plain, 2)), arithmetic, tuple(plain))
+    return replace(formula, names=AWKWARD), [tuple(range(1, len(AWKWARD) + 1))]
+
+
+def case(text, arithmetic, rows):
+    return parse(text, arithmetic, ("x", "y")[: len(rows[0])]), rows
+
+
+CASES = {
+    "division": case("x / y * 100 + x % y", WHOLE, WHOLE_ROWS),
+    "nested division": case("50 * (x % 4) / (x / -2 - y) - -x % (y % 2 + 5)", WHOLE, WHOLE_ROWS),
+    "whole powers": case("x^y - (-x^2) + (-2)^3 * (x^2)^3 + 2^y^2", WHOLE, WHOLE_ROWS),
+    "wide constants": case("100000 * 100000 * x", WHOLE, WHOLE_ROWS),
+    "fibonacci": case("f(x-1) + f(x-2), f(5) = 5, f(6) = 8", WHOLE, TERMS),
+    "recurrence with x": case("x - 3 f(x-2) / 2, f(-1) = -4, f(0) = 9", WHOLE, TERMS),
+    "gravity": case("6.674e-11 * x / y^2 + 1 / 2 * 1e-12", REAL, REAL_ROWS),
+    "functions": case("sqrt(x) + exp(-x^2) * sin(pi y) - cos(x) / tanh(abs(y) + 1) + log(x + 1)", REAL, REAL_ROWS),
+    "real powers": case("x^y - x^(1/3) + 1e24^-1", REAL, REAL_ROWS),
+    "constant": case("-2.5", REAL, REAL_ROWS),
+    "real recurrence": case("1.05 f(x-1) + 1 / x, f(5) = 100", REAL, TERMS),
+    "whole names": with_awkward_names(WHOLE),
+    "real names": with_awkward_names(REAL),
+}
+# Symbolic algebra cancels, and knows nothing of where a recurrence starts.
+NO_VALUE_CASES = {
+    "gap": case("1 / (1 / x) + (1 / y)^0 + exp(log(x + 1))", REAL, REAL_ROWS),
+    "before the start": case("2 f(x-1), f(5) = 1", WHOLE, [(4,), (6,)]),
+    "between terms": case("2 f(x-1), f(5) = 1", REAL, [(4,), (5.5,), (6,)]),
+}
+
+
+def each(cases):
+    return pytest.mark.parametrize(("formula", "rows"), cases.values(), ids=cases)
+
+
+def assert_same(values, formula, rows):
+    expected = answers(formula, np.array(rows, object))
+    if formula.is_whole:
+        assert values == expected
+    else:
+        np.testing.assert_allclose(values, np.array(expected, float), rtol=1e-12)
+
+
+@each(CASES | NO_VALUE_CASES | {"exact": case("3^x", WHOLE, [(50,)])})
+def test_python_runs_where_nothing_is_installed(formula, rows):
+    program = EXPORTS["python"].write(formula) + f"import json; print(json.dumps([f(*row) for row in {rows}]))"
+    printed = subprocess.run([sys.executable, "-I", "-S", "-c", program], capture_output=True, check=True).stdout
+    assert_same(json.loads(printed), formula, rows)
+
+
+def compiled(formula, folder):
+    (folder / "f.c").write_text(EXPORTS["c"].write(formula))
+    flags = ["-Wall", "-Werror", "-pedantic", "-shared", "-fPIC"]
+    subprocess.run(["cc", *flags, "f.c", "-o", "f.so", "-lm"], cwd=folder, check=True)
+    function = ctypes.CDLL(str(folder / "f.so")).f
+    function.restype = ctypes.c_int64 if formula.is_whole else ctypes.c_double
+    function.argtypes = [function.restype] * len(formula.names)
+    return lambda *row: None if (value := function(*row)) == NO_VALUE else value
+
+
+needs_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+
+
+@needs_compiler
+@each(CASES | NO_VALUE_CASES)
+def test_c(formula, rows, tmp_path):
+    function = compiled(formula, tmp_path)
+    assert_same([function(*row) for row in rows], formula, rows)
+
+
+@needs_compiler
+def test_c_gives_no_value_rather_than_overflow(tmp_path):
+    function = compiled(parse("3^x", WHOLE), tmp_path)
+    assert [function(39), function(40)] == [3**39, None]
+
+
+@each(CASES)
+def test_sympy(formula, rows):
+    read, symbols = sympy.sympify(EXPORTS["sympy"].write(formula)), [sympy.Symbol(name) for name in formula.names]
+    if formula.starts:
+        (equation, known), known = read, dict(read[1])
+        for x in range(formula.first_input + len(formula.starts), rows[-1][0] + 1):
+            known[equation.lhs.subs(symbols[0], x)] = equation.rhs.subs(symbols[0], x).xreplace(known)
+        values = [known[equation.lhs.subs(symbols[0], x)] for (x,) in rows]
+    else:
+        rows = [row for row, value in zip(rows, answers(formula, np.array(rows)), strict=True) if value is not None]
+        values = [read.xreplace(dict(zip(symbols, sympy.sympify(row), strict=True))) for row in rows]
+    assert_same([value if formula.is_whole else float(value) for value in values], formula, rows)
+
+
+@each(CASES)
+@pytest.mark.filterwarnings("ignore:path is deprecated:DeprecationWarning")  # as ziamath loads its font
+def test_latex_can_be_typeset(formula, rows):
+    import ziamath
+
+    latex = EXPORTS["latex"].write(formula)
+    assert "<b>" not in latex and ziamath.Latex(latex).getsize()[0] > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "arithmetic", "cells"),
+    [
+        ("-x^2 + 2^(y^3) + x^y", REAL, "=-(A2^2)+2^(B2^3)+IF(B2=0,1,POWER(A2,B2))"),
+        ("6.674e-11 pi log(x)", REAL, "=6.674E-11*PI()*LN(A2)"),
+        ("3 * (x % y) - x / 2", WHOLE, "=3*(SIGN(A2)*MOD(ABS(A2),ABS(B2)))-QUOTIENT(A2,2)"),
+        ("f(x-1) + x f(x-2), f(0) = 1, f(1) = -2", WHOLE, "x\tf(x)\n0\t1\n1\t-2\n=A3+1\t=B3+A4*B2"),
+    ],
+)
+def test_excel(text, arithmetic, cells):
+    assert EXPORTS["excel"].write(parse(text, arithmetic, ("x",) if "f" in text else ("x", "y"))) == cells
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "reason"),
+    [
+        ("c", "x + 99999999999999999999", "64 bits"),
+        ("excel", "x + 1234567890123456", "15 digits"),
+        ("excel", "x" + " % 7" * 12, "8,192 characters"),
+        ("sympy", "x" + " % 7" * 100, "far too long"),
+        ("python", "x" + " / 7" * 200, "nested deeper"),
+    ],
+    ids=range(5),
+)
+def test_a_target_says_why_it_cannot(target, text, reason):
+    with pytest.raises(InputError, match=reason):
+        EXPORTS[target].write(parse(text, WHOLE))
