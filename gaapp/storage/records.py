@@ -14,6 +14,10 @@ from gaapp.settings.base import Settings
 _LARGEST_PLAIN_INTEGER = 2**63
 
 
+class _WrongType(ValueError):
+    pass
+
+
 class Packer:
     """Arrays go inline, or into `arrays` where a file can hold them beside the JSON, each one once."""
 
@@ -73,7 +77,7 @@ def unpack(hint: Any, data: Any, arrays: list[np.ndarray] | None = None, place: 
             return data
         case _ if not isinstance(origin, type):
             pass
-        case _ if issubclass(origin, Enum):
+        case _ if issubclass(origin, Enum) and data in list(origin):
             return origin(data)
         case None if origin is NoneType:
             return None
@@ -101,7 +105,7 @@ def unpack(hint: Any, data: Any, arrays: list[np.ndarray] | None = None, place: 
             return origin.of(**data)
         case {"@": name} if is_dataclass(origin) and name == origin.__name__:
             return origin(**{name: part(kind, data[name], name) for name, kind in _parts(hint).items() if name in data})
-    raise ValueError(f"{place or '/'} is not a {getattr(origin, '__name__', origin)}")
+    raise _WrongType(f"{place or '/'} is not a {getattr(origin, '__name__', origin)}")
 
 
 def _cell(data: Any, place: str) -> Any:
@@ -113,7 +117,7 @@ def _unpack_union(options: tuple[Any, ...], data: Any, arrays: list[np.ndarray] 
     for option in options:
         try:
             return unpack(option, data, arrays, place)
-        except ValueError as fault:
+        except _WrongType as fault:
             faults.append(fault)
     raise max(faults, key=lambda fault: str(fault).count("/"))  # the option that got furthest
 
