@@ -31,12 +31,8 @@ _PARTING_MILLISECONDS = 400
 def launch(paths: list[str], example: str | None = None) -> int:
     if example:
         find_example(example, NETWORK_EXAMPLES | FORMULA_EXAMPLES)
-    sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered at the next launch
-    application = QApplication(["gaapp"], applicationName="gaapp", applicationVersion=__version__)
-    application.setDesktopFileName("gaapp")
-    application.setWindowIcon(QIcon(str(files("gaapp.assets") / "icon.svg")))
-    theme.install(str(preferences().value("theme")))
+    application = new_application()
     window = MainWindow()
     sys.excepthook = partial(show_fault, window)
     window.show()
@@ -55,6 +51,15 @@ def launch(paths: list[str], example: str | None = None) -> int:
     if not threads.wait(_PARTING_MILLISECONDS):  # compiling cannot be interrupted, and nothing needs its result
         os._exit(status)
     return status
+
+
+def new_application() -> QApplication:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    application = QApplication(["gaapp"], applicationName="gaapp", applicationVersion=__version__)
+    application.setDesktopFileName("gaapp")
+    application.setWindowIcon(QIcon(str(files("gaapp.assets") / "icon.svg")))
+    theme.install(str(preferences().value("theme")))
+    return application
 
 
 def fill(window: MainWindow, paths: list[Path], example: str | None = None) -> None:

@@ -25,6 +25,7 @@ from gaapp.gui.menus import Menus
 from gaapp.gui.preferences import preferences, remember_recent
 from gaapp.gui.projects import SUFFIX, Projects
 from gaapp.gui.status_bar import StatusBar
+from gaapp.gui.widgets.layout import GAP
 from gaapp.gui.widgets.message import Message, TaskBar
 
 if TYPE_CHECKING:
@@ -133,20 +134,21 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         header = QFrame(objectName="bar")
         row = QHBoxLayout(header)
-        row.setContentsMargins(8, 0, 0, 0)
+        row.setContentsMargins(GAP, 0, 0, 0)
         row.addWidget(self._tab_bar)
         row.addWidget(self._controls, 1)
-        notices = QVBoxLayout()
-        notices.setContentsMargins(8, 8, 8, 0)
+        body = QVBoxLayout()
+        body.setContentsMargins(GAP, GAP, GAP, GAP)
+        body.setSpacing(GAP)
         for notice in (self.message, self.recovery_offer, TaskBar(self.projects.opening)):
-            notices.addWidget(notice)
+            body.addWidget(notice)
+        body.addWidget(self._pages, 1)
         centre = QWidget()
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(header)
-        column.addLayout(notices)
-        column.addWidget(self._pages, 1)
+        column.addLayout(body, 1)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
 
@@ -154,7 +156,6 @@ class MainWindow(QMainWindow):
         tab = self.tabs[name] = getattr(import_module(f"gaapp.gui.{name}_tab.tab"), f"{name.title()}Tab")()
         self._controls.addWidget(tab.controls)
         self._pages.addWidget(tab)
-        tab.layout().setContentsMargins(8, 0, 8, 8)
         tab.status_changed.connect(self._show_status)
         tab.notified.connect(self.status.notify)
         tab.work_changed.connect(partial(self.projects.note_change, name))

@@ -19,6 +19,8 @@ PACES = {
 
 _PLAY_SECONDS = 4.0
 _HALFWAY_GENERATION = 25
+_DRAWING_SHARE = 0.11
+_LONGEST_SKIP_SECONDS = 0.2
 
 
 def automatic_time(generations: int, limit: int | None) -> float:
@@ -34,6 +36,22 @@ def automatic_time(generations: int, limit: int | None) -> float:
     return _PLAY_SECONDS * share(generations) / (share(limit) if limit else 1.0)
 
 
+class FrameBudget:
+    """Drawing takes the interpreter away from a run. So while nothing else holds the run back, frames are skipped."""
+
+    def __init__(self, gate: "Gate") -> None:
+        self._gate = gate
+        self._waits, self._clock, self._drawing = 0, -math.inf, 0.0
+
+    def allows_frame(self) -> bool:
+        clock, drawing = time.monotonic(), time.thread_time()
+        owed = min((drawing - self._drawing) / _DRAWING_SHARE, _LONGEST_SKIP_SECONDS)
+        if self._gate.waits == self._waits and clock - self._clock < owed:
+            return False
+        self._waits, self._clock, self._drawing = self._gate.waits, clock, drawing
+        return True
+
+
 class Gate:
     """The worker waits here before each generation; the window opens and closes it."""
 
@@ -43,6 +61,7 @@ class Gate:
         self._steps = steps  # generations still allowed; infinite unless paused or stepping
         self._restart_clock()
         self.holding = False
+        self.waits = 0  # how often the worker was held back
 
     @property
     def stepping(self) -> bool:
@@ -69,6 +88,7 @@ class Gate:
         with self._condition:
             while not self._steps or (delay := self._delay(generations_left)) > 0:
                 self.holding = not self._steps
+                self.waits += 1
                 self._condition.wait(None if self.holding else delay)
             now = time.monotonic()
             if not self._passed:

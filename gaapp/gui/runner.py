@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gaapp.errors import InputError
 from gaapp.evolution.run import Progress, Run
-from gaapp.gui.pace import AUTOMATIC, FULL_SPEED, Gate
+from gaapp.gui.pace import AUTOMATIC, FULL_SPEED, FrameBudget, Gate
 from gaapp.gui.threads import FRAME_MILLISECONDS, Thread, threads
 
 Build = Callable[[], Run[Any, Any]]
@@ -29,6 +29,7 @@ class _Worker:
 
     def __init__(self, build: Build, gate: Gate) -> None:
         self.gate = gate
+        self.frames = FrameBudget(gate)
         self.run: Run[Any, Any] | None = None
         self._build = build
         self._stopped = False
@@ -137,6 +138,8 @@ class Runner(QObject):
         if worker is None or thread is None:
             return
         done, holding = thread.done, worker.gate.holding  # read first: the progress below is then at least as new
+        if self.phase is Phase.RUNNING and not (done or holding or worker.frames.allows_frame()):
+            return
         if done:
             self._worker = self._thread = None
             self._timer.stop()

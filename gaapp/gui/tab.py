@@ -151,7 +151,7 @@ class Tab(QWidget):
         body.setStretchFactor(1, 1)
         body.setSizes([SIDEBAR_WIDTH, 1280 - SIDEBAR_WIDTH - 3 * GAP])
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(GAP, GAP, GAP, GAP)
+        layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.controls)  # the window moves them up beside its tabs
         layout.addWidget(body, 1)
 

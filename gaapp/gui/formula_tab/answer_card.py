@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal, SignalInstance
+from PySide6.QtCore import Signal, SignalInstance
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
@@ -17,7 +17,7 @@ from gaapp.gui.formula_tab.state import Answer
 from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.formula_tab.typeset import TypesetView
 from gaapp.gui.threads import Task
-from gaapp.gui.widgets.basics import button, describe, label
+from gaapp.gui.widgets.basics import Paragraph, button, describe, label
 from gaapp.gui.widgets.layout import Card
 from gaapp.gui.widgets.message import Message, sentence
 
@@ -80,16 +80,20 @@ class AnswerCard(Card):
         asking.addWidget(self.output, 3)
         asking.addSpacing(6)
         asking.addWidget(self.copy_as)
+        rivals = QVBoxLayout()
+        rivals.setSpacing(0)
+        for row in self.rivals:
+            rivals.addWidget(row)
         left = QVBoxLayout()
         left.addWidget(self.typeset, 1)
-        for widget in (self.verdict, *self.rivals):
-            left.addWidget(widget)
+        left.addWidget(self.verdict)
+        left.addLayout(rivals)
         left.addLayout(asking)
         left.addWidget(self.input_problem)
         both = QHBoxLayout()
         both.setSpacing(16)
-        both.addLayout(left, 2)
-        both.addWidget(self.tree, 1)
+        both.addLayout(left, 7)
+        both.addWidget(self.tree, 3)
         self.body.addLayout(both, 1)
 
     def _show_verdict(self, found: FoundFormula | None, withdrawn: bool) -> None:
@@ -138,8 +142,7 @@ class _RivalRow(QWidget):
     def __init__(self, settle: SignalInstance) -> None:
         super().__init__()
         self._inputs: tuple[Number, ...] = ()
-        self.words = label(wrap=True)
-        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.words = Paragraph()
         purpose = "Add a row for this input. Type its true output and start again."
         self.add = button("Add this pair", lambda: settle.emit(self._inputs), purpose, "quiet")
         row = QHBoxLayout(self)

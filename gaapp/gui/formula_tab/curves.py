@@ -1,5 +1,6 @@
 """What formulas look like beside the pairs. No Qt, since it is worked out on a thread."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from gaapp.formula.trees import Formula
 
 _POINTS = 240
 _MOST_ROWS = 2000
-_MARGIN = 0.06  # of the inputs' span, on each side
+_MARGIN = 0.04  # of the inputs' span, on each side
 
 
 class Curve(NamedTuple):
@@ -21,17 +22,18 @@ class Curve(NamedTuple):
     y: np.ndarray
 
 
-def curve_of(formula: Formula, pairs: Pairs) -> Curve:
+def curve_of(formula: Formula, pairs: Pairs, beyond: Sequence[float] = ()) -> Curve:
+    """It reaches as far as the pairs do, and the inputs `beyond`."""
     if len(pairs.names) > 1:
         shown = pairs[_some_rows(pairs)]
         return Curve(shown.outputs, _values(formula, shown.exact_inputs))
-    inputs = _along(pairs, whole_steps=formula.is_whole or bool(formula.starts))
+    inputs = _along(pairs, beyond, whole_steps=formula.is_whole or bool(formula.starts))
     return Curve(inputs.astype(float), _values(formula, inputs[:, None]))
 
 
-def _along(pairs: Pairs, whole_steps: bool) -> np.ndarray:
+def _along(pairs: Pairs, beyond: Sequence[float], whole_steps: bool) -> np.ndarray:
     """The given inputs, so that a curve is seen to pass through its hits, and others between and just beyond them."""
-    low, high = pairs.inputs.min(), pairs.inputs.max()
+    low, high = min([pairs.inputs.min(), *beyond]), max([pairs.inputs.max(), *beyond])
     margin = _MARGIN * (high - low) or 1
     between = np.linspace(low - margin, high + margin, _POINTS)
     given = pairs[_some_rows(pairs)]

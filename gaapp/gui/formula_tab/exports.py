@@ -1,12 +1,9 @@
 """The lines of the Export menu for a formula."""
 
-from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
-from gaapp.api.formula import EXPORTS, FoundFormula
+from gaapp.api.formula import EXPORTS, FormulaRun, FoundFormula
 from gaapp.errors import InputError
-from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.gui.tab import Export
 from gaapp.storage.sheets import write_csv
 
@@ -22,17 +19,10 @@ def formula_exports(found: FoundFormula | None) -> list[Export]:
     return lines
 
 
-def history_export(snapshots: Sequence[FormulaSnapshot]) -> Export:
-    def write(path: Path) -> None:
-        header = ("generation", "stage", "formulas tried", "best formula", "hits", "error", "size")
-        rows = (
-            (each.generation, each.stage, each.formulas_tried, best.text, best.hits, best.error, best.size)
-            for each in snapshots
-            for best in [each.best]
-        )
-        write_csv(path, header, rows, overwrite=True)
-
-    return Export("History as CSV", "history.csv", write if snapshots else None, "" if snapshots else _NO_RUN)
+def history_export(run: FormulaRun | None) -> Export:
+    if run is None or not run.progress.generation:
+        return Export("History as CSV", "", None, _NO_RUN)
+    return Export("History as CSV", "history.csv", lambda path: write_csv(path, *run.history_table(), overwrite=True))
 
 
 def _refusal(found: FoundFormula, target: str) -> str:

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from gaapp.formula.numbers import as_float
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.rivals import Rival
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.gui.formula_tab.curves import Curve
-from gaapp.gui.formula_tab.state import RUNNERS_UP
+from gaapp.gui.formula_tab.state import RUNNERS_UP, Answer
 from gaapp.gui.widgets.plot import Plot
-from gaapp.gui.widgets.series import Series
+from gaapp.gui.widgets.series import LARGEST_DRAWN, Series
 
 _NO_CURVE = Curve(np.empty(0), np.empty(0))
 
@@ -29,6 +31,7 @@ class PairsPlot(_Plot):
         super().__init__("Pairs and curves")
         self._pairs: Pairs | None = None
         self._several: bool | None = None
+        self._rivals: tuple[Rival, ...] = ()
         self._make_series(several=False)
 
     def show_pairs(self, pairs: Pairs | None) -> None:
@@ -39,28 +42,38 @@ class PairsPlot(_Plot):
         if pairs is None:
             return
         output = pairs.output_name
-        heights = _padded(pairs.outputs, 0.12)
+        self.item.getAxis("bottom").whole = not self._several and pairs.whole_inputs is not None
         if self._several:
+            heights = _padded(pairs.outputs, 0.12)
             self.set_labels(f"given {output}", f"predicted {output}")
             self.given.set(heights, heights)
             self.set_limits(heights, heights)
         else:
             self.set_labels(pairs.names[0], output)
             self.given.set(pairs.inputs[:, 0], pairs.outputs)
-            self.set_limits(_padded(pairs.inputs, 0.03), heights)
+            self._reach(pairs, ())
 
-    def show_curves(self, curves: Sequence[Curve], missed: Sequence[int]) -> None:
-        """The chosen formula's first."""
+    def show_answer(self, answer: Answer | None) -> None:
+        curves = answer.curves if answer else ()
         for place, series in enumerate([self.chosen, *self.others]):
             series.set(*(curves[place] if place < len(curves) else _NO_CURVE))
         if self._pairs is not None and not self._several:
-            rows = np.asarray(missed, int)
+            rows = np.asarray(answer.found.missed if answer else (), int)
             self.missed.set(self._pairs.inputs[rows, 0], self._pairs.outputs[rows])
+            if (rivals := answer.found.rivals if answer else ()) != self._rivals:
+                self._reach(self._pairs, rivals)
         self.update_legend()
 
     def show_guess(self, curve: Curve | None) -> None:
         self.guess.set(*(curve or _NO_CURVE))
         self.update_legend()
+
+    def _reach(self, pairs: Pairs, rivals: tuple[Rival, ...]) -> None:
+        """Show the pairs, and the places where rivals part from the answer."""
+        self._rivals = rivals
+        across = np.r_[pairs.inputs[:, 0], [as_float(rival.inputs[0]) for rival in rivals]]
+        up = np.r_[pairs.outputs, [as_float(rival.other_value) for rival in rivals]]
+        self.set_limits(_padded(across, 0.03), _padded(up, 0.12))
 
     def _make_series(self, several: bool) -> None:
         if several == self._several:
@@ -84,7 +97,7 @@ class PairsPlot(_Plot):
 
 
 def _padded(values: np.ndarray, share: float) -> tuple[float, float]:
-    low, high = float(values.min()), float(values.max())
+    low, high = np.clip([values.min(), values.max()], -LARGEST_DRAWN, LARGEST_DRAWN).tolist()
     margin = share * (high - low) or share * abs(high) or 1
     return low - margin, high + margin
 

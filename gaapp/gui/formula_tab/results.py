@@ -60,7 +60,7 @@ class Results(QWidget):
     def show_answer(self, answer: Answer | None) -> None:
         self._state.answer = answer
         self._show_card()
-        self._show_curves()
+        self.curves.show_answer(answer if self._state.answer_holds else None)
         self.answer_changed.emit()
 
     def show_pairs(self) -> None:
@@ -111,7 +111,3 @@ class Results(QWidget):
         if self._state.candidate_in(self._snapshot) != self._snapshot.best:
             return "the candidate that you chose"
         return "the best found" if self._is_latest else f"the best of generation {self._snapshot.generation:,}"
-
-    def _show_curves(self) -> None:
-        answer = self._state.answer if self._state.answer_holds else None
-        self.curves.show_curves(answer.curves if answer else (), answer.found.missed if answer else ())

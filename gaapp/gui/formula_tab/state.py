@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from gaapp.api.formula import FormulaRun, FoundFormula, judge_guess
 from gaapp.errors import InputError
+from gaapp.formula.numbers import as_float
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import Candidate, FormulaSnapshot
 from gaapp.formula.typed import Grid, read_grid, typed_pairs
@@ -93,9 +94,10 @@ def sound_pairs(reading: Grid) -> Pairs:
 
 def answer_for(candidate: Candidate, snapshot: FormulaSnapshot, run: FormulaRun) -> Answer:
     found = FoundFormula.of(candidate.formula, run.pairs, run.settings, snapshot.leaders + snapshot.by_size)
-    others = [leader for leader in snapshot.leaders if leader != candidate][:RUNNERS_UP]
-    drawn = [candidate, *others] if len(run.pairs.names) == 1 else [candidate]
-    return Answer(found, typeset(found.latex), run.pairs, tuple(curve_of(each.formula, run.pairs) for each in drawn))
+    formulas = dict.fromkeys(each.formula for each in (candidate, *found.rivals, *snapshot.leaders))
+    drawn = list(formulas)[: 1 + RUNNERS_UP if len(run.pairs.names) == 1 else 1]
+    beyond = [as_float(rival.inputs[0]) for rival in found.rivals]
+    return Answer(found, typeset(found.latex), run.pairs, tuple(curve_of(each, run.pairs, beyond) for each in drawn))
 
 
 def answer_for_guess(pairs: Pairs, settings: FormulaSettings) -> Answer:

@@ -109,8 +109,7 @@ class FormulaTab(Tab):
         found = self.state.answer.found if self.state.answer else None
         if found and self.result and self.result.formula == found.formula:
             found = self.result  # it also tells of its run
-        snapshots = self.runner.progress.history.snapshots if self.runner.progress else ()
-        return [*formula_exports(found), history_export(snapshots)]
+        return [*formula_exports(found), history_export(self.runner.run)]
 
     def pictures(self) -> list[QWidget]:
         return [*self.plots(), self.results.answer.tree]

@@ -12,7 +12,7 @@ _LARGEST_POWER = 300
 
 class Axis(pg.AxisItem):
     def __init__(self, side: str, logarithmic: bool = False, whole: bool = False) -> None:
-        self._logarithmic, self._whole = logarithmic, whole
+        self._logarithmic, self.whole = logarithmic, whole
         self.zero_at: float | None = None  # the power of ten that stands for zero on a logarithmic axis
         super().__init__(side)
         self.enableAutoSIPrefix(False)
@@ -24,7 +24,7 @@ class Axis(pg.AxisItem):
         low, high = sorted((minVal, maxVal))
         most = min(max(size / _PIXELS_A_TICK[self.orientation], 2.5), _MOST_TICKS)
         if not self._logarithmic:
-            return [(1, round_values(low, high, most, self._whole))]
+            return [(1, round_values(low, high, most, self.whole))]
         ticks = _round_powers(max(low, -_LARGEST_POWER), min(high, _LARGEST_POWER), most)
         if self.zero_at is not None:
             clear_of_zero = self.zero_at + max((high - low) / most, 0.9)

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QWidget
+
+_MOST_LINES_DEMANDED = 3
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -16,6 +18,26 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     if wrap:
         widget.setMinimumWidth(40)  # or one long word widens the window
     return widget
+
+
+class Paragraph(QLabel):
+    """Wrapped plain text that insists on the height of its lines, which a splitter would not ask about."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True, minimumWidth=40)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self._fit()
+
+    def _fit(self) -> None:
+        metrics = self.fontMetrics()
+        needed = metrics.boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, self.text()).height()
+        self.setMinimumHeight(min(needed, _MOST_LINES_DEMANDED * metrics.lineSpacing()))
 
 
 def tooltip(text: str) -> str:

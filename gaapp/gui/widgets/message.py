@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QSizePolicy
 
 from gaapp.errors import InputError
 from gaapp.gui.theme import theme
 from gaapp.gui.threads import Task
-from gaapp.gui.widgets.basics import button, label, restyle
+from gaapp.gui.widgets.basics import Paragraph, button, label, restyle
 from gaapp.gui.widgets.icons import icon
 
 Actions = dict[str, Callable[[], object]]
@@ -23,8 +22,7 @@ class Message(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.kind = "note"
         self._sign = QLabel()
-        self._words = label(wrap=True)
-        self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._words = Paragraph()
         self._buttons = QHBoxLayout()
         self._close = button("", self.clear, role="quiet")
         self._close.setAccessibleName("Dismiss")

@@ -10,7 +10,7 @@ from gaapp.gui.widgets.plot_heading import Key
 
 MOST_LINE_POINTS = 1200
 MOST_DOTS = 2000
-_LARGEST_DRAWN = 1e150  # Qt squares lengths
+LARGEST_DRAWN = 1e150  # Qt squares lengths
 
 
 class Series:
@@ -23,14 +23,13 @@ class Series:
             self.item = pg.ScatterPlotItem(size=size, antialias=True)
         else:
             self.item = pg.PlotCurveItem(antialias=True, connect="finite")
-            self.item.setSegmentedLineMode("on")  # Qt is slow to stroke one wide path
 
     def set(self, x: ArrayLike, y: ArrayLike) -> None:
         """A value that is not finite leaves a gap."""
         self.x, self.y = np.asarray(x, float), np.asarray(y, float)
         kept = _spread(len(self.x)) if self.key.dots else _peaks(self.y)
         across, up = self.x[kept], self.height(self.y[kept])
-        drawable = (np.abs(across) < _LARGEST_DRAWN) & (np.abs(up) < _LARGEST_DRAWN)
+        drawable = (np.abs(across) < LARGEST_DRAWN) & (np.abs(up) < LARGEST_DRAWN)
         if self.key.dots:
             self.item.setData(across[drawable], up[drawable])
         elif drawable.any():
@@ -52,8 +51,11 @@ class Series:
             self.item.setPen(pg.mkPen(theme.colour("surface", self._opacity), width=0.7))
         else:
             style = Qt.PenStyle.DashLine if self.key.dashed else Qt.PenStyle.SolidLine
-            self.item.setSegmentedLineMode("off" if self.key.dashed or self._size <= 1 else "on")
-            self.item.setPen(pg.mkPen(colour, width=self._size * density, style=style))
+            is_wide = self._size * density > 1 and not self.key.dashed
+            self.item.setSegmentedLineMode("on" if is_wide else "off")  # Qt is slow to stroke one wide path
+            pen = pg.mkPen(colour, width=self._size * density, style=style)
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)  # or the ends of segments overlap, and show as beads
+            self.item.setPen(pen)
 
 
 def _spread(count: int) -> np.ndarray:
