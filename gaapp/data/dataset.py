@@ -115,7 +115,9 @@ class Dataset:
         if len(self.classes) < 2:
             raise InputError(f"there is only one class, {self.classes[0]!r}", place, "Add rows of a second class")
         if not self.columns:
-            raise InputError("there is no column to learn from", place, "Use at least one column beside the label")
+            left_out = [f"{name!r} is left out ({reason})" for name, reason in self.ignored.items()]
+            cause = "; ".join(["there is no column to learn from", *left_out[:3]])
+            raise InputError(cause, place, "Use at least one column beside the label, as numbers or as categories")
 
 
 def column_name(index: int) -> str:

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import compress
-from operator import not_
 from typing import Any
 
 import numpy as np
@@ -48,13 +46,12 @@ class Assembly:
         self.decimal = settings.decimal or find_decimal(rows, self.width, source)
         columns = [Cells.of([row.cells[index] for row in rows], self.decimal) for index in range(self.width)]
         self.as_typed = [last or not rows or _spelling_matters(cells) for cells in columns]
-        self.began_with_gaps = any(
-            np.isnan(cells.numbers).any() for cells in compress(columns, map(not_, self.as_typed))
-        )
-        kept = [
-            cells if typed else cells.without_numerals() for cells, typed in zip(columns, self.as_typed, strict=True)
-        ]
-        self.add_columns(kept, _lines(rows))
+        self.began_with_gaps = False
+        for index, cells in enumerate(columns):
+            if not self.as_typed[index]:
+                columns[index] = cells.without_numerals()
+                self.began_with_gaps |= len(cells.known_numbers()) < len(cells)
+        self.add_columns(columns, _lines(rows))
 
     def add_records(self, records: list[Record], last: bool) -> None:
         rows = self._rows(records, last)

@@ -84,15 +84,14 @@ class _Body:
         if numeric and numeric[0] is not records[0]:  # files that were joined repeat their header
             records = [records[0], *(record for record in records if record.cells != records[0].cells)]
         lengths = Counter(len(record.cells) for record in (numeric if len(numeric) > 2 else records))
-        usual = max(lengths, key=lambda length: (lengths[length], length in map(_length, records[:1]), length))
+        usual = max(lengths, key=lambda length: (lengths[length], length == len(records[0].cells), length))
         rows = [record.texts for record in records if len(record.cells) == usual]
         self.width = max((index + 1 for row in rows for index, text in enumerate(row) if text), default=1)
         later = rows[len(rows) // 2 :][:40]
         self.filled = median(sum(map(bool, row)) for row in later)
         self.counts = [Counter(column) for column in zip(*rows, strict=True)][: self.width]
-        self.numeric = [sum(map(is_number, column)) > sum(map(is_word, column)) for column in zip(*later, strict=True)][
-            : self.width
-        ]
+        columns = list(zip(*later, strict=True))[: self.width]
+        self.numeric = [sum(map(is_number, column)) > sum(map(is_word, column)) for column in columns]
 
     def names_in(self, record: Record) -> list[str] | None:
         """The record as a header, if it has the right length."""
@@ -145,16 +144,9 @@ class _Body:
         texts = record.texts
         under_numbers = [text for text, numeric in zip(texts, self.numeric, strict=False) if numeric and text]
         like_data = sum(vote < 0 for vote in self.votes([text if is_word(text) else "" for text in texts]))
-        words = sum(map(is_word, under_numbers))
-        return (
-            (words > 0 or sum(self.votes(texts)) >= self.width)
-            and not like_data
-            and not any(map(is_number, under_numbers))
-        )
-
-
-def _length(record: Record) -> int:
-    return len(record.cells)
+        if like_data or any(map(is_number, under_numbers)):
+            return False
+        return any(map(is_word, under_numbers)) or sum(self.votes(texts)) >= self.width
 
 
 def _find_header(top: Sequence[Record], body: _Body) -> int | None:
@@ -175,9 +167,9 @@ def _uncommented(record: Record, width: int) -> Record:
     first, *rest = record.texts
     if first == "#" and len(rest) == width:
         return Record(record.line, rest)
-    return (
-        Record(record.line, [first[2:], *rest]) if first.startswith("# ") and 1 < len(record.cells) == width else record
-    )
+    if first.startswith("# ") and 1 < len(record.cells) == width:
+        return Record(record.line, [first[2:], *rest])
+    return record
 
 
 def _check_no_broken_header(record: Record, width: int, source: Source) -> None:
@@ -203,6 +195,4 @@ def _is_footer(record: Record, above: Sequence[Record], width: int) -> bool:
         return not any(map(is_word, filled[1:]))
     if record.fits(width):
         return len(filled) == 1 and width > 1 and column == 0
-    return len(filled) == 1 or (
-        sum(map(is_word, filled)) > len(filled) / 2 and any(map(is_number, above[0].texts)) and filled[0].endswith(":")
-    )
+    return len(filled) == 1 or filled[0].endswith(":")

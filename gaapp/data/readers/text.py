@@ -71,7 +71,9 @@ class Text:
     def blocks(self) -> Iterator[Block]:
         """In a large file the first and the last are short, since headers and footers are slow to read."""
         self._stream.seek(0)
-        utf8, line = self._read(self.size if self.size <= SMALL_BYTES else _HEAD_BYTES).removeprefix(codecs.BOM_UTF8), 1
+        twenty_lines = 20 * len(self.head) // max(1, self.head.count("\n"))
+        first_size = self.size if self.size <= SMALL_BYTES else max(_HEAD_BYTES, twenty_lines)
+        utf8, line = self._read(first_size).removeprefix(codecs.BOM_UTF8), 1
         while utf8:
             self.progress((done := self._file.tell()) / self.size)
             left = self.size - done

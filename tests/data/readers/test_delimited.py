@@ -8,6 +8,7 @@ from gaapp import InputError, load_dataset
 from gaapp.data import limits
 from gaapp.data.files import read_pasted, read_table
 from gaapp.data.readers import text
+from gaapp.data.readers.assembly import Assembly
 
 CLEAN = """Größe,weight,colour,class
 1.5,1234.25,red,ja
@@ -188,7 +189,7 @@ class TestLargeFiles:
     @pytest.fixture(autouse=True)
     def tiny_blocks(self, monkeypatch):
         for name in ("SMALL_BYTES", "BLOCK_BYTES", "_HEAD_BYTES"):
-            monkeypatch.setattr(text, name, 1500)
+            monkeypatch.setattr(text, name, 600)
 
     numbers = np.random.default_rng(0).integers(-999, 999, (400, 2)) / 8
     labels = np.tile(["01", "02"], 200)
@@ -197,10 +198,13 @@ class TestLargeFiles:
         return ["a,b,class", *(f"{a},{b},{name}" for (a, b), name in zip(self.numbers, self.labels, strict=True))]
 
     @pytest.mark.parametrize("marks", [",.", ";,", " .", "\t,"])
-    def test_give_the_same_cells(self, load, marks):
+    def test_give_the_same_cells_through_pandas(self, load, marks, monkeypatch):
+        slowly, add_records = [], Assembly.add_records
+        monkeypatch.setattr(Assembly, "add_records", lambda *given: slowly.append(given[-1]) or add_records(*given))
         dataset = load("\n".join(self.lines()).translate(str.maketrans(",.", marks)))
         assert_array_equal(dataset.values, self.numbers)
         assert_array_equal(dataset.labels, self.labels)
+        assert slowly == [True], "only the last block needs the slow reader"
 
     def test_take_gaps_empty_rows_and_late_accents(self, write):
         lines = self.lines()
