@@ -12,11 +12,12 @@ from gaapp.formula.pairs import Pairs
 from gaapp.formula.printer import formula_text
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.trees import Formula, Number
-from gaapp.formula.verdicts import formula_bits
+from gaapp.formula.verdicts import Verdict, formula_bits, verdict_of
 
 MOST_RIVALS = 3
 
-_EXTRA_BITS = 16  # a formula that is longer than the answer by more is no serious rival
+# A formula that is longer than the answer by more is no serious rival.
+_EXTRA_BITS = {Verdict.MATCH: 8, Verdict.UNCONFIRMED: 16, Verdict.APPROXIMATE: 0}
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,10 @@ class Rival:
 
 
 def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) -> tuple[Rival, ...]:
-    """Simplest first. Formulas that differ only in how they are written count as one."""
-    longest = formula_bits(best.formula) + _EXTRA_BITS
+    """In the order of the candidates. Formulas that differ only in how they are written count as one."""
+    longest = formula_bits(best.formula) + _EXTRA_BITS[verdict_of(best, pairs)]
     fits = dict.fromkeys(each.formula for each in candidates if each.hits == len(pairs) and each != best)
-    serious = sorted((formula for formula in fits if formula_bits(formula) <= longest), key=formula_bits)
+    serious = [formula for formula in fits if formula_bits(formula) <= longest]
     if best.hits < len(pairs) or not serious:
         return ()
     inputs, precision = probes(pairs), _precision(pairs)

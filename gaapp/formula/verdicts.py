@@ -48,7 +48,10 @@ def explanation(candidate: Candidate, pairs: Pairs) -> str:
 
 def spare_bits(formula: Formula, pairs: Pairs) -> float:
     """How much more there is in the outputs than the formula could have stored. Start values prove nothing."""
-    return output_bits(pairs.distinct[len(formula.starts) :]) - _MARGIN * formula_bits(formula)
+    evidence = output_bits(pairs.distinct[len(formula.starts) :])
+    if formula.starts and formula.is_whole and {op.DIVIDE, op.REMAINDER} & set(formula.codes):
+        evidence = min(evidence, _step_bits(pairs.in_order().outputs, len(formula.starts)))
+    return evidence - _MARGIN * formula_bits(formula)
 
 
 def formula_bits(formula: Formula) -> float:
@@ -76,6 +79,14 @@ def output_bits(pairs: Pairs) -> float:
     when_new = np.minimum(by_size, by_range)
     when_repeated = np.minimum(when_new, np.log2(len(pairs) / counts))
     return float(when_new.sum() + when_repeated @ (counts - 1))
+
+
+def _step_bits(outputs: np.ndarray, given: int) -> float:
+    """What a sequence takes to list as its differences. A recurrence that rounds can follow a smooth one by luck."""
+    with np.errstate(over="ignore"):
+        return min(float(np.log2(abs(np.diff(outputs, n)[max(0, given - n) :]) + 2).sum()) for n in (1, 2)) + len(
+            outputs
+        )
 
 
 def _constant_bits(value: Number) -> float:

@@ -7,19 +7,20 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from gaapp.formula.evaluation import answers
-from gaapp.formula.guided.bits import formula_bits, misfit_bits
+from gaapp.formula.guided.bits import formula_bits, misfit_bits, rounding_bits
 from gaapp.formula.guided.real.choice import description_bits
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Ranked
 from gaapp.formula.guided.whole.sample import sampled
+from gaapp.formula.guided.whole.spelling import awkwardness
 from gaapp.formula.judging import judged, outcome, scored
 from gaapp.formula.kernels import new_stack, score_real, score_whole
-from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, MULTIPLY, OPERATORS, POWER, REMAINDER, SUBTRACT, Arithmetic
-from gaapp.formula.pairs import Pairs, Table
+from gaapp.formula.operators import CONSTANT, OPERATORS
+from gaapp.formula.pairs import Pairs
 from gaapp.formula.rivals import probes
 from gaapp.formula.simplifier import simplified
 from gaapp.formula.snapshot import LEADERS, Candidate, best_of_each_size
-from gaapp.formula.trees import Formula, Node
+from gaapp.formula.trees import Formula
 from gaapp.settings.formula import FormulaSettings
 
 _SAMPLE_ROWS = 500
@@ -30,8 +31,8 @@ _UNSAMPLED_MISS_BITS = 24
 class Judge:
     """Formulas are ranked on a sample of the pairs. Only those that are kept are scored on all."""
 
-    def __init__(self, pairs: Pairs, settings: FormulaSettings, arithmetic: Arithmetic, guess: Formula | None) -> None:
-        self._pairs, self._settings, self._arithmetic = pairs, settings, arithmetic
+    def __init__(self, pairs: Pairs, settings: FormulaSettings, guess: Formula | None) -> None:
+        self._pairs, self._settings = pairs, settings
         self._allowed = {code for code, each in OPERATORS.items() if each.symbol in settings.operators}
         self._allowed.update(guess.codes if guess else ())
         self._on_sample = lru_cache(2000)(self._ranked_on_sample)
@@ -54,8 +55,11 @@ class Judge:
         for each in self._kept([*map(self._on_sample, known), *fresh]):
             context.checkpoint()
             formula = each.candidate.formula
-            if formula not in known and (formula := simplified(formula, self._settings.operators)) not in known:
-                known[formula] = self._on_all(self._on_sample(formula), context)
+            formula = formula if formula in known else simplified(formula, self._settings.operators)
+            candidate = known[formula].candidate if formula in known else self._on_all(formula, context)
+            bits = min(each.bits, self._on_sample(formula).bits) + self._unsampled_bits(each.candidate, candidate)
+            if formula not in known or bits < known[formula].bits:
+                known[formula] = Ranked(candidate, bits)
         return self._kept(known.values())
 
     def _kept(self, everything: Iterable[Ranked]) -> tuple[Ranked, ...]:
@@ -63,7 +67,8 @@ class Judge:
         for each in sorted(everything, key=lambda each: each.bits):
             if each.bits < math.inf or not distinct:
                 shortest = distinct.setdefault(behaviour := self._behaviour(each.candidate), each)
-                if _awkwardness(each.candidate.formula) < _awkwardness(shortest.candidate.formula):
+                formula = each.candidate.formula
+                if formula.is_whole and awkwardness(formula) < awkwardness(shortest.candidate.formula):
                     distinct[behaviour] = Ranked(each.candidate, shortest.bits)
         by_size = {id(candidate) for candidate in best_of_each_size(each.candidate for each in distinct.values())}
         ranked = enumerate(distinct.values())
@@ -87,55 +92,37 @@ class Judge:
         hit, difference = outcome(formula, pairs)
         known = difference[~np.isnan(difference)]
         candidate = scored(formula, int(hit.sum()), len(pairs) - len(known), sum(known.tolist()), len(pairs))
-        return Ranked(candidate, formula_bits(formula) + misfit_bits(difference))
+        if formula.order and not hit.all() and len(pairs) < len(self._pairs):  # following it further takes too long
+            return Ranked(candidate, math.inf)
+        return Ranked(candidate, formula_bits(formula) + rounding_bits(formula, pairs) + misfit_bits(difference))
 
-    def _on_all(self, on_sample: Ranked, context: Context) -> Ranked:
-        formula, count = on_sample.candidate.formula, len(self._pairs)
+    def _unsampled_bits(self, on_sample: Candidate, on_all: Candidate) -> float:
+        """A formula that is exact on the sample alone must rank below one that is exact on all."""
+        is_exact = on_sample.hits == len(self.sample)
+        return is_exact * _UNSAMPLED_MISS_BITS * math.log2(1 + len(self._pairs) - on_all.hits)
+
+    def _on_all(self, formula: Formula, context: Context) -> Candidate:
+        count = len(self._pairs)
         if count == len(self.sample):
-            return on_sample
-        candidate = self.on_all_pairs(formula, context)
-        if on_sample.candidate.hits == len(self.sample):
-            return Ranked(candidate, on_sample.bits + _UNSAMPLED_MISS_BITS * math.log2(1 + count - candidate.hits))
-        return Ranked(candidate, math.inf if formula.order else on_sample.bits)
-
-    def on_all_pairs(self, formula: Formula, context: Context) -> Candidate:
-        if formula.order or len(self._table.outputs) < len(self._pairs) or not formula.fits(len(formula.codes)):
-            return judged(formula, self._pairs)
-        columns, outputs, tolerance = self._table
-        tree = np.array(formula.codes, np.int16), np.array(formula.constants, outputs.dtype), len(formula.codes)
-
-        def score(start: int) -> tuple[int, int, float]:
-            rows, stack = slice(start, start + _BLOCK_ROWS), new_stack(len(formula.codes), outputs.dtype)
-            block = np.ascontiguousarray(columns[:, rows]), outputs[rows]
-            if formula.is_whole:
-                return score_whole(*tree, *block, stack)
-            return score_real(*tree, *block, tolerance[rows], stack)
-
-        hits, undefined, difference = map(
-            sum, zip(*context.map(score, range(0, len(outputs), _BLOCK_ROWS)), strict=True)
-        )
-        return scored(formula, hits, undefined, difference, len(outputs))
-
-    @cached_property
-    def _table(self) -> Table:
-        return self._pairs.table(self._arithmetic)
+            return self._on_sample(formula).candidate
+        if object not in (self._pairs.exact_inputs.dtype, self._pairs.exact_outputs.dtype) or not formula.is_whole:
+            starts = range(formula.order, count, _BLOCK_ROWS) if formula.fits(len(formula.codes)) else ()
+            blocks = context.map(
+                lambda at: compiled_score(formula, self._pairs[at - formula.order : at + _BLOCK_ROWS]), starts
+            )
+            if blocks:
+                hits, undefined, difference = map(sum, zip(*blocks, strict=True))
+                return scored(formula, hits + formula.order, undefined, difference, count)
+        return judged(formula, self._pairs)
 
 
-@lru_cache(2000)
-def _awkwardness(formula: Formula) -> float:
-    """Which spelling of one whole formula to show: the one that people would write, unless that is much longer."""
-    if not formula.is_whole:
-        return 0.0
-    return formula_bits(formula) + 24 * bool(formula.order) + sum(map(_oddness, formula.tree.postfix()))
-
-
-def _oddness(node: Node) -> int:
-    """In bits. x^2 reads as easily as x*x, while a rounded factor or Horner's nested brackets take some working out."""
-    inner = [operand.code for operand in node.operands]
-    if node.code == POWER:
-        return -5 * (inner[1] == CONSTANT)
-    if node.code == MULTIPLY:
-        return 6 * inner.count(DIVIDE)
-    factors = [factor for operand in node.operands if operand.code == MULTIPLY for factor in operand.operands]
-    is_horner = any(factor.code in (ADD, SUBTRACT) for factor in factors) and node.code in (ADD, SUBTRACT)
-    return 12 * (is_horner and all(each.code not in (DIVIDE, REMAINDER, POWER) for each in node.postfix()))
+def compiled_score(formula: Formula, pairs: Pairs) -> tuple[int, int, float]:
+    """Hits, pairs with no value and the sum of differences. A recurrence only reads its first pairs."""
+    columns, outputs, tolerance = pairs.table(formula.arithmetic, formula.order)
+    tree = np.array(formula.codes, np.int16), np.array(formula.constants, outputs.dtype), len(formula.codes)
+    stack = new_stack(len(formula.codes), outputs.dtype)
+    if formula.is_whole:
+        hits, undefined, difference = score_whole(*tree, columns, outputs, stack)
+    else:
+        hits, undefined, difference = score_real(*tree, columns, outputs, tolerance, stack)
+    return hits - formula.order, undefined, difference

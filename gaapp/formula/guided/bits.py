@@ -1,18 +1,22 @@
 """Description lengths: the best formula is the one that, together with its misses, takes the fewest bits to write."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from gaapp.formula.compiling import kernel
+from gaapp.formula.evaluation import real_values
 from gaapp.formula.numbers import float_array
-from gaapp.formula.operators import CONSTANT, COSTS, EARLIER, INPUT
+from gaapp.formula.operators import CONSTANT, COSTS, DIVIDE, EARLIER, INPUT, REMAINDER, Arithmetic
+from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Formula
 
 FEW_MISSES = 0.34  # up to this share of the pairs, misses may be slips in the data rather than faults of the formula
 _RECURRENCE_BITS = 8.0
-_SLIP_BITS = 8.0
-_INEXACT_BITS = 24.0
+_ROUNDING_BITS = 7.0
+_SLIP_BITS = 12.0
+_INEXACT_BITS = 28.0
 _NO_VALUE_BITS = 70.0
 
 
@@ -61,3 +65,13 @@ def formula_bits(formula: Formula) -> float:
     constants = float_array(np.array(formula.constants, object))
     bits = tree_bits(np.array(formula.codes, np.int16), constants, len(constants), len(formula.names))
     return bits + _RECURRENCE_BITS * bool(formula.starts) + sum(number_bits(float(start)) for start in formula.starts)
+
+
+def rounding_bits(formula: Formula, pairs: Pairs) -> float:
+    """Most rules that people think of drop no remainder, so one that does needs more to speak for it."""
+    if REMAINDER in formula.codes:
+        return _ROUNDING_BITS
+    if DIVIDE not in formula.codes or not formula.fits():
+        return 0.0
+    unrounded = real_values(replace(formula, arithmetic=Arithmetic.REAL), pairs.inputs, strict=False)
+    return _ROUNDING_BITS * bool(np.any(abs(unrounded - np.rint(unrounded)) > 1e-6 + 1e-12 * abs(unrounded)))

@@ -3,25 +3,30 @@
 All of it follows from counts of steps, never from the clock.
 """
 
-from gaapp.formula.guided.bits import FEW_MISSES
+import numpy as np
+
+from gaapp.formula.guided.bits import FEW_MISSES, misfit_bits
 from gaapp.formula.guided.real import plan as real_plan
 from gaapp.formula.guided.stages import Stage
 from gaapp.formula.guided.state import Lane
 from gaapp.formula.guided.whole import plan as whole_plan
 from gaapp.formula.guided.whole.sample import TABLE_ROWS
+from gaapp.formula.judging import outcome
 from gaapp.formula.operators import Arithmetic
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.verdicts import Verdict, formula_bits, spare_bits, verdict_of
 
 WHOLE, REAL = Arithmetic.WHOLE, Arithmetic.REAL
 
-_OPENING_STAGES = {WHOLE: len(whole_plan.PLAN), REAL: 12}  # run back to back, before evolution starts
-_GENERATIONS_PER_STAGE = {WHOLE: 24, REAL: 6}
+_REAL_OPENING = 10
+# From this many stages on, this many generations come before each further stage.
+_PACE = {WHOLE: {0: 0, 7: 4, len(whole_plan.PLAN): 24}, REAL: {0: 0, _REAL_OPENING: 6}}
 _GENERATIONS_WORTH_A_STAGE = {WHOLE: 12, REAL: 4}
 _QUICK_STAGES = 5  # of whole arithmetic, before real arithmetic has its first turn
 _POLISHING_GENERATIONS = {WHOLE: 3, REAL: 1}
 _NEEDS_NO_POLISH = 30  # bits
-_BEYOND_DOUBT = 120  # spare bits
+_HEAD_START = 16  # bits, since rounding lets whole formulas follow noise
+_BEYOND_DOUBT = 64  # spare bits
 
 
 class Schedule:
@@ -31,18 +36,21 @@ class Schedule:
         self._pairs, self._sample, self._evolution = pairs, sample, evolution
 
     def leading(self, lanes: tuple[Lane, ...]) -> Lane:
-        """The lane with the answer. Whole arithmetic has it if it reproduces most pairs and real does no better."""
+        """The lane with the answer. Short of an exact one, it is real unless a whole formula explains clearly more."""
 
         def standing(lane: Lane) -> tuple[int, float]:
             best = lane.archive[0].candidate
             if self._is_exact(lane):
                 return 0, formula_bits(best.formula)
-            return (1 if self._explains_most(lane) else 3) if lane.arithmetic is WHOLE else 2, -best.hits
+            if lane.arithmetic is REAL:
+                return 2, 0
+            is_better = self._explains_most(lane) or lane.archive[0].bits < self._real_bits(lanes[-1]) - _HEAD_START
+            return 1 if is_better else 3, 0
 
-        return min((lane for lane in lanes if lane.archive), key=standing)
+        return min(lanes, key=standing) if len(lanes) > 1 else lanes[0]
 
     def next_lane(self, lanes: tuple[Lane, ...]) -> int:
-        if len(lanes) == 1 or not lanes[0].archive:
+        if len(lanes) == 1:
             return 0
         if self._is_polishing(leader := self.leading(lanes)):
             return lanes.index(leader)
@@ -55,9 +63,8 @@ class Schedule:
 
     def next_stage(self, lane: Lane) -> Stage | None:
         """None stands for a generation of evolution."""
-        is_due = lane.stages_run < _OPENING_STAGES[lane.arithmetic]
-        is_due |= lane.bred_since_stage >= _GENERATIONS_PER_STAGE[lane.arithmetic]
-        if self._evolution and (not is_due or self._is_polishing(lane)):
+        generations = max(count for stages, count in _PACE[lane.arithmetic].items() if lane.stages_run >= stages)
+        if self._evolution and (lane.bred_since_stage < generations or self._is_polishing(lane)):
             return None
         if lane.arithmetic is WHOLE:
             return whole_plan.planned_at(lane.stages_run).stage
@@ -79,23 +86,28 @@ class Schedule:
 
     def _is_past_stages(self, lane: Lane) -> bool:
         """Whether its best is exact, and the stages to come have little chance of shortening it."""
-        if not lane.archive or not self._is_exact(lane):
+        if not self._is_exact(lane):
             return False
         best = lane.archive[0]
         if lane.arithmetic is REAL:
             is_short = formula_bits(best.candidate.formula) <= _NEEDS_NO_POLISH
-            return self._is_match(lane) or lane.stages_run >= (3 if is_short else _OPENING_STAGES[REAL])
+            return self._is_match(lane) or lane.stages_run >= (3 if is_short else _REAL_OPENING)
         is_certain = lane.stages_run >= _QUICK_STAGES and self._spare_bits(lane) > _BEYOND_DOUBT
         return is_certain or best.bits <= whole_plan.planned_at(lane.stages_run).pointless_below
 
     def _is_exact(self, lane: Lane) -> bool:
-        return bool(lane.archive) and lane.archive[0].candidate.hits == len(self._pairs)
+        return lane.archive[0].candidate.hits == len(self._pairs)
 
     def _is_match(self, lane: Lane) -> bool:
         return verdict_of(lane.archive[0].candidate, self._sample) is Verdict.MATCH
 
     def _spare_bits(self, lane: Lane) -> float:
         return spare_bits(lane.archive[0].candidate.formula, self._sample)
+
+    def _real_bits(self, lane: Lane) -> float:
+        """Those of a lane's best, counted as for a whole formula."""
+        formula = lane.archive[0].candidate.formula
+        return formula_bits(formula) + misfit_bits(np.rint(outcome(formula, self._sample).difference))
 
     def _explains_most(self, lane: Lane) -> bool:
         best = lane.archive[0].candidate

@@ -14,7 +14,7 @@ from gaapp.errors import InputError
 from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.formula.given import given_pairs
 from gaapp.formula.guided import real_habitat
-from gaapp.formula.guided.archive import Judge
+from gaapp.formula.guided.archive import Judge, compiled_score
 from gaapp.formula.guided.islands import evolved
 from gaapp.formula.guided.real import plan as real_plan
 from gaapp.formula.guided.schedule import Schedule
@@ -37,7 +37,7 @@ class GuidedSearch:
         self.pairs, self.settings = pairs, settings
         self._arithmetics = _arithmetics(pairs, settings)
         self._guesses = {each: _guess(pairs, settings, each) for each in self._arithmetics}
-        self._judges = {each: Judge(pairs, settings, each, self._guesses[each]) for each in self._arithmetics}
+        self._judges = {each: Judge(pairs, settings, self._guesses[each]) for each in self._arithmetics}
         self._schedule = Schedule(pairs, self._judges[self._arithmetics[0]].sample, settings.evolution)
         self._cache: dict[Hashable, Any] = {}
         self._workers = settings.workers or os.cpu_count() or 1
@@ -71,7 +71,7 @@ class GuidedSearch:
             lane, proposed = self._bred(before, context)
             tried = self.settings.population
         lane = replace(lane, archive=self._judges[lane.arithmetic].updated(lane.archive, proposed, context))
-        is_better = not before.archive or lane.archive[0].bits < before.archive[0].bits - 1
+        is_better = lane.archive[0].bits < before.archive[0].bits - 1
         errors = [each.candidate.error for each in lane.archive if not each.candidate.undefined]
         lanes = list(state.lanes)
         lanes[index] = replace(lane, bred_since_better=0) if is_better else lane
@@ -132,7 +132,7 @@ def _warm_up(arithmetic: Arithmetic) -> None:
     context = Context(pairs, settings, (), np.random.Generator(np.random.SFC64(0)), lambda: None)
     search = GuidedSearch(pairs, settings)
     lane = search._first_lane(arithmetic, context)
-    search._judges[arithmetic].on_all_pairs(lane.archive[0].candidate.formula, context)
+    compiled_score(lane.archive[0].candidate.formula, pairs)
     search._bred(lane, context)
     if arithmetic is Arithmetic.WHOLE:
         whole_plan.compile_kernels(context)

@@ -26,11 +26,11 @@ def polynomials_with_slips(context: Context) -> Iterator[Node | None]:
     """Polynomials through a few pairs drawn at random, some of which draws hold no wrong pair."""
     columns, outputs = _lists(exact_sample(context))
     writer = Writer(context.settings.operators)
-    for degree in range(1, 5):
-        terms = monomials(columns, degree, min(len(outputs) - 3, 12 + len(columns)))
-        for _ in range(12 * degree if len(terms) < 10 else 4):
+    bases = [monomials(columns, degree, min(len(outputs) - 3, 16)) for degree in range(1, 5)]
+    for count, terms in {len(terms): terms for terms in bases}.items():
+        for _ in range(min(8 * count, 300 // count) if count > 1 else 0):
             context.checkpoint()
-            rows = context.rng.permutation(len(outputs))[: len(terms) + 1].tolist()
+            rows = context.rng.permutation(len(outputs))[: count + 1].tolist()
             yield writer.fitted([term.at(rows) for term in terms], [outputs[row] for row in rows])
 
 
@@ -57,13 +57,24 @@ def families(context: Context) -> Iterator[Node | None]:
 
 
 def recurrences(context: Context) -> Iterator[Node | None]:
-    if not may_recur(context):
-        return
-    (inputs,), outputs = _lists(context.pairs[: 2 * LONGEST_LAG + 8])
+    if may_recur(context):
+        yield from _recurrences(context, context.pairs[: 2 * LONGEST_LAG + 8], LONGEST_LAG)
+
+
+def recurrences_with_slips(context: Context) -> Iterator[Node | None]:
+    """From a few stretches of the sequence, one of which may hold no wrong term."""
+    count = min(len(context.pairs), 2 * LONGEST_LAG)
+    if may_recur(context) and count >= 8:
+        for stretch in (slice(count - 1), slice(count // 2 + 1), slice(count // 2 - 1, count)):
+            yield from _recurrences(context, context.pairs[stretch], 3)
+
+
+def _recurrences(context: Context, pairs: Pairs, highest_order: int) -> Iterator[Node | None]:
+    (inputs,), outputs = _lists(pairs)
     writer = Writer(context.settings.operators)
-    for order in range(1, min(LONGEST_LAG, len(outputs) - 2) + 1):
+    for order in range(1, min(highest_order, len(outputs) - 2) + 1):
         context.checkpoint()
-        end = order + 2 * order + 16
+        end = 3 * order + 16
         wanted, powers = outputs[order:end], monomials([inputs[order:end]], 3, 4)
         earlier = [Term(Node(EARLIER + lag), 0, outputs[order - lag :][: len(wanted)]) for lag in range(1, order + 1)]
         for terms in _recurrence_terms(earlier, powers):

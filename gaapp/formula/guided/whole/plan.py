@@ -39,7 +39,13 @@ PLAN = (
     _planned(
         "Periods, quotients and recurrences", 0, algebra.families, algebra.recurrences, *_on(SMALL, lookups.floors)
     ),
-    _planned("Allowing for wrong pairs", 30, algebra.polynomials_with_slips, *_on(SMALL, lookups.sums_with_slips)),
+    _planned(
+        "Allowing for wrong pairs",
+        30,
+        algebra.polynomials_with_slips,
+        algebra.recurrences_with_slips,
+        *_on(SMALL, lookups.sums_with_slips),
+    ),
     _planned("Medium formulas", 30, *_on(MEDIUM, lookups.nearest, lookups.joins, lookups.sums, lookups.products)),
     _planned("Small recurrences", 36, lookups.with_earlier_outputs),
     _planned("Large formulas", 42, *_on(LARGE, lookups.sums, lookups.nearest)),

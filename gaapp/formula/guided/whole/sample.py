@@ -13,16 +13,18 @@ def sampled(pairs: Pairs, count: int, seed: int) -> Pairs:
     """A third nearest to zero, where formulas have their exceptions, and the others from anywhere."""
     if len(pairs) <= count:
         return pairs
-    by_distance = np.argsort(abs(pairs.inputs).max(axis=1), kind="stable")
-    nearest, others = np.split(by_distance, [count // 3])
-    drawn = stream(seed, Purpose.SETUP).choice(others, count - len(nearest), replace=False)
-    return pairs[np.sort(np.r_[nearest, drawn])]
+    distances = np.einsum("ri,ri->r", pairs.inputs, pairs.inputs)
+    nearest = np.flatnonzero(distances <= np.partition(distances, count // 3)[count // 3])[: count // 3]
+    drawn = stream(seed, Purpose.SETUP).choice(len(pairs), count, replace=False)
+    return pairs[np.sort(np.r_[nearest, drawn[~np.isin(drawn, nearest)]][:count])]
 
 
 def exact_sample(context: Context) -> Pairs:
     """For linear algebra, which takes numbers of any size."""
-    count = 2 * TABLE_ROWS + len(context.pairs.names)
-    return context.cached("exact sample", lambda: sampled(context.pairs.distinct, count, context.settings.seed))
+    count, seed = 2 * TABLE_ROWS + len(context.pairs.names), context.settings.seed
+    return context.cached(
+        "exact sample", lambda: sampled(sampled(context.pairs, 50 * count, seed).distinct, count, seed)
+    )
 
 
 def kernel_sample(context: Context) -> Pairs:
