@@ -1,7 +1,6 @@
 """A generation of the classic method on Iris, beside PyGAD's `gann` with the same network, rows and population."""
 
 import time
-from statistics import median
 
 import numpy as np
 import pygad
@@ -13,19 +12,20 @@ import gaapp
 HIDDEN = (3, 2)
 POPULATION = 50
 REPEATS = 9
+SPLITS = ({"validation_share": 0.25, "test_share": 0.35}, {"validation_share": 0, "test_share": 0})
 
 
-def gaapp_generation(dataset, seed):
+def gaapp_generation(dataset, shares, seed):
     """Seconds for one generation of the example's 200, validation and snapshot included."""
     settings = {"method": "classic", "hidden": HIDDEN, "population": POPULATION, "mutation": 100, "tolerance": 0}
-    run = gaapp.evolve_network(dataset, generations=200, test_share=0.35, seed=seed, **settings)
+    run = gaapp.evolve_network(dataset, generations=200, seed=seed, **shares, **settings)
     start = time.process_time()
     generations = sum(1 for _ in run)
     return (time.process_time() - start) / generations, run
 
 
 def pygad_generation(run, seed):
-    """Seconds for one generation on the run's training rows, set up as PyGAD's manual does it."""
+    """Seconds for one generation on the run's training rows, with no validation."""
     train = run.split.train
     inputs, labels = run.result().model.preparation.apply(run.dataset.values, train), run.dataset.codes[train]
     targets = np.where(labels == run.dataset.positive, 0.9, 0.1)
@@ -56,15 +56,16 @@ def pygad_generation(run, seed):
 
 def main():
     dataset = gaapp.load_dataset(example="iris-classic")
-    ours, theirs = [], []
-    for seed in range(REPEATS):
-        seconds, run = gaapp_generation(dataset, seed)
-        ours.append(seconds)
-        theirs.append(pygad_generation(run, seed))
-    print(f"Iris, {len(run.split.train)} training rows, a 4-3-2-1 network, population {POPULATION}\n")
-    print("| | ms a generation | times as fast |\n|---|---|---|")
-    for name, seconds in (("PyGAD `gann`", theirs), ("gaapp `classic`", ours)):
-        print(f"| {name} | {1000 * median(seconds):.3f} | {median(theirs) / median(seconds):.0f} |")
+    print(f"Iris, a 4-3-2-1 network, population {POPULATION}; milliseconds a generation\n")
+    print("| training rows | validation rows | PyGAD `gann` | gaapp `classic` | times as fast |\n|---|---|---|---|---|")
+    for shares in SPLITS:
+        timings = []
+        for seed in range(REPEATS):
+            seconds, run = gaapp_generation(dataset, shares, seed)
+            timings.append((seconds, pygad_generation(run, seed)))
+        ours, theirs = 1000 * np.median(timings, axis=0)
+        rows = f"{len(run.split.train)} | {len(run.split.validation)}"
+        print(f"| {rows} | {theirs:.1f} | {ours:.3f} | {theirs / ours:.0f} |")
 
 
 if __name__ == "__main__":

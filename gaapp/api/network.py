@@ -19,7 +19,7 @@ from gaapp.network.report import PART_TITLES, Report
 from gaapp.network.search import NetworkSearch, planned_shape
 from gaapp.network.snapshot import NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
-from gaapp.storage.networks import read_network
+from gaapp.storage.networks import SavedNetwork, read_network
 from gaapp.storage.nn_file import read_nn
 
 __all__ = [
@@ -117,17 +117,15 @@ def train_network(X: Any, y: Any = None, **settings: Any) -> TrainedNetwork:
 def load_network(path: str | Path, threshold: float | None = None, energy: bool = False) -> TrainedNetwork:
     """Open a `.json` or `.nn` file. A `.nn` file holds neither a threshold nor energy scaling, so give those here."""
     saved = read_network(path)
-    model = saved.model
-    if threshold is not None:
-        model = replace(model, threshold=NetworkSettings.of(threshold=threshold).threshold)
-    if energy and model.preparation.scaling != "energy":
+    if energy and (scaling := saved.model.preparation.scaling) != "energy":
         if saved.settings:
-            raise InputError(
-                f"this network was trained with {model.preparation.scaling} scaling, not energy", str(path)
-            )
-        model = replace(model, preparation=replace(model.preparation, scaling="energy"))
-    report = saved.report if model.threshold == saved.model.threshold else None
-    return TrainedNetwork.of(replace(saved, model=model, report=report))
+            raise InputError(f"this network was trained with {scaling} scaling, not energy", str(path))
+        saved = SavedNetwork(replace(saved.model, preparation=replace(saved.model.preparation, scaling="energy")))
+    if threshold is not None and threshold != saved.model.threshold:  # the saved report no longer holds
+        settings = (saved.settings or NetworkSettings.of()).changed(threshold=threshold)
+        model = replace(saved.model, threshold=settings.threshold)
+        saved = replace(saved, model=model, settings=saved.settings and settings, report=None)
+    return TrainedNetwork.of(saved)
 
 
 def hidden_layers_of(path: str | Path, dataset: Dataset | None = None) -> tuple[int, ...]:

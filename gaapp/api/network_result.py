@@ -102,7 +102,11 @@ class TrainedNetwork:
     ) -> "Classification":
         """`reading` says how to read a file. `progress` is told the share that is done, and may raise to give up."""
         rows = match_rows(X, self.model.preparation.schema, self.model.classes, reading, progress)
-        sums = self.model.sums(rows.values, checkpoint=lambda: progress(1.0))
+
+        def checkpoint() -> None:
+            progress(1.0)
+
+        sums = self.model.sums(rows.values, checkpoint=checkpoint)
         if (overflowed := np.flatnonzero(~np.isfinite(sums).all(axis=0))).size:
             row = int(overflowed[0])
             raise InputError("its numbers are too large for this network", f"row {row + 1}", "Check them", row=row)

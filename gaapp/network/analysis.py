@@ -37,8 +37,8 @@ def roc_curves(model: Model, dataset: Dataset, rows: np.ndarray) -> list[RocCurv
         if 0 < np.count_nonzero(is_member) < len(rows):
             levels = np.unique(scores)[::-1]
             levels = levels[np.linspace(0, len(levels) - 1, min(len(levels), MOST_CURVE_POINTS)).round().astype(int)]
-            rates = (_shares_reaching(levels, scores[part]) for part in (~is_member, is_member))
-            curves.append(RocCurve(code, *rates, auc=area_under_curve(scores, is_member)))
+            false_rates, true_rates = (_shares_reaching(levels, scores[part]) for part in (~is_member, is_member))
+            curves.append(RocCurve(code, false_rates, true_rates, area_under_curve(scores, is_member)))
     return curves
 
 

@@ -73,6 +73,7 @@ class ClassicSearch:
             self._litter(survivors, firsts[block], seconds[block], rng, checkpoint)
             for block in slices(len(firsts), self._organisms_at_once)
         ]
+        checkpoint()
         population = survivors.joined_by(*(children for children, _ in litters))
         snapshot = self._described(population, survivors, litters[0][1], state.snapshot if state else None)
         on_target = self.problem.is_on_target(snapshot.mean_outputs)

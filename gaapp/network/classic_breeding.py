@@ -25,42 +25,41 @@ class Children:
 
 def roulette_pairs(fitness: np.ndarray, children: int, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     """Each child's two parents, which differ. Brothers and sisters stand side by side."""
-    first_spins, second_spins, litters = rng.random((3, children))
+    spins = rng.random((3, children))
     widths = np.maximum(fitness, _SMALLEST_CHANCE)
     ends = widths.cumsum()
     borders, wheel = ends[:-1], float(ends[-1])
-    firsts = borders.searchsorted(first_spins * wheel, "right")
+    pairs = np.arange(children).repeat((spins[0] * MOST_CHILDREN_OF_A_PAIR + 1.0).astype(np.intp))[:children]
+    firsts = borders.searchsorted(spins[1][pairs] * wheel, "right")
 
     # The second spin starts where the first parent's slot ends, and stops before it comes round to that slot again.
-    second_spins = (ends[firsts] + second_spins * (wheel - widths[firsts])) % wheel
-    seconds = borders.searchsorted(second_spins, "right")
-
-    pairs = np.arange(children).repeat((litters * MOST_CHILDREN_OF_A_PAIR + 1).astype(np.intp))[:children]
-    return firsts[pairs], seconds[pairs]
+    seconds = borders.searchsorted((ends[firsts] + spins[2][pairs] * (wheel - widths[firsts])) % wheel, "right")
+    return firsts, seconds
 
 
 class Crossing:
     """The enabled kinds of crossover. Each chromosome meets only the same neuron of the other parent."""
 
     def __init__(self, shape: Shape, settings: NetworkSettings) -> None:
-        self.kinds = sorted(set(settings.crossover_kinds)) or [""]
+        self.kinds: list[str] = sorted(set(settings.crossover_kinds or [""]))
         self._chance = 1 / settings.crossover
-        self._sizes = sizes = shape.neuron_sizes.astype(np.int32)
+        sizes = shape.neuron_sizes
         self._neuron_of_gene = np.arange(len(sizes)).repeat(sizes)
-        self._places = (np.arange(shape.gene_count) - (sizes.cumsum() - sizes).repeat(sizes)).astype(np.int32)
-        self._cut_choices = np.array([[sizes - 1.0], [sizes - 2.0]])
-        cuts = np.array([[_CUTS.get(kind, 0)] for kind in self.kinds])
-        self._cut_counts = np.where(cuts < sizes, cuts, 0)  # by kind and neuron; two cuts need three genes
+        self._places = (np.arange(shape.gene_count) - (sizes.cumsum() - sizes).repeat(sizes))[:, None].astype(np.int32)
+        self._sizes = sizes[:, None].astype(np.int32)
+        self._cut_choices = np.array([self._sizes - 1.0, self._sizes - 2.0])
+        cuts = np.array([_CUTS.get(kind, 0) for kind in self.kinds])
+        self._cut_counts = np.where(cuts < self._sizes, cuts, 0)  # by neuron and kind; two cuts need three genes
 
     def children(self, firsts: np.ndarray, seconds: np.ndarray, rng: Generator) -> Children:
-        draws = rng.random((4, len(firsts), len(self._sizes)))
-        kinds = (draws[0, :, 0] * len(self.kinds)).astype(np.intp)
+        draws = rng.random((4, len(self._sizes), len(firsts)))  # with children last, whole rows are copied to genes
+        kinds = (draws[0, 0] * len(self.kinds)).astype(np.intp)
         crosses = draws[1] < self._chance
-        from_second = self._beyond_cuts(self._cut_counts.take(kinds, axis=0) * crosses, draws[2:])
+        from_second = self._beyond_cuts(self._cut_counts.take(kinds, axis=1) * crosses, draws[2:]).T.copy()
         genes, sources = np.where(from_second, seconds, firsts), from_second.view(np.int8)
         for kind, mix in (("uniform", _either_bit), ("arithmetic", _common_bits)):
             if kind in self.kinds:
-                chosen = (crosses & (kinds[:, None] == self.kinds.index(kind))).take(self._neuron_of_gene, axis=1)
+                chosen = (crosses & (kinds == self.kinds.index(kind)))[self._neuron_of_gene].T
                 mixed = mix(firsts[chosen], seconds[chosen], rng)
                 spoiled = has_zero_half(mixed)
                 genes[chosen] = np.where(spoiled, seconds[chosen], mixed)
@@ -69,12 +68,12 @@ class Crossing:
 
     def _beyond_cuts(self, cut_counts: np.ndarray, draws: np.ndarray) -> np.ndarray:
         """Which genes lie outside two cuts. A missing first cut is at the start, and a missing second at the end."""
-        cuts = (draws * self._cut_choices + 1).astype(np.int32)
-        first, second = cuts
+        cuts = (draws * self._cut_choices + 1.0).astype(np.int32)
+        first, second = cuts[0], cuts[1]
         second += second >= first
         np.copyto(second, self._sizes, where=cut_counts < 2)
         np.putmask(first, cut_counts == 0, 0)
-        before = self._places < cuts.take(self._neuron_of_gene, axis=2)
+        before = self._places < cuts.take(self._neuron_of_gene, axis=1)
         return before[0] == before[1]
 
 
@@ -83,9 +82,9 @@ def mutations(genes: np.ndarray, shape: Shape, one_in: int, rng: Generator) -> n
     flips = np.zeros(genes.shape, np.uint32)
     (mutants,) = (rng.random(len(genes)) < 1 / one_in).nonzero()
     if len(mutants):
-        counts = rng.integers(1, sum(shape.layers[1:]) + 1, (len(mutants), 1))
-        picked = rng.permuted(np.arange(genes.shape[1]) < counts, axis=1)
-        bits = picked << rng.integers(BITS, size=picked.shape, dtype=np.uint32)
+        draws = rng.random((3, len(mutants), genes.shape[1]))
+        picked = draws[0].argsort() <= draws[1, :, :1] * sum(shape.layers[1:])
+        bits = picked << (draws[2] * BITS).astype(np.uint32)
         flips[mutants] = bits * ~has_zero_half(genes[mutants] ^ bits)
     return flips
 

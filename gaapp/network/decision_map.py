@@ -69,7 +69,7 @@ class DecisionMap:
         rng: np.random.Generator,
     ) -> "DecisionMap":
         points = rng.random((len(rows), 2))  # a single column's rows are spread out, so that they can be seen
-        points[:, : len(columns)] = dataset.values[np.ix_(rows, columns)]
+        points[:, : len(columns)] = dataset.values[rows[:, None], list(columns)]
         whole = ~np.isnan(points).any(axis=1)
         x, y, grid = _grid(points[whole], side)
         cells = np.full((len(grid), len(dataset.columns)), np.nan)  # missing cells are filled with the means

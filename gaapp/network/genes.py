@@ -11,7 +11,7 @@ def random_genes(size: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
 
 
 def weights_of(genes: np.ndarray, precision: type = np.float32) -> np.ndarray:
-    halves = genes.astype("<u4", copy=False).view("<i2").astype(precision)
+    halves: np.ndarray = genes.astype("<u4", copy=False).view("<i2").astype(precision)
     return halves[..., 1::2] / halves[..., ::2]
 
 

@@ -6,7 +6,7 @@ from gaapp.settings.network import NetworkSettings
 
 MOST_GENES = 2_000_000  # in one network
 MOST_POPULATION_GENES = 50_000_000
-MOST_INPUT_CELLS = 500_000_000  # rows × inputs, once each category has its own input
+MOST_CELLS = 500_000_000  # rows × inputs, once each category has its own input; and rows × outputs
 
 _HISTORY_BYTES = 128 * 1024**2
 _SNAPSHOT_BYTES_A_GENE = 64  # the fittest, a birth, and a kept network that may be merged from several
@@ -14,10 +14,11 @@ _LONGEST_HISTORY = 1000
 
 
 def check_fits_in_memory(shape: Shape, settings: NetworkSettings, rows: int) -> None:
-    genes, inputs = shape.gene_count, shape.layers[0]
-    if rows * inputs > MOST_INPUT_CELLS:
-        cause = f"{rows:,} rows of {inputs:,} inputs are past the limit of {MOST_INPUT_CELLS:,} cells"
-        raise InputError(cause, remedy="Use fewer rows, or leave out text columns that have many categories")
+    genes, (inputs, *_, outputs) = shape.gene_count, shape.layers
+    if rows * max(inputs, outputs) > MOST_CELLS:
+        width = f"{inputs:,} inputs" if inputs > outputs else f"{outputs:,} classes"
+        cause = f"{rows:,} rows by {width} are past the limit of {MOST_CELLS:,} cells"
+        raise InputError(cause, remedy="Use fewer rows, fewer classes, or fewer text columns with many categories")
     if genes > MOST_GENES:
         cause = f"a {spelled_layers(shape.layers)} network has {genes:,} weights, past the limit of {MOST_GENES:,}"
         raise InputError(cause, "hidden", "Use fewer hidden neurons", field="hidden")

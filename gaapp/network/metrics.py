@@ -94,7 +94,7 @@ class Tally:
     @property
     def _inverse_error(self) -> np.ndarray:
         weights = self.problem.class_weights
-        return float(weights @ self.sizes) / np.maximum(self.totals[:, 0] @ weights, _SMALLEST_ERROR)
+        return float(weights.dot(self.sizes)) / np.maximum(self.totals[:, 0].dot(weights), _SMALLEST_ERROR)
 
     @property
     def _hits_and_calls(self) -> tuple[np.ndarray, np.ndarray]:

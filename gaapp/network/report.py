@@ -157,7 +157,7 @@ def _notes_on_split(dataset: Dataset, split: Split) -> list[str]:
         notes.append("There are no test rows, so these figures may be better than what new rows will give.")
     lone = [name for name, size in dataset.class_sizes.items() if size == 1]
     if untested := untested_classes(dataset, split) if len(split.test) else lone:
-        notes.append(f"{_listed(untested)} cannot be tested: no row could be set aside for it.")
+        notes.append(f"{_listed(untested)} cannot be tested, for want of rows to set aside.")
     trained = np.bincount(dataset.codes[split.train], minlength=len(dataset.classes))
     if unlearned := [name for name, size in zip(dataset.classes, trained, strict=True) if not size]:
         notes.append(f"{_listed(unlearned)} had no training rows.")

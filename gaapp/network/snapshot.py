@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -67,9 +68,10 @@ class Kept:
     @classmethod
     def scored(cls, network: Network, generation: int, tally: Tally) -> "Kept":
         """`tally` is of this network alone."""
-        rates, score = tally.rates, tally.score(tally.problem.settings.metric)
-        figures = (score, tally.overall(rates.sensitivity), tally.overall(rates.specificity), tally.accuracy)
-        return cls(network, generation, *(defined(figure[0]) for figure in figures))
+        rates, scores = tally.rates, tally.score(tally.problem.settings.metric)
+        figures = (scores, tally.overall(rates.sensitivity), tally.overall(rates.specificity), tally.accuracy)
+        score, sensitivity, specificity, accuracy = (defined(figure[0]) for figure in figures)
+        return cls(network, generation, score, sensitivity, specificity, accuracy)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,5 +115,5 @@ class NetworkSnapshot:
         }
 
 
-def defined(figure: float) -> float | None:
+def defined(figure: SupportsFloat) -> float | None:
     return None if math.isnan(figure) else float(figure)

@@ -46,7 +46,7 @@ def nn_text(model: Model) -> str:
     check_fits_nn(model)
     preparation, network = model.preparation, _with_sigmoids(_as_chance_of_class_one(model))
     layers = network.shape.layers
-    paragraphs = [
+    paragraphs: list[list] = [
         [[len(layers)], layers],
         [[int(preparation.scaling == "softmax")], [_FUNCTIONS.index(network.shape.hidden)]],
         np.column_stack([preparation.add, preparation.multiply]).tolist(),

@@ -129,6 +129,11 @@ def test_what_is_past_a_limit_is_refused_before_any_work(settings, field):
     assert refusal.value.field == field
 
 
+def test_too_many_rows_by_classes_are_refused():
+    with pytest.raises(gaapp.InputError, match="600,000 rows by 1,000 classes are past the limit"):
+        gaapp.evolve_network(np.arange(600_000.0), np.arange(600_000) % 1000)
+
+
 def test_the_history_of_a_wide_network_is_shorter():
     capacities = [gaapp.evolve_network(*blobs(), hidden=each).progress.history.capacity for each in (4, (500, 500))]
     assert capacities == [1000, 8]
