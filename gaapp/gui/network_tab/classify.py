@@ -178,7 +178,7 @@ class Classify(View):
 
     def _show_found(self, found: Classification | None, problem: InputError | None = None) -> None:
         self.found, self.typed.problem = found, None if self.file else problem
-        self.typed.refresh()
+        self.grid.viewport().update()  # and not the model's `refresh`, which would reset a cell that is being typed
         self.save.setEnabled(found is not None)
         if found is None:
             self.answers.show_cells(["prediction"], 0, lambda _: (), 1)

@@ -39,14 +39,13 @@ class HistoryPlot(Plot):
             series.clear()
 
     def show_history(self, snapshots: Snapshots) -> None:
-        self.draw([snapshot.generation for snapshot in snapshots], snapshots)
+        self.draw(np.array([snapshot.generation for snapshot in snapshots], float), snapshots)
+        self._first_values.item.setVisible(len(snapshots) == 1)
         if len(snapshots) == 1:  # a line through one point cannot be seen
             values = [series.y[0] for series in self.series if not series.key.dots and len(series.y)]
             self._first_values.set([snapshots[0].generation] * len(values), values)
-        elif len(self._first_values.x):
-            self._first_values.clear()
 
-    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+    def draw(self, generations: np.ndarray, snapshots: Snapshots) -> None:
         raise NotImplementedError
 
     def y_limits(self) -> tuple[float, float]:
@@ -72,7 +71,7 @@ class FitnessPlot(HistoryPlot):
         self.mean = self.line("mean", "accent", remembered=True)
         self.best = self.line("best", "muted", width=1)
 
-    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+    def draw(self, generations: np.ndarray, snapshots: Snapshots) -> None:
         self.mean.set(generations, [snapshot.mean_fitness for snapshot in snapshots])
         self.best.set(generations, [snapshot.fittest_fitness for snapshot in snapshots])
 
@@ -108,7 +107,7 @@ class OutputsPlot(HistoryPlot):
             for mark, height in zip((*self.targets, self.threshold), heights, strict=True):
                 mark.setValue(height)
 
-    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+    def draw(self, generations: np.ndarray, snapshots: Snapshots) -> None:
         fittest = np.array([snapshot.fittest_outputs for snapshot in snapshots])
         means = np.array([snapshot.mean_outputs for snapshot in snapshots])
         for code, (strong, pale) in enumerate(zip(self.fittest, self.population, strict=True)):
@@ -139,7 +138,7 @@ class ValidationPlot(HistoryPlot):
         """The title names the line already."""
         self.heading.set_keys([series.key for series in self.series if series.key.dots and series.key.name])
 
-    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+    def draw(self, generations: np.ndarray, snapshots: Snapshots) -> None:
         self.accuracy.set(generations, 100 * np.array([snapshot.validation_accuracy for snapshot in snapshots], float))
 
     def y_limits(self) -> tuple[float, float]:
@@ -159,7 +158,7 @@ class SizePlot(HistoryPlot):
         super().__init__("Population size")
         self.organisms = self.line("organisms", "accent")
 
-    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+    def draw(self, generations: np.ndarray, snapshots: Snapshots) -> None:
         self.organisms.set(generations, [snapshot.population for snapshot in snapshots])
 
 
@@ -169,7 +168,7 @@ class AgePlot(HistoryPlot):
         self.mean = self.line("mean", "accent")
         self.fittest = self.line("of the best", "muted", width=1)
 
-    def draw(self, generations: list[int], snapshots: Snapshots) -> None:
+    def draw(self, generations: np.ndarray, snapshots: Snapshots) -> None:
         self.mean.set(generations, [snapshot.mean_age for snapshot in snapshots])
         self.fittest.set(generations, [snapshot.fittest_age for snapshot in snapshots])
 

@@ -79,8 +79,9 @@ class TabState:
 
     def begin(self, run: NetworkRun | None) -> None:
         """What was retrained belongs to the run before. A network from a file stays."""
+        if self.run:
+            self.other_networks.pop(RETRAINED, None)
         self.run, self.progress, self.snapshot = run, None, None
-        self.other_networks.pop(RETRAINED, None)
         if self.choice == RETRAINED or (run and not self.follows_run):
             self.choice = KEPT
 

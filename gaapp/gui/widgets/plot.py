@@ -8,6 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QGraphicsItem
 
 from gaapp.gui.theme import Role, theme
 from gaapp.gui.widgets.axis import Axis
@@ -51,6 +52,7 @@ class Plot(pg.GraphicsView):
         self.item.getAxis("left").setWidth(58 if y_label else 44)  # fixed, so that stacked plots line up
         self.item.getAxis("left").setGrid(255)
         self.item.getAxis("left").setZValue(-1000)  # the grid goes under the data
+        self._cache_still_parts(True)
 
         self.readout = label(role="readout")
         self.readout.setParent(self)
@@ -135,9 +137,11 @@ class Plot(pg.GraphicsView):
         for item in dots:
             item.setExportMode(True, {"antialias": True})  # as shapes, and not as stamps made for the screen
         self._restyle_series(picture_density(path))
+        self._cache_still_parts(False)
         try:
             save_picture(path, self, lambda painter: self.scene().render(painter, whole, whole))
         finally:
+            self._cache_still_parts(True)
             self._restyle_series(self.devicePixelRatioF())
             for item in dots:
                 item.setExportMode(False)
@@ -197,8 +201,16 @@ class Plot(pg.GraphicsView):
         series.restyle(self.devicePixelRatioF())
         self.series.append(series)
         self.view.addItem(series.item)
+        self._cache_still_parts(True)
         self.update_legend()
         return series
+
+    def _cache_still_parts(self, cached: bool) -> None:
+        """What rarely changes is kept as pixels between frames, but never in a saved picture."""
+        mode = QGraphicsItem.CacheMode.DeviceCoordinateCache if cached else QGraphicsItem.CacheMode.NoCache
+        dots = [series.item for series in self.series if series.key.dots]
+        for item in (self.heading, self.item.getAxis("left"), self.item.getAxis("bottom"), *dots):
+            item.setCacheMode(mode)
 
     def _restyle_series(self, density: float) -> None:
         for series in (*self.series, *(series for run in self.earlier_runs for series in run)):

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 
 from gaapp.gui.theme import theme
+from gaapp.gui.widgets.curve import Curve
 from gaapp.gui.widgets.plot_heading import Key
 
 MOST_LINE_POINTS = 1200
@@ -22,7 +23,7 @@ class Series:
         if key.dots:
             self.item = pg.ScatterPlotItem(size=size, antialias=True)
         else:
-            self.item = pg.PlotCurveItem(antialias=True, connect="finite")
+            self.item = Curve()
 
     def set(self, x: ArrayLike, y: ArrayLike) -> None:
         """A value that is not finite leaves a gap."""
@@ -33,9 +34,9 @@ class Series:
         if self.key.dots:
             self.item.setData(across[drawable], up[drawable])
         elif drawable.any():
-            self.item.setData(across, np.where(drawable, up, np.nan), connect="finite")
+            self.item.set_points(across, np.where(drawable, up, np.nan))
         else:
-            self.item.setData([], [])
+            self.item.set_points(across[:0], up[:0])
 
     def clear(self) -> None:
         self.set([], [])
@@ -51,8 +52,6 @@ class Series:
             self.item.setPen(pg.mkPen(theme.colour("surface", self._opacity), width=0.7))
         else:
             style = Qt.PenStyle.DashLine if self.key.dashed else Qt.PenStyle.SolidLine
-            is_wide = self._size * density > 1 and not self.key.dashed
-            self.item.setSegmentedLineMode("on" if is_wide else "off")  # Qt is slow to stroke one wide path
             pen = pg.mkPen(colour, width=self._size * density, style=style)
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)  # or the ends of segments overlap, and show as beads
             self.item.setPen(pen)

@@ -1,0 +1,173 @@
+"""How alive the real window stays while it trains, and what watching costs. `--minutes 10` follows its memory."""
+
+import argparse
+import os
+import resource
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+
+import gaapp
+from gaapp.api.project import Project
+from gaapp.data.arrays import as_dataset
+from gaapp.gui.application import new_application
+from gaapp.gui.main_window import MainWindow
+from gaapp.gui.runner import Phase
+from gaapp.gui.threads import threads
+from gaapp.settings.network import METHODS, NetworkSettings
+
+ROWS, COLUMNS = 100_000, 20
+MANY_GENERATIONS = 100_000
+ENDLESS = {"generations": None, "tolerance": 0, "patience": 10**9}
+
+
+def wait(seconds=None, until=lambda: False):
+    """Run the event loop. Returns the longest time for which it did not turn."""
+    loop, turns = QEventLoop(), [time.perf_counter()]
+
+    def turn():
+        turns.append(time.perf_counter())
+        if until() or (seconds and turns[-1] - turns[0] >= seconds):
+            loop.quit()
+
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(turn)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return max(after - before for before, after in pairwise(turns))
+
+
+def load(tab, dataset, **settings):
+    tab.editor.set_dataset(dataset)
+    wait(until=lambda: not tab.busy)
+    tab.form.set_settings(NetworkSettings.of(**settings))
+    wait(until=lambda: not tab.busy)
+
+
+def stop(tab):
+    """Seconds until the window says that the run has ended."""
+    start = time.perf_counter()
+    tab.runner.stop()
+    wait(until=lambda: not tab.runner.active)
+    return time.perf_counter() - start
+
+
+def large_dataset():
+    rng = np.random.default_rng(0)
+    values = rng.standard_normal((ROWS, COLUMNS))
+    return as_dataset(values, (values[:, 0] * values[:, 1] + np.sin(2 * values[:, 2]) > 0).astype(int))
+
+
+def responsiveness(tab, dataset):
+    """Every page is visited during a run of each method, and again after it."""
+    for method in METHODS:
+        load(tab, dataset, method=method, **ENDLESS)
+        QTimer.singleShot(0, tab.start)
+        stalls = [wait(until=lambda: tab.snapshot is not None), *tour(tab, 0.15)]
+        seconds = stop(tab)
+        stalls += tour(tab, 0.05)
+        yield f"Longest stall, `{method}` on {ROWS:,} rows", f"{1000 * max(stalls):.0f} ms", "under 50 ms"
+        yield f"Stop, `{method}` on {ROWS:,} rows", f"{1000 * seconds:.0f} ms", "under 200 ms"
+
+
+def tour(tab, seconds):
+    stalls = []
+    for page in [*list(tab.results.pages)[1:], "Overview"]:
+        QTimer.singleShot(0, lambda page=page: tab.results.bring_forward(page))
+        stalls.append(wait(seconds))
+    return stalls
+
+
+class FrameCounter(QObject):
+    frames = 0
+
+    def eventFilter(self, watched, event):
+        self.frames += event.type() == QEvent.Type.Paint
+        return False
+
+
+def frame_rate(tab, iris):
+    run = gaapp.evolve_network(iris, method="backprop", **ENDLESS | {"generations": MANY_GENERATIONS}).finish()
+    tab.open_part(Project.of(run).network)
+    wait(until=lambda: not tab.busy)
+    counter = FrameCounter()
+    tab.results.live.fitness.viewport().installEventFilter(counter)
+    for pace in ("100 a second", "Full speed"):
+        tab.controls.pace.setCurrentText(pace)
+        tab.runner.carry_on()
+        wait(0.3)
+        counter.frames, start = 0, time.perf_counter()
+        wait(2)
+        rate = counter.frames / (time.perf_counter() - start)
+        yield f"Frames a second after {MANY_GENERATIONS:,} generations, pace: {pace.lower()}", f"{rate:.1f}", "30"
+    stop(tab)
+
+
+def cost_of_watching(tab, name, dataset, **settings):
+    load(tab, dataset, **ENDLESS | settings)
+    ratios = []
+    for _ in range(3):
+        start = time.perf_counter()
+        gaapp.train_network(dataset, **tab.form.settings.model_dump())
+        middle = time.perf_counter()
+        tab.start()
+        ended = QEventLoop()
+        tab.runner.phase_changed.connect(ended.quit)
+        while tab.runner.phase is not Phase.ENDED:
+            ended.exec()
+        ratios.append((time.perf_counter() - middle) / (middle - start))
+        wait(until=lambda: not tab.busy)
+    yield f"Time in the window ÷ time in the API, {name}", f"{median(ratios):.2f}", "at most 1.15"
+
+
+def memory(tab, minutes):
+    load(tab, gaapp.load_dataset(example="breast-cancer"), method="evolve", **ENDLESS)
+    tab.start()
+    for tenth in range(1, 11):
+        tour(tab, 6 * minutes / len(tab.results.pages))
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+        generations = tab.runner.progress.generation
+        yield f"Peak memory after {tenth * minutes / 10:g} min, {generations:,} generations", f"{peak:.0f} MB", "flat"
+    stop(tab)
+
+
+def speed(tab):
+    iris, large = gaapp.load_dataset(example="iris-classic"), large_dataset()
+    yield from responsiveness(tab, large)
+    yield from cost_of_watching(tab, "`classic` on Iris", iris, method="classic", hidden=(3, 2), generations=3000)
+    yield from cost_of_watching(tab, f"`hybrid` on {ROWS:,} rows", large, generations=8)
+    yield from frame_rate(tab, iris)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, help="follow the memory of one run for this long, and nothing else")
+    minutes = parser.parse_args().minutes
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["GAAPP_STATE"] = folder
+        application = new_application()
+        window = MainWindow()
+        window.resize(1280, 720)
+        window.show()
+        tab = window.show_tab("network")
+        tab.controls.pace.setCurrentText("Full speed")
+        print(
+            f"A 1280×720 window on Qt's {application.platformName()} platform\n\n| | measured | target |\n|---|---|---|"
+        )
+        for line in memory(tab, minutes) if minutes else speed(tab):
+            print(f"| {' | '.join(line)} |", flush=True)
+        tab.shut_down()
+        window.projects.shut_down()
+        threads.wait(10_000)
+
+
+if __name__ == "__main__":
+    main()
