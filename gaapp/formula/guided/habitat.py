@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -38,10 +38,19 @@ class Blocks:
         return population
 
 
+class Reporting(NamedTuple):
+    """What an island reports has to be tidied and judged, which takes far longer than breeding it."""
+
+    interval: int  # in generations
+    most: int
+    least_gain: float  # in bits of misfit
+
+
 class Habitat(Protocol):
     blocks: Blocks
     operators: np.ndarray
     is_whole: bool
+    reporting: Reporting
 
     def develop(self, newborn: Population, places: np.ndarray, rng: np.random.Generator) -> None:
         """Put the closest block at each tree's place, if it has one, and fill in the misfits and losses."""

@@ -19,7 +19,6 @@ _MIGRANTS = 3
 _BARREN_GENERATIONS = 25
 _BATCH = 500  # children bred between checkpoints
 _MEMORY = 0.8
-_MOST_REPORTED = 4
 
 
 def evolved(
@@ -48,7 +47,9 @@ def evolved(
 
     islands = tuple(context.map(next_island, range(ISLANDS)))
     records = np.full((len(habitats), LONGEST + 1), np.inf) if lane.records is None else lane.records.copy()
-    return replace(lane, islands=islands, records=records), _record_holders(islands, habitats, records)
+    is_reporting = (lane.generations_bred + 1) % habitats[0].reporting.interval == 0 or not lane.islands
+    reported = _record_holders(islands, habitats, records) if is_reporting else []
+    return replace(lane, islands=islands, records=records), reported
 
 
 def _next_generation(
@@ -100,13 +101,18 @@ def _has_long_numbers(formula: Formula) -> bool:
 
 def _record_holders(islands: Sequence[Island], habitats: Sequence[Habitat], records: np.ndarray) -> list[Formula]:
     """A few trees that fit better than all reported ones of their length or less. `records` takes them in."""
-    formulas = []
+    reporting = habitats[0].reporting
+    contenders: dict[int, list[tuple[float, int, int]]] = {}
     for number, island in enumerate(islands):
-        population, habitat = island.population, habitats[number % len(habitats)]
-        record = records[habitats.index(habitat)]
-        for index in np.flatnonzero(population.misfits < record[population.lengths] - 0.5)[:_MOST_REPORTED]:
+        population, home = island.population, habitats.index(habitats[number % len(habitats)])
+        better = np.flatnonzero(population.misfits < records[home, population.lengths] - reporting.least_gain)
+        contenders.setdefault(home, []).extend((population.losses[index], number, index) for index in better[:2])
+    formulas = []
+    for home, some in contenders.items():
+        for _, number, index in sorted(some)[: reporting.most]:
+            population = islands[number].population
             length, misfit = population.lengths[index], population.misfits[index]
-            if misfit < record[length] and len(formulas) < 2 * _MOST_REPORTED:
-                record[length:] = np.minimum(record[length:], misfit)
-                formulas.append(habitat.formula(population.codes[index, :length], population.constants[index, :length]))
+            if misfit < records[home, length] - reporting.least_gain:
+                records[home, length:] = np.minimum(records[home, length:], misfit)
+                formulas.append(habitats[home].formula(*(array[index, :length] for array in population.trees[:2])))
     return formulas

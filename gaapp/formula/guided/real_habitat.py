@@ -8,9 +8,11 @@ import numpy as np
 from gaapp.formula.compiling import kernel
 from gaapp.formula.evaluation import real_operation
 from gaapp.formula.guided.bits import node_bits
-from gaapp.formula.guided.habitat import Blocks, Habitat, Postfix
+from gaapp.formula.guided.habitat import Blocks, Habitat, Postfix, Reporting
 from gaapp.formula.guided.real.fitting import fit_constants, trace_slopes, trace_values
 from gaapp.formula.guided.real.sample import Sample
+from gaapp.formula.guided.real.task import Task
+from gaapp.formula.guided.real.writing import expression_of
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Population
 from gaapp.formula.guided.variation import LONGEST, NOWHERE, Forest, Tree, graft, insert
@@ -19,6 +21,7 @@ from gaapp.formula.operators import ADD, CONSTANT, FIRST_FUNCTION, INPUT, MULTIP
 from gaapp.formula.trees import Formula, postfix_formula
 
 _ROWS = 64
+_ROWS_COUNTED = 24  # counting all would let trees grow without end for the sake of one more digit
 _BLOCKS = 600
 _FITTED_SHARE = 0.12
 _FITTING_STEPS = 5
@@ -36,8 +39,16 @@ def habitats(context: Context) -> list[Habitat]:
     return [RealHabitat(sample, 1 / size, blocks, operators, context.pairs.names) for size in sizes]
 
 
+@np.errstate(all="ignore")
+def polished(formulas: list[Formula], context: Context) -> list[Formula]:
+    """Without idle terms, and with their constants fitted to more rows and then rounded."""
+    task = Task(context)
+    return task.finished([task.polisher.fitted(expression_of(formula.tree)) for formula in formulas])
+
+
 class RealHabitat:
     is_whole = False
+    reporting = Reporting(interval=6, most=1, least_gain=4)
 
     def __init__(
         self, sample: Sample, weights: np.ndarray, blocks: Blocks, operators: np.ndarray, names: tuple[str, ...]
@@ -62,8 +73,6 @@ class RealHabitat:
             slope, offset, _ = _line(values[-1], targets, weights)
             codes = np.r_[codes, CONSTANT, MULTIPLY, CONSTANT, ADD].astype(np.int16)
             constants = np.r_[constants, slope, 0, offset, 0]
-        constants = constants.copy()
-        fit_constants(codes, constants, len(codes), columns, targets, weights, 4 * _FITTING_STEPS)
         return postfix_formula(codes, constants, self._names)
 
 
@@ -141,7 +150,9 @@ def _score(
                 fitted_length = _scale((codes, constants), length, length, slope, offset)
             if fitting_steps[index] or not may_scale:
                 error = fit_constants(codes, constants, fitted_length, columns, targets, weights, fitting_steps[index])
-        misfits[index] = len(targets) / 2 * math.log2(error + least_error) if error < math.inf else math.inf
+        misfits[index] = (
+            min(len(targets), _ROWS_COUNTED) / 2 * math.log2(error + least_error) if error < math.inf else math.inf
+        )
         losses[index] = misfits[index]
         for place in range(length):
             losses[index] += node_bits(codes[place], _FITTED_CONSTANT, len(columns))

@@ -26,7 +26,7 @@ _QUICK_STAGES = 5  # of whole arithmetic, before real arithmetic has its first t
 _POLISHING_GENERATIONS = {WHOLE: 3, REAL: 1}
 _NEEDS_NO_POLISH = 30  # bits
 _HEAD_START = 16  # bits, since rounding lets whole formulas follow noise
-_BEYOND_DOUBT = 64  # spare bits
+_BEYOND_DOUBT = {_QUICK_STAGES: 64, 7: 40, 9: 16}  # after this many stages, a match with this many bits to spare
 
 
 class Schedule:
@@ -92,7 +92,9 @@ class Schedule:
         if lane.arithmetic is REAL:
             is_short = formula_bits(best.candidate.formula) <= _NEEDS_NO_POLISH
             return self._is_match(lane) or lane.stages_run >= (3 if is_short else _REAL_OPENING)
-        is_certain = lane.stages_run >= _QUICK_STAGES and self._spare_bits(lane) > _BEYOND_DOUBT
+        spare = spare_bits(best.candidate.formula, self._sample)
+        is_certain = any(lane.stages_run >= stages and spare >= bits for stages, bits in _BEYOND_DOUBT.items())
+        is_certain |= lane.stages_run > _QUICK_STAGES and spare >= 0 and best.candidate.formula.order > 0
         return is_certain or best.bits <= whole_plan.planned_at(lane.stages_run).pointless_below
 
     def _is_exact(self, lane: Lane) -> bool:
@@ -100,9 +102,6 @@ class Schedule:
 
     def _is_match(self, lane: Lane) -> bool:
         return verdict_of(lane.archive[0].candidate, self._sample) is Verdict.MATCH
-
-    def _spare_bits(self, lane: Lane) -> float:
-        return spare_bits(lane.archive[0].candidate.formula, self._sample)
 
     def _real_bits(self, lane: Lane) -> float:
         """Those of a lane's best, counted as for a whole formula."""

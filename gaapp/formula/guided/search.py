@@ -12,6 +12,7 @@ import numpy as np
 
 from gaapp.errors import InputError
 from gaapp.evolution.run import Checkpoint, Stop
+from gaapp.evolution.threads import one_blas_thread
 from gaapp.formula.given import given_pairs
 from gaapp.formula.guided import real_habitat
 from gaapp.formula.guided.archive import Judge, compiled_score
@@ -43,7 +44,7 @@ class GuidedSearch:
         self._workers = settings.workers or os.cpu_count() or 1
 
     def step(self, state: GuidedState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> GuidedState:
-        with ThreadPoolExecutor(self._workers, "gaapp") as pool:
+        with one_blas_thread(), ThreadPoolExecutor(self._workers, "gaapp") as pool:
             context = Context(self.pairs, self.settings, (), rng, checkpoint, self._cache, pool)
             return self._next(state, context if self._workers > 1 else replace(context, pool=None))
 
@@ -98,6 +99,8 @@ class GuidedSearch:
         habitats = context.cached(("habitats", lane.arithmetic), lambda: make(context))
         seeds = [*context.found, *filter(None, [self._guesses[lane.arithmetic]])]
         lane, proposed = evolved(lane, habitats, seeds, context) if habitats else (lane, [])
+        if proposed and lane.arithmetic is Arithmetic.REAL:
+            proposed = real_habitat.polished(proposed, context)
         counts = ("generations_bred", "bred_since_stage", "bred_since_better")
         return replace(lane, **{name: getattr(lane, name) + 1 for name in counts}), proposed
 

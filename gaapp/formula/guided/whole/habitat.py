@@ -6,7 +6,7 @@ import numpy as np
 
 from gaapp.formula.compiling import kernel
 from gaapp.formula.guided.bits import misfit_bits, number_bits, tree_bits
-from gaapp.formula.guided.habitat import Blocks, Habitat, Postfix
+from gaapp.formula.guided.habitat import Blocks, Habitat, Postfix, Reporting
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Population
 from gaapp.formula.guided.variation import LONGEST, NOWHERE, Forest, Tree, graft, insert
@@ -47,6 +47,7 @@ def habitats(context: Context) -> list[Habitat]:
 
 class WholeHabitat:
     is_whole = True
+    reporting = Reporting(interval=1, most=3, least_gain=0.5)
 
     def __init__(self, context: Context, pairs: Pairs, lags: int) -> None:
         self.operators = operator_codes(context.settings.operators, Arithmetic.WHOLE)
