@@ -9,13 +9,13 @@ from gaapp.data.preparation import Preparation
 from gaapp.data.splits import Split, split_rows
 from gaapp.evolution.run import Checkpoint, Search, Stop
 from gaapp.evolution.streams import Purpose, stream
+from gaapp.evolution.threads import one_blas_thread
 from gaapp.network.forward import Shape
 from gaapp.network.methods import SEARCHES, NetworkState
 from gaapp.network.model import Model, Network
 from gaapp.network.problem import Problem
 from gaapp.network.sizing import first_shape
 from gaapp.network.snapshot import NetworkSnapshot
-from gaapp.network.threads import one_blas_thread
 from gaapp.settings.network import NetworkSettings
 
 
