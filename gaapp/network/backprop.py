@@ -6,10 +6,10 @@ import numpy as np
 
 from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.network.classic import GENERATIONS_ON_TARGET
+from gaapp.network.exams import Exam, Judge
 from gaapp.network.forward import with_bias_input
 from gaapp.network.gradients import Backpropagation
-from gaapp.network.keeping import Judge, Standing, challenged, snapshot_of
-from gaapp.network.metrics import Tally
+from gaapp.network.keeping import Standing, challenged, snapshot_of
 from gaapp.network.model import Network
 from gaapp.network.problem import Problem
 from gaapp.network.real_genes import random_genes
@@ -38,15 +38,15 @@ class BackpropSearch:
         labels = problem.train.labels
         self.problem, self.settings = problem, settings
         self.shape = first_shape(settings, problem.inputs, problem.class_count)
-        self.judge = Judge(problem)
+        self.judge = Judge(problem, self.shape)
         self.deck = Deck.of(np.arange(len(labels)), labels, problem.class_weights)
-        self.shown_rows = picked(problem.train, rows_to_judge(labels))
+        self.exam = Exam(problem, self.shape, picked(problem.train, rows_to_judge(labels)))
 
     def step(self, state: BackpropState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> BackpropState:
         weights = state.snapshot.fittest.weights if state else random_genes(self.shape, 1, rng)[0]
         weights, velocity = self._descended(weights, state.velocity if state else 0 * weights, rng, checkpoint)
         network = Network(self.shape, weights)
-        tally = Tally.of_population(self.problem, self.shape, weights[None], self.shown_rows, checkpoint)
+        tally = self.exam.tally(weights[None], checkpoint)
 
         generation = state.snapshot.generation + 1 if state else 1
         candidate, verdict = self.judge.verdict(network, generation, checkpoint)

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gaapp.evolution.run import Checkpoint, Stop
-from gaapp.network.keeping import Judge, Standing, challenged, ranking, snapshot_of
+from gaapp.network.exams import Exam, Judge
+from gaapp.network.forward import Shape
+from gaapp.network.keeping import Standing, challenged, ranking, snapshot_of
 from gaapp.network.metrics import Tally
 from gaapp.network.model import Network
-from gaapp.network.problem import Problem, Sample
-from gaapp.network.real_genes import birth_of, blended, crossed_genes, gene_scales, pairs, random_genes
+from gaapp.network.problem import Problem
+from gaapp.network.real_genes import birth_of, crossed, gene_scales, neurons_to_cross, pairs, random_genes
 from gaapp.network.sampling import Deck, picked
 from gaapp.network.sizing import first_shape
 from gaapp.network.snapshot import Birth, NetworkSnapshot
@@ -42,21 +44,20 @@ class EvolveSearch:
         self.problem, self.settings = problem, settings
         self.shape = first_shape(settings, problem.inputs, problem.class_count)
         self.scales = gene_scales(self.shape)
-        self.judge = Judge(problem)
-        self.trials = _Trials(problem)
+        self.judge = Judge(problem, self.shape)
+        self.trials = _Trials(problem, self.shape)
 
     def step(self, state: EvolveState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> EvolveState:
         genes, ages, birth = self._bred(state, rng) if state else self._founded(rng)
-        problem, sample = self.trials.next(rng)
-        tally = Tally.of_population(problem, self.shape, genes, sample, checkpoint)
-        fitness, order = np.maximum(tally.score(self.settings.metric), 0), ranking(tally)
+        tally = self.trials.tally(genes, rng, checkpoint)
+        order, fitness = ranking(tally)
 
         generation = state.snapshot.generation + 1 if state else 1
         candidate, verdict = self.judge.verdict(Network(self.shape, genes[order[0]].copy()), generation, checkpoint)
         standing = challenged(state.standing if state else None, candidate, verdict)
         snapshot = snapshot_of(tally, fitness, ages, order[0], candidate, standing, birth)
         spread = _narrowed(state.spread, standing.idle(generation)) if state else FIRST_SPREAD
-        return EvolveState(genes[order], ages[order], fitness[order], spread, standing, snapshot)
+        return EvolveState(genes.take(order, axis=0), ages[order], fitness[order], spread, standing, snapshot)
 
     def snapshot(self, state: EvolveState) -> NetworkSnapshot:
         return state.snapshot
@@ -74,42 +75,47 @@ class EvolveSearch:
         """The survivors and then the children, their ages, and the last child's birth."""
         size = len(state.genes)
         survivors = max(int(size * SURVIVOR_SHARE), 1)
-        parents = pairs(max(int(size * PARENT_SHARE), 2), size - survivors, rng)
-        crossed = crossed_genes(self.shape, size - survivors, self.settings.crossover, rng)
-        children = blended(state.genes[parents[0]], state.genes[parents[1]], crossed)
-        mutated = self._mutate(children, state.spread, rng)
+        first, second = pairs(max(int(size * PARENT_SHARE), 2), size - survivors, rng)
+        neurons = neurons_to_cross(self.shape, size - survivors, self.settings.crossover, rng)
+        children = crossed(self.shape, state.genes.take(first, axis=0), state.genes.take(second, axis=0), neurons)
+        unmutated = children[-1].copy()
+        self._mutate(children, state.spread, rng)
 
-        family = np.concatenate([state.genes[parents[:, -1]], children[-1:]])
-        birth = birth_of(self.shape, family, state.fitness[parents[:, -1]], crossed[-1], mutated[-1])
+        couple = np.array([first[-1], second[-1]])
+        family = np.concatenate([state.genes[couple], children[-1:]])
+        birth = birth_of(self.shape, family, state.fitness[couple], neurons[-1], children[-1] != unmutated)
         ages = np.zeros(size, np.int64)
         ages[:survivors] = state.ages[:survivors] + 1
         return np.concatenate([state.genes[:survivors], children]), ages, birth
 
-    def _mutate(self, children: np.ndarray, spread: float, rng: np.random.Generator) -> np.ndarray:
-        """Change genes in place, and say which."""
-        mutated = rng.random(children.shape, np.float32) < 1 / self.settings.mutation
-        places = np.flatnonzero(mutated)
-        changes = rng.standard_normal(len(places), np.float32) * spread
-        children.reshape(-1)[places] += changes * self.scales[places % len(self.scales)]
-        return mutated
+    def _mutate(self, children: np.ndarray, spread: float, rng: np.random.Generator) -> None:
+        mutated = (rng.random(children.size, np.float32) < 1 / self.settings.mutation).nonzero()[0]
+        changes = np.zeros_like(children)
+        changes.reshape(-1)[mutated] = rng.standard_normal(len(mutated), np.float32)
+        changes *= self.scales * spread
+        children += changes
 
 
 class _Trials:
     """The rows that a generation is ranked on: a fresh draw, the same for all organisms, or all the rows if few."""
 
-    def __init__(self, problem: Problem) -> None:
-        settings, labels = problem.settings, problem.train.labels
+    def __init__(self, problem: Problem, shape: Shape) -> None:
+        settings, train = problem.settings, problem.train
         by_error = settings.metric == "1/mse"
-        self.problem = problem
+        self.shape = shape
         self.rows = settings.batch or (ROWS_FOR_ERRORS if by_error else ROWS_FOR_COUNTS)
         # Errors are balanced by the draw, and must not be weighted again. Counts need the classes' true shares.
         self.unweighted = replace(problem, settings=settings.changed(balance=False))
-        self.deck = Deck.of(np.arange(len(labels)), labels, (problem if by_error else self.unweighted).class_weights)
+        weights = (problem if by_error else self.unweighted).class_weights
+        self.deck = Deck.of(np.arange(len(train)), train.labels, weights)
+        self.whole = Exam(problem, shape, train, settings.population) if self.rows >= len(train) else None
 
-    def next(self, rng: np.random.Generator) -> tuple[Problem, Sample]:
-        if self.rows >= len(self.problem.train):
-            return self.problem, self.problem.train
-        return self.unweighted, picked(self.problem.train, self.deck.deal(self.rows, rng))
+    def tally(self, genes: np.ndarray, rng: np.random.Generator, checkpoint: Checkpoint) -> Tally:
+        exam = self.whole
+        if exam is None:
+            sample = picked(self.unweighted.train, self.deck.deal(self.rows, rng))
+            exam = Exam(self.unweighted, self.shape, sample, len(genes))
+        return exam.tally(genes, checkpoint)
 
 
 def _narrowed(spread: float, idle: int) -> float:

@@ -15,7 +15,11 @@ import numpy as np
 from gaapp.evolution.run import Checkpoint
 
 SIGNALS_IN_BLOCK = 1 << 17
-FEWEST_ROWS_IN_BLOCK = 256
+FEWEST_ROWS_IN_BLOCK = 512
+
+# Until glibc has seen a large block freed, it hands each freed block of signals back to the system, and the page
+# faults on the next one double the time of a pass. Untouched memory costs nothing.
+np.empty(1 << 23, np.uint8)
 
 
 class Activation(StrEnum):
@@ -67,16 +71,18 @@ def output_sums(
     """The last layer's sums before its function, in cache-sized blocks: which organisms, which rows, their sums."""
     widest = max(shape.layers[1:])
     rows_at_once = max(SIGNALS_IN_BLOCK // max(len(genes) * widest, shape.layers[0]), FEWEST_ROWS_IN_BLOCK)
-    organisms_at_once = max(SIGNALS_IN_BLOCK // (widest * max(min(rows_at_once, len(rows)), 1)), 1)
-    groups = [
-        (organisms, [np.ascontiguousarray(matrix) for matrix in shape.matrices(genes[organisms])])
-        for organisms in slices(len(genes), organisms_at_once)
-    ]
+    signals_a_neuron = max(min(rows_at_once, len(rows)), 1)
+    in_product = max(SIGNALS_IN_BLOCK // (widest * signals_a_neuron), 1)
+    in_block = in_product * (widest // shape.layers[-1])  # the last layer is narrow, so several products fill a block
+    matrices = [np.ascontiguousarray(matrix) for matrix in shape.matrices(genes)]
     for block in slices(len(rows), rows_at_once):
         inputs = with_bias_input(rows[block], genes.dtype)
-        for organisms, matrices in groups:
-            checkpoint()
-            yield organisms, block, signals(shape, matrices, inputs)[-1]
+        for organisms in slices(len(genes), in_block):
+            parts = []
+            for part in slices(organisms.stop - organisms.start, in_product):
+                checkpoint()
+                parts.append(signals(shape, [matrix[organisms][part] for matrix in matrices], inputs)[-1])
+            yield organisms, block, np.concatenate(parts) if parts[1:] else parts[0]
 
 
 def signals(shape: Shape, matrices: list[np.ndarray], inputs: np.ndarray) -> list[np.ndarray]:

@@ -5,15 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gaapp.evolution.run import Checkpoint, Stop
+from gaapp.evolution.run import Stop
 from gaapp.network.metrics import Tally
-from gaapp.network.model import Network
-from gaapp.network.problem import Problem
-from gaapp.network.sampling import picked, rows_to_judge
 from gaapp.network.snapshot import Birth, Kept, NetworkSnapshot
 
 SMALLEST_RELATIVE_GAIN = 0.01
-SMALLEST_GAIN = 1e-4  # in mean squared error: polishing a network that is already right is no progress
+SMALLEST_GAIN = 2e-4  # in mean squared error: polishing a network that is already right is no progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +49,13 @@ def challenged(standing: Standing | None, candidate: Kept, tally: Tally) -> Stan
     return standing
 
 
-def ranking(tally: Tally) -> np.ndarray:
-    """The organisms, best first by the validation metric and then by error. Any that overflowed come last."""
-    return np.lexsort((-tally.fitness, -tally.score(tally.problem.settings.metric)))
+def ranking(tally: Tally) -> tuple[np.ndarray, np.ndarray]:
+    """The organisms' order, best first by the validation metric and then by error, and their fitness by that metric.
+
+    Any that overflowed come last.
+    """
+    scores = tally.score(tally.problem.settings.metric)
+    return np.lexsort((-tally.fitness, -scores)), np.maximum(scores, 0)
 
 
 def snapshot_of(
@@ -83,17 +84,3 @@ def snapshot_of(
         kept=standing.kept,
         birth=birth and replace(birth, fitness=np.append(birth.fitness, fitness[-1])),
     )
-
-
-class Judge:
-    """Scores one network a generation on the validation rows or, where there are none, on the training rows."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        sample = problem.validation if len(problem.validation) else problem.train
-        self.sample = picked(sample, rows_to_judge(sample.labels))
-
-    def verdict(self, network: Network, generation: int, checkpoint: Checkpoint) -> tuple[Kept, Tally]:
-        tally = Tally.of_population(self.problem, network.shape, network.weights[None], self.sample, checkpoint)
-        validated = len(self.problem.validation) > 0
-        return Kept.scored(network, generation, tally) if validated else Kept(network, generation), tally

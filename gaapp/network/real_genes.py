@@ -5,6 +5,8 @@ import numpy as np
 from gaapp.network.forward import Shape
 from gaapp.network.snapshot import Birth, Source
 
+_SOURCES = np.array([Source.FIRST, Source.BOTH], np.int8)
+
 
 def gene_scales(shape: Shape) -> np.ndarray:
     """For each gene, the size at which inputs of size 1 give its neuron a sum of size 1."""
@@ -16,31 +18,27 @@ def random_genes(shape: Shape, count: int, rng: np.random.Generator) -> np.ndarr
     return rng.standard_normal((count, shape.gene_count), np.float32) * gene_scales(shape)
 
 
-def pairs(candidates: int, count: int, rng: np.random.Generator) -> np.ndarray:
-    """(2, count) parents, two different ones for each child where there are two to be had."""
-    first = rng.integers(candidates, size=count)
-    return np.stack([first, (first + rng.integers(1, max(candidates, 2), size=count)) % candidates])
+def pairs(candidates: int, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Two different parents for each child."""
+    first, distance = np.divmod(rng.integers(candidates * (candidates - 1), size=count), candidates - 1)
+    return first, (first + 1 + distance) % candidates
 
 
-def crossed_genes(shape: Shape, count: int, one_in: int, rng: np.random.Generator) -> np.ndarray:
-    """For each child and gene, whether it takes after both parents. A neuron's genes go together."""
-    sizes = shape.neuron_sizes
-    return np.repeat(rng.random((count, len(sizes))) < 1 / one_in, sizes, axis=1)
-
-
-def blended(first: np.ndarray, second: np.ndarray, crossed: np.ndarray) -> np.ndarray:
-    """The mean of both parents where `crossed`, else the first's genes.
+def crossed(shape: Shape, first: np.ndarray, second: np.ndarray, neurons: np.ndarray) -> np.ndarray:
+    """The mean of both parents for the `neurons` marked in (children, ..., neurons), else the first's genes.
 
     It suits only relatives, in whom the same neuron does the same job.
     """
-    children = second - first
-    children *= crossed
-    children *= 0.5
-    children += first
-    return children
+    blend = first + second
+    blend *= 0.5
+    return blend if neurons.all() else np.where(neurons.repeat(shape.neuron_sizes, axis=-1), blend, first)
 
 
-def birth_of(shape: Shape, family: np.ndarray, fitness: np.ndarray, crossed: np.ndarray, mutated: np.ndarray) -> Birth:
+def neurons_to_cross(shape: Shape, children: int, one_in: int, rng: np.random.Generator) -> np.ndarray:
+    return rng.random((children, len(shape.neuron_sizes))) < 1 / one_in
+
+
+def birth_of(shape: Shape, family: np.ndarray, fitness: np.ndarray, neurons: np.ndarray, mutated: np.ndarray) -> Birth:
     """`family` is the first parent, the second and the child. `fitness` is the parents' alone, for now."""
-    sources = np.where(crossed, np.int8(Source.BOTH), np.int8(Source.FIRST))
-    return Birth(shape, family, fitness, "blend" if crossed.any() else "", sources, mutated.copy())
+    sources = _SOURCES.take(neurons).repeat(shape.neuron_sizes)
+    return Birth(shape, family, fitness, "blend" if neurons.any() else "", sources, mutated)

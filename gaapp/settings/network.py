@@ -56,7 +56,7 @@ class NetworkSettings(SearchSettings):
             "Activation",
             "The function of the hidden neurons. A .nn file cannot hold relu.",
             methods=_MODERN,
-            defaults={"classic": "sigmoid", "backprop": "sigmoid", "evolve": "tanh"},
+            defaults={"classic": "sigmoid", "backprop": "sigmoid"},
         ),
     ] = "relu"
     scaling: Annotated[
@@ -79,7 +79,12 @@ class NetworkSettings(SearchSettings):
     ] = 3
     crossover: Annotated[
         OneIn,
-        About("Crossover, 1 in", "The chance, 1 in this many, that a neuron takes after both parents.", _EVOLVING),
+        About(
+            "Crossover, 1 in",
+            "The chance, 1 in this many, that a neuron takes after both parents.",
+            _EVOLVING,
+            defaults={"evolve": 1},
+        ),
     ] = 2
     crossover_kinds: Annotated[
         tuple[Crossover, ...],

@@ -29,12 +29,11 @@ def taught(
     shape, start = population.shape, population.weights
     weights, average = start.copy(), np.zeros_like(start)
     numbers = folds.members * (shape.gene_count + batch * max(shape.layers))
+    batches = np.stack([deck.deal(steps * batch, rng).reshape(steps, batch) for deck in folds.decks], axis=1)
+    traits = population.traits.astype(np.float32)
     with np.errstate(all="ignore"):
         for group in slices(len(start), max(_NUMBERS_AT_ONCE // numbers, 1)):
-            count = group.stop - group.start
-            rows = [deck.deal(steps * count * batch, rng).reshape(steps, count, batch) for deck in folds.decks]
-            traits = population.traits[group].astype(np.float32)
-            average[group] = _descend(shape, weights[group], traits, np.stack(rows, axis=2), folds, checkpoint)
+            average[group] = _descend(shape, weights[group], traits[group], batches, folds, checkpoint)
     overflowed = ~np.isfinite(average).all(axis=-1)
     weights[overflowed] = average[overflowed] = start[overflowed]
     if population.settled is not start:  # founders have no past worth remembering
@@ -45,19 +44,18 @@ def taught(
 def _descend(
     shape: Shape, weights: np.ndarray, traits: np.ndarray, batches: np.ndarray, folds: Folds, checkpoint: Checkpoint
 ) -> np.ndarray:
-    """Move `weights` in place, and return their mean on the way. `batches` is (steps, organisms, members, rows)."""
+    """Move `weights` in place, and return their mean on the way. `batches` is (steps, members, rows)."""
     step_size, decay, doubt = traits.T[..., None, None]
     classes = folds.problem.class_count
     certain = folds.problem.class_targets.T
-    targets = np.concatenate(certain + doubt * (1 / classes - certain))  # a row for each organism and class
-    answers = folds.labels[batches] + classes * np.arange(len(weights))[:, None, None]
+    targets = certain + doubt * (1 / classes - certain)  # for each organism and class
     shrinkage = 1 - step_size * decay
 
     backpropagation = Backpropagation(shape, weights)
     gradients, squares, move, total = np.zeros((4, *weights.shape), np.float32)
-    for done, (rows, answer) in enumerate(zip(batches, answers, strict=True), start=1):
+    for done, (rows, labels) in enumerate(zip(batches, folds.labels[batches], strict=True), start=1):
         checkpoint()
-        gradient = backpropagation.gradient(folds.inputs.take(rows, axis=0), targets.take(answer, axis=0).mT)
+        gradient = backpropagation.gradient(folds.inputs.take(rows, axis=0), targets.take(labels, axis=1).mT)
         gradients *= GRADIENT_MEMORY
         gradients += gradient
         gradient *= gradient

@@ -6,7 +6,7 @@ import numpy as np
 
 from gaapp.network.forward import Shape
 from gaapp.network.hybrid.folds import Folds
-from gaapp.network.real_genes import birth_of, blended, crossed_genes, pairs, random_genes
+from gaapp.network.real_genes import birth_of, crossed, neurons_to_cross, pairs, random_genes
 from gaapp.network.snapshot import Birth
 from gaapp.settings.network import NetworkSettings
 
@@ -17,6 +17,8 @@ HIGHEST_TRAITS = np.array([0.2, 1.0, 0.2])
 TRAIT_SPREADS = np.array([0.5, 1.2, 1.2])  # of the logarithm of a mutation's factor
 
 FIRST_OUTPUT_SCALE = 0.3
+SHARP = 1
+DEEP_TRAITS = FIRST_TRAITS
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +43,11 @@ def founded(shape: Shape, size: int, folds: Folds, rng: np.random.Generator) -> 
     matrices[-1] *= FIRST_OUTPUT_SCALE
     for later in matrices[1:]:
         later[..., 0] = 0
+    deep = len(shape.layers) > 3 and folds.members > 1
+    first *= SHARP if deep else 1
     _bend_at_rows(first, folds, rng)
     weights = np.repeat(ancestor[None], size, axis=0)
-    traits = np.tile(FIRST_TRAITS, (size, 1))
+    traits = np.tile(DEEP_TRAITS if deep else FIRST_TRAITS, (size, 1))
     traits[1:] = _mutated_traits(traits[1:], rng)
     return HybridPopulation(shape, weights, weights, traits, np.zeros(size, np.int64))
 
@@ -60,9 +64,9 @@ def bred(
     population.ages[:survivors] += 1
     population.ages[survivors:] = 0
 
-    crossed = crossed_genes(shape, len(first), settings.crossover, rng)
+    neurons = neurons_to_cross(shape, len(first), settings.crossover, rng)
     for weights, inherited in ((population.weights, ranked.weights), (population.settled, ranked.settled)):
-        weights[survivors:] = blended(inherited[first], inherited[second], crossed[:, None])
+        weights[survivors:] = crossed(shape, inherited[first], inherited[second], neurons[:, None])
     unmutated = population.settled[-1, 0].copy()
     for child in survivors + np.flatnonzero(rng.random(len(first)) < 1 / settings.mutation):
         population.traits[child] = _mutated_traits(population.traits[child], rng)
@@ -70,7 +74,7 @@ def bred(
 
     couple = [first[-1], second[-1]]
     family = np.concatenate([ranked.settled[couple, 0], population.settled[-1:, 0]])
-    return population, birth_of(shape, family, fitness[couple], crossed[-1], family[-1] != unmutated)
+    return population, birth_of(shape, family, fitness[couple], neurons[-1], family[-1] != unmutated)
 
 
 def aged(population: HybridPopulation) -> HybridPopulation:

@@ -57,7 +57,7 @@ class HybridSearch:
         steps = self.steps * (1 + self._added_layers(population)) ** 2
         population = taught(population, self.folds, steps, self.batch, rng, checkpoint)
         tally = self.folds.tally(population.shape, population.settled, checkpoint)
-        fitness, order = tally.fitness, ranking(tally)
+        order, fitness = ranking(tally)
 
         generation = state.snapshot.generation + 1 if state else 1
         members, best = population.settled[order[0]], tally[order[:1]]
