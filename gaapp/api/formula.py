@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from gaapp.api.formula_result import FORMULA_SUFFIXES, FoundFormula, arithmetics, judge_guess, load_formula
+from gaapp.api.formula_result import FORMULA_SUFFIXES, FoundFormula, judge_guess, load_formula
 from gaapp.assets.examples import FORMULA_EXAMPLES, find_example
 from gaapp.data.files import read_table
 from gaapp.errors import InputError
 from gaapp.evolution.run import Checkpoint, Progress, Run, Search, Stop
+from gaapp.formula.arithmetics import arithmetics_for
 from gaapp.formula.classic.state import ClassicFormulaState
 from gaapp.formula.given import checked_names, given_pairs, joined_pairs
 from gaapp.formula.guided.state import GuidedState
@@ -20,6 +21,7 @@ from gaapp.formula.operators import Arithmetic
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.formula.tables import table_inputs, table_pairs
+from gaapp.formula.typed import written_pairs
 from gaapp.settings.formula import FormulaSettings
 from gaapp.settings.reading import TableSettings
 from gaapp.storage.formula_exports import EXPORTS
@@ -49,7 +51,7 @@ class FormulaRun(Run[FormulaState, FormulaSnapshot]):
 
     def __init__(self, pairs: Pairs, settings: FormulaSettings, progress: FormulaProgress | None = None) -> None:
         self.pairs, self.settings = pairs, settings
-        self._arithmetics = arithmetics(pairs, settings)
+        self._arithmetics = arithmetics_for(pairs, settings)
         if not settings.repeats and (conflicts := pairs.conflicts()):
             raise pairs.conflict_error(*conflicts[0])
         if settings.guess:
@@ -104,7 +106,8 @@ def load_pairs(
 ) -> Pairs:
     """Pairs from a table. `target` names the column of outputs, and `reading` takes the settings of `TableSettings`."""
     ignore = [ignore] if isinstance(ignore, str) else ignore
-    return table_pairs(read_table(path, TableSettings.of(**reading)), target, ignore)
+    table = read_table(path, TableSettings.of(**reading))
+    return written_pairs(table) or table_pairs(table, target, ignore)
 
 
 def load_inputs(path: str | os.PathLike[str], names: Sequence[str], **reading: Any) -> np.ndarray:

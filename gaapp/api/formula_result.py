@@ -10,6 +10,7 @@ import numpy as np
 from gaapp.errors import InputError
 from gaapp.evolution.run import Stop
 from gaapp.formula import operators as op
+from gaapp.formula.arithmetics import arithmetics_for
 from gaapp.formula.evaluation import answers, real_values
 from gaapp.formula.given import new_inputs
 from gaapp.formula.judging import candidate_of, judged, outcome
@@ -55,7 +56,8 @@ class FoundFormula:
     seconds: float = field(default=0.0, compare=False)
 
     def __post_init__(self) -> None:
-        for formula in (self.formula, *(each.formula for each in (*self.candidates, *self.rivals))):
+        others = [each.formula for each in self.candidates] + [each.formula for each in self.rivals]
+        for formula in (self.formula, *others):
             formula.check()
 
     @classmethod
@@ -119,7 +121,14 @@ class FoundFormula:
 
     def answer(self, typed: str) -> str:
         """F(typed), as text: for `7`, or `1.5, 2` where there are two inputs."""
-        value = self.predict([typed_inputs(typed)])[0]
+        numbers = typed_inputs(typed)
+        if len(numbers) != len(self.names):
+            wanted = "one number" if len(self.names) == 1 else f"a number for each of {', '.join(self.names)}"
+            raise InputError(f"the formula takes {wanted}", remedy="Write decimals with a point")
+        try:
+            value = self.predict([numbers])[0]
+        except InputError as fault:
+            raise InputError(fault.cause, remedy=fault.remedy) from None  # there are no rows to speak of
         if isinstance(value, int):
             return number_text(value)
         return "no value" if value is None or np.isnan(value) else number_text(float(f"{value:.{_SHOWN_DIGITS}g}"))
@@ -164,7 +173,7 @@ def judge_guess(text: str, pairs: Pairs, settings: FormulaSettings | None = None
     """The user's own formula, in the allowed arithmetic that suits it best. A fault's `column` is its position."""
     settings = settings or FormulaSettings()
     readings, faults = [], []
-    for arithmetic in arithmetics(pairs, settings):
+    for arithmetic in arithmetics_for(pairs, settings):
         try:
             readings.append(judged(parse_guess(text, pairs, arithmetic), pairs))
         except InputError as fault:
@@ -172,22 +181,3 @@ def judge_guess(text: str, pairs: Pairs, settings: FormulaSettings | None = None
     if not readings:
         raise max(faults, key=lambda fault: fault.column or 0)
     return FoundFormula.of(max(readings, key=lambda each: each.hits).formula, pairs, settings)
-
-
-def arithmetics(pairs: Pairs, settings: FormulaSettings) -> list[Arithmetic]:
-    """Those that a search may use, in the order that it tries them."""
-    classic = settings.method == "classic"
-    if classic and (len(pairs.names) > 1 or not pairs.is_whole):
-        cause = "the classic method takes one input and whole numbers only"
-        raise InputError(cause, "method", "Choose the guided method", field="method")
-    chosen = "whole" if classic else settings.arithmetic
-    if chosen == "whole" and not pairs.is_whole:
-        raise InputError("not all of the pairs are whole numbers", "arithmetic", "Choose real", field="arithmetic")
-    if chosen == "whole" and not len(pairs.within_int64()):
-        cause = "a search in whole arithmetic needs some pairs whose numbers have 18 digits or fewer"
-        raise InputError(cause, remedy="Add such pairs, or use the guided method in real arithmetic")
-    possible = [Arithmetic(chosen)] if chosen else list(Arithmetic) if pairs.is_whole else [Arithmetic.REAL]
-    if not any(len(op.operator_codes(settings.operators, each)) for each in possible):
-        cause = f"{possible[0]} arithmetic has none of these"
-        raise InputError(cause, "operators", "Allow some of + - * / ^", field="operators")
-    return possible

@@ -5,6 +5,7 @@ sources and a folder beside them. This one names each entry after all the code a
 """
 
 import hashlib
+import os
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -40,7 +41,7 @@ class _Kernel(CPUDispatcher):
         self.options = dict(options)
         self._cache = _DiskCache(self)
 
-    def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+    def get_call_template(self, args: Any, kws: Any) -> Any:
         # numba would compile a helper again for every literal number that it is called with.
         return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
 
@@ -68,7 +69,7 @@ class _DiskCache(NullCache):
             entry.save("code", compiled._reduce())
 
     def _entry(self, signature: Any, generator: Any) -> IndexDataCacheFile:
-        machine = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK, generator.magic_tuple())
+        machine = (numba.__version__, np.__version__, os.environ.get("NUMBA_BOUNDSCHECK"), generator.magic_tuple())
         ingredients = repr((machine, str(signature), *_ingredients(self._owner, set())))
         name = f"{self._owner.py_func.__name__}-{hashlib.sha256(ingredients.encode()).hexdigest()[:24]}"
         return IndexDataCacheFile(str(cache_folder()), name, source_stamp=0)

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from gaapp.errors import InputError
-from gaapp.formula.numbers import float_array, plain, tolerances, typed_number, whole_array
+from gaapp.formula.numbers import as_float, float_array, plain, tolerances, typed_number, whole_array
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Number
 
 MOST_INPUTS = 100
 MOST_PAIRS = 5_000_000
+
+_LARGEST = 1e308
 
 
 def given_pairs(x: Any, y: Any, names: Sequence[str] | str | None = None, output_name: str | None = None) -> Pairs:
@@ -78,6 +80,8 @@ def number_column(column: np.ndarray, name: str, index: int) -> np.ndarray:
         return column
     if column.dtype == object and set(map(type, column)) == {float} and np.isfinite(column.astype(float)).all():
         return column.astype(float)
+    if column.dtype == object and set(map(type, column)) == {int} and abs(column).max() < _LARGEST:
+        return column
     cells = column.astype(str) if column.dtype.kind in "mM" else column
     return np.array([cell_number(cell, name, row, index) for row, cell in enumerate(cells.tolist())], object)
 
@@ -92,8 +96,8 @@ def cell_number(cell: Any, name: str, row: int, column: int) -> Number:
     elif str(cell).strip() in ("", "None", "nan", "NaN", "<NA>"):
         raise fault("this number is missing", "Fill it in, or remove the row")
     elif not isinstance(number, numbers.Real | Decimal):
-        raise fault(f"{str(cell)[:40]!r} is not a number", "Write it like 12, -0.5 or 6.7e-11")
-    if not abs(number) < 1e308:
+        raise fault(f"{str(cell)[:40]!r} is not a number", "Write it like 1200, -0.5 or 6.7e-11")
+    if not abs(as_float(number)) < _LARGEST:  # type: ignore[arg-type]
         raise fault("this number is infinite or too large", "Numbers can have up to 308 digits")
     return plain(number)  # type: ignore[arg-type]
 
@@ -163,8 +167,9 @@ def _check_counts(input_counts: list[int], output_count: int) -> None:
 def _tolerance(given: np.ndarray, values: np.ndarray, whole: bool) -> np.ndarray:
     if given.dtype.kind == "f" and given.itemsize < 8 and not whole:
         return tolerances(given.astype(str).astype(float)) + 4 * np.spacing(abs(given))
-    if given.dtype.kind not in "OU" or not all(isinstance(cell, str | int | Decimal) for cell in given):
+    kinds = set(map(type, given.tolist())) if given.dtype.kind in "OU" else {float}
+    if kinds == {int} or not kinds <= {str, int, Decimal}:
         return tolerances(values, exact=whole)
-    typed = (typed_number(cell) if isinstance(cell, str) else Decimal(cell) for cell in given)
+    typed = (typed_number(cell) if isinstance(cell, str) else Decimal(cell) for cell in given.tolist())
     places = np.array([number.as_tuple().exponent for number in typed if number is not None], float)
     return tolerances(values, places, exact=whole and places.min() >= 0)

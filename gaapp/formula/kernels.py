@@ -15,7 +15,6 @@ from gaapp.formula.operators import (
     ADD,
     CONSTANT,
     COS,
-    COSTS,
     DIVIDE,
     EARLIER,
     EXP,
@@ -25,7 +24,6 @@ from gaapp.formula.operators import (
     MULTIPLY,
     NO_VALUE,
     POWER,
-    REMAINDER,
     SIN,
     SQRT,
     SUBTRACT,
@@ -149,88 +147,54 @@ def order_of(codes: np.ndarray, length: int) -> int:
     return order
 
 
-@kernel(_nrt=False)
-def size_of(codes: np.ndarray, length: int) -> int:
-    size = order_of(codes, length)
-    for place in range(length):
-        size += COSTS[min(codes[place], CONSTANT)]
-    return size
-
-
-@kernel(_nrt=False)
-def evaluate_whole(
-    codes: np.ndarray, constants: np.ndarray, length: int, columns: np.ndarray, start: int, stop: int, stack: np.ndarray
-) -> None:
-    """One tree on rows start to stop, into stack[0]. The stack needs width / 2 + 1 rows of stop - start places."""
-    top, rows = -1, stop - start
-    for place in range(length):
-        code = codes[place]
-        if code == CONSTANT:
-            top += 1
-            for row in range(rows):
-                stack[top, row] = constants[place]
-        elif code > CONSTANT:
-            top += 1
-            column = columns[column_of(code), start:stop]
-            for row in range(rows):
-                stack[top, row] = column[row]
-        else:
-            top -= 1
-            left, right = stack[top], stack[top + 1]
-            # A loop for each operator, so that none has to choose between operators row by row.
-            if code == ADD:
-                for row in range(rows):
-                    left[row] = apply_whole(ADD, left[row], right[row])
-            elif code == MULTIPLY:
-                for row in range(rows):
-                    left[row] = apply_whole(MULTIPLY, left[row], right[row])
-            elif code == REMAINDER:
-                for row in range(rows):
-                    left[row] = apply_whole(REMAINDER, left[row], right[row])
-            else:
-                for row in range(rows):
-                    left[row] = apply_whole(code, left[row], right[row])
-
-
-@kernel(_nrt=False)
-def evaluate_real(
-    codes: np.ndarray, constants: np.ndarray, length: int, columns: np.ndarray, start: int, stop: int, stack: np.ndarray
-) -> None:
-    """As `evaluate_whole`."""
-    top, rows = -1, stop - start
-    for place in range(length):
-        code = codes[place]
-        if code == CONSTANT:
-            top += 1
-            for row in range(rows):
-                stack[top, row] = constants[place]
-        elif code > CONSTANT:
-            top += 1
-            column = columns[column_of(code), start:stop]
-            for row in range(rows):
-                stack[top, row] = column[row]
-        elif code >= FIRST_FUNCTION:
+def _evaluator(apply: Any) -> Any:
+    @kernel(_nrt=False)
+    def evaluate(
+        codes: np.ndarray,
+        constants: np.ndarray,
+        length: int,
+        columns: np.ndarray,
+        start: int,
+        stop: int,
+        stack: np.ndarray,
+    ) -> None:
+        """One tree on rows `start` to `stop`, into stack[0]. `new_stack` has room for BLOCK rows."""
+        top, rows = -1, stop - start
+        for place in range(length):
+            code = codes[place]
+            top += 1 - arity(code)
             left = stack[top]
-            for row in range(rows):
-                left[row] = apply_real(code, left[row], 0.0)
-        else:
-            top -= 1
-            left, right = stack[top], stack[top + 1]
-            if code == ADD:
+            if code == CONSTANT:
                 for row in range(rows):
-                    left[row] = apply_real(ADD, left[row], right[row])
-            elif code == SUBTRACT:
+                    left[row] = constants[place]
+            elif code > CONSTANT:
+                column = columns[column_of(code), start:stop]
                 for row in range(rows):
-                    left[row] = apply_real(SUBTRACT, left[row], right[row])
-            elif code == MULTIPLY:
-                for row in range(rows):
-                    left[row] = apply_real(MULTIPLY, left[row], right[row])
-            elif code == DIVIDE:
-                for row in range(rows):
-                    left[row] = apply_real(DIVIDE, left[row], right[row])
+                    left[row] = column[row]
             else:
-                for row in range(rows):
-                    left[row] = apply_real(POWER, left[row], right[row])
+                right = stack[top + arity(code) - 1]
+                # The cheap operators have loops of their own, which need not choose row by row and can use SIMD.
+                if code == ADD:
+                    for row in range(rows):
+                        left[row] = apply(ADD, left[row], right[row])
+                elif code == SUBTRACT:
+                    for row in range(rows):
+                        left[row] = apply(SUBTRACT, left[row], right[row])
+                elif code == MULTIPLY:
+                    for row in range(rows):
+                        left[row] = apply(MULTIPLY, left[row], right[row])
+                elif code == DIVIDE:
+                    for row in range(rows):
+                        left[row] = apply(DIVIDE, left[row], right[row])
+                else:
+                    for row in range(rows):
+                        left[row] = apply(code, left[row], right[row])
+
+    return evaluate
+
+
+evaluate_whole = _evaluator(apply_whole)
+evaluate_real = _evaluator(apply_real)
 
 
 @kernel(_nrt=False)

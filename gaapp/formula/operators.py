@@ -45,13 +45,12 @@ class Spelling:
 
 @dataclass(frozen=True)
 class Operator:
-    """`whole` or `real` is None where that arithmetic lacks it. `inverse` gives the first operand back."""
+    """`whole` or `real` is None where that arithmetic lacks it."""
 
     code: int
     symbol: str
     cost: int
     precedence: Precedence
-    inverse: int | None
     latex: str
     whole: Spelling | None
     real: Spelling | None
@@ -72,22 +71,21 @@ def _infix(symbol: str, whole_c: str) -> dict[str, Spelling]:
     }
 
 
-def _function(code: int, name: str, cost: int, inverse: int | None, latex: str = "", **differing: str) -> Operator:
+def _function(code: int, name: str, cost: int, latex: str = "", **differing: str) -> Operator:
     names = {"python": f"math.{name}", "c": name, "excel": name.upper(), "sympy": name} | differing
     spelling = Spelling(**{target: f"{spelled}({{}})" for target, spelled in names.items()})
-    return Operator(code, name, cost, Precedence.ATOM, inverse, latex or rf"\{name}\left({{}}\right)", None, spelling)
+    return Operator(code, name, cost, Precedence.ATOM, latex or rf"\{name}\left({{}}\right)", None, spelling)
 
 
 _TABLE = (
-    Operator(ADD, "+", 1, Precedence.SUM, SUBTRACT, "{} + {}", **_infix("+", "add")),
-    Operator(SUBTRACT, "-", 1, Precedence.SUM, ADD, "{} - {}", **_infix("-", "subtract")),
-    Operator(MULTIPLY, "*", 1, Precedence.PRODUCT, DIVIDE, r"{} \cdot {}", **_infix("*", "multiply")),
+    Operator(ADD, "+", 1, Precedence.SUM, "{} + {}", **_infix("+", "add")),
+    Operator(SUBTRACT, "-", 1, Precedence.SUM, "{} - {}", **_infix("-", "subtract")),
+    Operator(MULTIPLY, "*", 1, Precedence.PRODUCT, r"{} \cdot {}", **_infix("*", "multiply")),
     Operator(
         DIVIDE,
         "/",
         2,
         Precedence.PRODUCT,
-        MULTIPLY,
         r"\frac{{{}}}{{{}}}",
         whole=Spelling(
             "divide({}, {})",
@@ -102,7 +100,6 @@ _TABLE = (
         "%",
         2,
         Precedence.PRODUCT,
-        None,
         r"{} \,\%\, {}",
         whole=Spelling(
             "remainder({}, {})",
@@ -117,7 +114,6 @@ _TABLE = (
         "^",
         3,
         Precedence.POWER,
-        None,
         "{}^{{{}}}",
         whole=Spelling(
             "power({}, {})",
@@ -127,13 +123,13 @@ _TABLE = (
         ),
         real=Spelling("math.pow({}, {})", "power({}, {})", "IF({1}=0,1,POWER({0},{1}))", "{}**{}"),
     ),
-    _function(SQRT, "sqrt", 2, None, r"\sqrt{{{}}}"),
-    _function(EXP, "exp", 3, LOG),
-    _function(LOG, "log", 3, EXP, r"\ln\left({}\right)", excel="LN"),
-    _function(SIN, "sin", 3, None),
-    _function(COS, "cos", 3, None),
-    _function(TANH, "tanh", 3, None),
-    _function(ABS, "abs", 2, None, r"\left|{}\right|", python="abs", c="fabs", sympy="Abs"),
+    _function(SQRT, "sqrt", 2, r"\sqrt{{{}}}"),
+    _function(EXP, "exp", 3),
+    _function(LOG, "log", 3, r"\ln\left({}\right)", excel="LN"),
+    _function(SIN, "sin", 3),
+    _function(COS, "cos", 3),
+    _function(TANH, "tanh", 3),
+    _function(ABS, "abs", 2, r"\left|{}\right|", python="abs", c="fabs", sympy="Abs"),
 )
 
 OPERATORS = {operator.code: operator for operator in _TABLE}

@@ -54,8 +54,14 @@ def simplified(formula: Formula, symbols: tuple[str, ...] = tuple(op.BY_SYMBOL))
     whole = formula.is_whole
     allowed = frozenset(op.operator_codes(symbols, formula.arithmetic).tolist()) | set(formula.codes)
     tidy = _simplest(formula.tree, _Rules(whole, allowed, multiply_out=False)).tree
+    if not any(_multiplies_a_sum(node) for node in tidy.postfix()):
+        return formula.with_tree(tidy)
     expanded = _simplest(tidy, _Rules(whole, allowed, multiply_out=True)).tree
     return formula.with_tree(expanded if length(expanded, whole) < length(tidy, whole) else tidy)
+
+
+def _multiplies_a_sum(node: Node) -> bool:
+    return node.code in (op.MULTIPLY, op.POWER) and any(each.code in (op.ADD, op.SUBTRACT) for each in node.operands)
 
 
 @lru_cache(maxsize=8192)
@@ -68,11 +74,14 @@ def _simplest(node: Node, rules: _Rules) -> _Form:
         return _Form(node, factor(node))
     operands = [_simplest(operand, rules) for operand in node.operands]
     given, node = node, operation(node.code, *(operand.tree for operand in operands))
-    if not whole and (value := real_constant(node)) is not None:
+    folds_exactly = node.code < op.POWER and all(value_of(operand.terms) for operand in operands)
+    if not whole and not folds_exactly and (value := real_constant(node)) is not None:
         if math.isnan(value):
             return _Form(node, factor(node))
         if is_short(value) or length(constant(value), whole) < length(node, whole):
             return _simplest(constant(value), rules)
+    if node.code == op.LOG and node.operands[0].code == op.EXP:
+        return _simplest(node.operands[0].operands[0], rules)
     try:
         terms = _terms(node, operands, writer, rules.multiply_out)
         tree = writer.tree(terms)
@@ -87,7 +96,7 @@ def _simplest(node: Node, rules: _Rules) -> _Form:
 def _is_within(tree: Node, terms: Terms, rules: _Rules) -> bool:
     """Whether it keeps to the allowed operators, and to constants that kernels can hold."""
     smallest, largest = (1, op.LARGEST_WHOLE) if rules.whole else (1e-300, 1e300)
-    return all(smallest <= abs(coefficient) <= largest for coefficient in terms.values()) and all(
+    return all(smallest <= max(coefficient, -coefficient) <= largest for coefficient in terms.values()) and all(
         node.code in rules.allowed for node in tree.postfix() if node.operands
     )
 
@@ -134,7 +143,7 @@ def _power(node: Node, base: _Form, exponent: _Form, writer: Writer, multiply_ou
     times = value_of(exponent.terms)
     if times == 0 or value_of(base.terms) == 1:
         return number(1)
-    if times is None or abs(times) > _HIGHEST_POWER or (times < 0 and (writer.whole or not base.terms)):
+    if times is None or max(times, -times) > _HIGHEST_POWER or (times < 0 and (writer.whole or not base.terms)):
         return factor(node)
     if times.denominator != 1:
         return factor(base.tree, times)
@@ -159,7 +168,7 @@ def _whole_division(code: int, left: _Form, right: _Form, writer: Writer) -> Ter
     if divisor is None:
         return factor(operation(code, left.tree, right.tree))
     common = math.gcd(int(divisor), *map(int, left.terms.values()))
-    reduced = {factors: coefficient // common for factors, coefficient in left.terms.items()}
+    reduced: Terms = {factors: coefficient // common for factors, coefficient in left.terms.items()}
     if common == divisor:
         return reduced if code == op.DIVIDE else {}
     inner, inner_divisor = left.tree.operands if left.tree.code == code else (left.tree, constant(0))
@@ -173,8 +182,6 @@ def _whole_division(code: int, left: _Form, right: _Form, writer: Writer) -> Ter
 
 def _function(node: Node, operand: _Form, writer: Writer) -> Terms:
     code, inner = node.code, operand.tree
-    if code == op.LOG and inner.code == op.EXP:
-        return factor(inner.operands[0])
     if code == op.ABS and is_never_negative(inner):
         return operand.terms
     if code == op.SQRT:

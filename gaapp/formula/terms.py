@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 
 from gaapp.formula import operators as op
 from gaapp.formula.trees import Node, constant, operation
@@ -72,6 +72,7 @@ def is_negative(terms: Terms) -> bool:
     return bool(terms) and all(coefficient < 0 for coefficient in terms.values())
 
 
+@lru_cache(maxsize=8192)
 def length(node: Node, whole: bool) -> int:
     """How much there is to read."""
     if node.negated:
@@ -101,6 +102,8 @@ class Writer:
         if len(terms) < 2:
             return terms
         common = {self._common_factors(terms): self._common_coefficient(terms)}
+        if common == number(1):
+            return factor(self._sum(terms))
         rest = multiplied_out(terms, raised(common, -1))
         return multiplied_out(common, factor(self._sum(rest)))
 
@@ -157,7 +160,7 @@ class Writer:
 
     @staticmethod
     def _common_coefficient(terms: Terms) -> Rational:
-        sizes = [abs(coefficient) for coefficient in terms.values()]
+        sizes = [abs(Fraction(coefficient)) for coefficient in terms.values()]
         if all(size.denominator == 1 for size in sizes):
             common: Rational = math.gcd(*map(int, sizes))
         else:
@@ -169,12 +172,14 @@ def _chain(factors: list[Node]) -> Node:
     return reduce(lambda product, each: operation(op.MULTIPLY, product, each), factors)
 
 
+@lru_cache(maxsize=8192)
 def _factor_order(node: Node) -> tuple[object, ...]:
     """Constants, inputs, earlier outputs, and then the rest from small to large."""
     is_constant = all(each.code <= op.CONSTANT for each in node.postfix())
     return not is_constant, bool(node.operands), node.code < op.INPUT, node.size, node
 
 
+@lru_cache(maxsize=8192)
 def _term_order(factors: Factors) -> tuple[object, ...]:
     """Earlier outputs first, then from the highest degree down to the constant."""
     lags = [node.code for node, _ in factors if op.EARLIER < node.code < op.INPUT]

@@ -1,7 +1,7 @@
 """Formulas: one that can be saved, the same as nested nodes, and a population of them in arrays for kernels."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -23,10 +23,12 @@ class Node(NamedTuple):
     operands: tuple["Node", ...] = ()
     value: Number = 0
 
-    def postfix(self) -> Iterator["Node"]:
-        for operand in self.operands:
-            yield from operand.postfix()
-        yield self
+    def postfix(self) -> list["Node"]:
+        backwards, waiting = [], [self]
+        while waiting:
+            backwards.append(waiting.pop())
+            waiting += backwards[-1].operands
+        return backwards[::-1]
 
     @property
     def size(self) -> int:
@@ -65,7 +67,7 @@ class Formula:
         return cls(arithmetic, names, (), ()).with_tree(tree)
 
     def with_tree(self, tree: Node) -> "Formula":
-        nodes = list(tree.postfix())
+        nodes = tree.postfix()
         kind = int if self.is_whole else float
         constants = tuple(kind(node.value) for node in nodes)
         return replace(self, codes=tuple(int(node.code) for node in nodes), constants=constants)

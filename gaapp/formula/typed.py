@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gaapp.data.files import read_pasted
+from gaapp.data.table import Table
 from gaapp.errors import InputError
 from gaapp.formula.given import cell_number, checked_names, default_names, given_pairs
 from gaapp.formula.numbers import MINUS_SIGNS, typed_number
@@ -15,9 +16,12 @@ from gaapp.settings.reading import TableSettings
 Rows = list[list[str]]
 
 _ARROW = re.compile(r"\|?-+>|=+>?|[→↦⇒⟶➔:]")
-_BETWEEN = re.compile(r"(?:\b[fF]\(|[\s,;()\[\]{}])+")
+_BETWEEN = re.compile(r"(?:\b[a-zA-Z]\(|[\s,;()\[\]{}])+")
 _INNER_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _AND_SO_ON = re.compile(r"(?:\.{3,}|…|\?|[\s,;])+$")
+_TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_ENDS_IN_DECIMAL_COMMA = re.compile(rf"(?:{_ARROW.pattern})\s*-?\d+,(?!\d{{3}}\b)\d+\s*(?:;|$)")
+_THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+")
 _MOST_FAULTS = 200
 
 
@@ -55,19 +59,25 @@ def read_grid(cells: Sequence[Sequence[str]], names: Sequence[str], repeats: boo
 
 def pasted_cells(text: str) -> tuple[tuple[str, ...] | None, Rows]:
     """The names in the text, if it has any, and its cells. A list of terms becomes a sequence from 1."""
-    lines = [line for line in text.translate(MINUS_SIGNS).splitlines() if line.strip()]
-    if lines and _ARROW.search(lines[-1]):
+    text = text.translate(MINUS_SIGNS)
+    lines = [line for line in text.splitlines() if line.strip()]
+    if _are_arrowed(lines):
+        if any(map(_ENDS_IN_DECIMAL_COMMA.search, lines)):
+            lines = [_TIGHT_COMMA.sub(".", line) for line in lines]
         return _with_header([row for line in lines for row in _arrowed(line)])
     if len(bracketed := _INNER_BRACKETS.findall(text)) > 1 and not re.search(r"[^\W\deE]", text):
         return None, _evened([_words(pair) for pair in bracketed])
-    if len(lines) > 1:
+    is_wrapped_list = all(line.rstrip().endswith(",") for line in lines[:-1]) and not text.rstrip().endswith(",")
+    if len(lines) > 1 and not is_wrapped_list:
         names, rows = _table_cells(text)
         if len(rows[0] if rows else ()) != 1:
             return names, rows
         return names and ("x" if names[0] != "x" else "n", *names), _numbered([row[0] for row in rows])
     if "\t" in text:
         return None, [[cell.strip() for cell in line.split("\t")] for line in lines]
-    words = _words(_AND_SO_ON.sub("", "".join(lines)))
+    words = _terms(" ".join(lines))
+    if len(words) > 1 and all(word.count(",") == 1 and not _THOUSANDS.fullmatch(word) for word in words):
+        return None, [word.split(",") for word in words]
     return None, _numbered(words) if len(words) > 2 else [words] * bool(words)
 
 
@@ -86,13 +96,23 @@ def typed_pairs(texts: Sequence[str], names: Sequence[str] | None = None) -> Pai
 
 
 def typed_sequence(terms: Sequence[str], first: int = 1) -> Pairs:
-    words = _words(_AND_SO_ON.sub("", " ".join(terms)))
+    words = _terms(" ".join(terms))
     return given_pairs(range(first, first + len(words)), words)
 
 
+def written_pairs(table: Table) -> Pairs | None:
+    """From a file that is no table at all, but lines such as 1=3, or a sequence on one line."""
+    if len(table) == 1 and len(table.columns) > 2 and not table.named:
+        return typed_sequence(table_cells(table)[0])
+    if len(table) and all(_ARROW.search(cells.text(0)) for cells in table.columns):
+        lines = [table.names] * table.named + [tuple(row) for row in table_cells(table)]
+        return typed_pairs(["\n".join(map(" ".join, lines))])
+    return None
+
+
 def typed_inputs(text: str) -> list[str]:
-    """The numbers in `7`, `1, 2` or `F(1, 2)`."""
-    return _words(text)
+    """The numbers in `7`, `x = 7`, `1, 2` or `F(1, 2)`."""
+    return _words(re.sub(r"[^\W\d]\w*\s*=", " ", text) if text.count("=") == 1 else text)
 
 
 def _cell_faults(texts: Sequence[str], names: Sequence[str], row: int) -> Iterator[InputError]:
@@ -105,6 +125,19 @@ def _cell_faults(texts: Sequence[str], names: Sequence[str], row: int) -> Iterat
 
 def _words(text: str) -> list[str]:
     return [word for word in _BETWEEN.split(re.sub(r"-\s+", "-", text.translate(MINUS_SIGNS))) if word]
+
+
+def _terms(text: str) -> list[str]:
+    """Where spaces part the terms, 1,5 or 1,000 is left whole, to be pointed out rather than taken for two."""
+    parts = re.split(r"(?:,?[\s;])+", _AND_SO_ON.sub("", re.sub(r"[-−]\s+", "-", text)).strip(" ()[]{}"))
+    unclear = [len(parts) > 1 and (part.count(",") == 1 or _THOUSANDS.fullmatch(part)) for part in parts]
+    return [word for part, kept in zip(parts, unclear, strict=True) for word in ([part] if kept else _words(part))]
+
+
+def _are_arrowed(lines: list[str]) -> bool:
+    """A sign in a title is no arrow, nor is a colon among a spreadsheet's cells."""
+    arrowed = [bool(_ARROW.search(line.replace(":", "") if "\t" in line else line)) for line in lines]
+    return any(arrowed[1:] or arrowed)
 
 
 def _arrowed(line: str) -> Iterator[list[str]]:

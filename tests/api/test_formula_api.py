@@ -26,7 +26,7 @@ def guessed(text, x, y, names=None):
 def test_the_first_example(method):
     found = gaapp.find_formula(*ODD, method=method, seconds=None, generations=50)
     assert (found.text, found.verdict, found.arithmetic, found.error) == ("2*x + 1", "match", "whole", 0)
-    assert (found.predict(7), found.answer("−7"), found.missed) == (15, "-13", ())
+    assert (found.predict(7), found.answer("x = −7"), found.missed) == (15, "-13", ())
     assert found.candidates[0].text == found.text
 
 
@@ -91,7 +91,7 @@ def test_predictions_match_columns_by_name():
     assert (found.predict([16, 1]), found.predict({"b": 1, "a": 16}), found.answer("F(16, 0.9)")) == (3, 3, "3.1")
     with pytest.raises(gaapp.InputError, match="no column 'a'"):
         found.predict(frame[["note", "b"]])
-    with pytest.raises(gaapp.InputError, match="inputs: a, b"):
+    with pytest.raises(gaapp.InputError, match="each of a, b"):
         found.answer("16")
 
 
@@ -111,8 +111,9 @@ def test_pairs_from_a_file(text, tmp_path):
     assert load_pairs(tmp_path / "planets.csv", target="distance").names == ("period",)
 
 
-def test_a_file_of_one_column_is_a_sequence_with_exact_terms(tmp_path):
-    (tmp_path / "terms.txt").write_text(f"1\n5\n{3**50}\n")
+@pytest.mark.parametrize("text", ["1\n5\n{}\n", "1, 5, {}", "1=1\n2=5\n3={}\n"])
+def test_a_file_may_hold_a_sequence_or_typed_pairs(text, tmp_path):
+    (tmp_path / "terms.txt").write_text(text.format(3**50), "utf-8")
     assert gaapp.evolve_formula(tmp_path / "terms.txt").pairs == given_pairs([1, 2, 3], [1, 5, 3**50])
 
 

@@ -87,12 +87,10 @@ def test_a_recurrence_is_scored_from_the_given_earlier_outputs():
     columns, outputs, _ = given_pairs(range(6), [1, 1, 2, 3, 6, 9]).table(Arithmetic.WHOLE, lags=2)
     tree = as_arguments(parse("f(x-1) + f(x-2)", Arithmetic.WHOLE))
     assert kernels.score_whole(*tree, columns, outputs, kernels.new_stack(WIDTH, np.int64)) == (5, 0, 1)
-    assert kernels.size_of(tree[0], tree[2]) == 5
 
 
 @given(real_formulas)
-def test_sizes_and_subtrees(formula):
-    codes, _, length = as_arguments(formula)
-    assert kernels.size_of(codes, length) == formula.size
+def test_subtrees(formula):
+    codes, _, _ = as_arguments(formula)
     for place, node in enumerate(formula.tree.postfix()):
-        assert place - kernels.subtree_start(codes, place) + 1 == len(list(node.postfix()))
+        assert place - kernels.subtree_start(codes, place) + 1 == len(node.postfix())

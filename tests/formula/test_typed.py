@@ -21,13 +21,17 @@ CELLS = [["1", "3"], ["-2", "-5"], ["3", "7.5"]]
         "1,3\n-2,-5\n3,7.5",
         "1\t3\r\n-2\t-5\r\n3\t7,5\r\n",
         "1 3\n-2 -5\n3 7.5",
+        "1,3 -2,-5 3,7.5",
+        "a(1)=3\na(-2)=-5\na(3)=7,5",
     ],
 )
 def test_pairs_as_people_write_them(text):
     assert pasted_cells(text) == (None, CELLS)
 
 
-@pytest.mark.parametrize("text", ["1, 1, 2, 3, 5", "1 1 2 3 5 ...", "1,1,2,3,5,?", "[1, 1, 2, 3, 5]", "1\n1\n2\n3\n5"])
+@pytest.mark.parametrize(
+    "text", ["1, 1, 2, 3, 5", "1 1 2 3 5 ...", "1,1,2,3,5,?", "[1, 1, 2,\n 3, 5]", "1\n1\n2\n3\n5"]
+)
 def test_a_list_is_a_sequence(text):
     assert pasted_cells(text) == (None, [["1", "1"], ["2", "1"], ["3", "2"], ["4", "3"], ["5", "5"]])
 
@@ -36,6 +40,7 @@ def test_a_list_is_a_sequence(text):
     ("text", "names", "rows"),
     [
         ("", None, []),
+        ("999 1,000 1,5", None, [["1", "999"], ["2", "1,000"], ["3", "1,5"]]),
         ("1, 3", None, [["1", "3"]]),
         ("1\t2\t3", None, [["1", "2", "3"]]),
         ("1, 2 -> 3\n4, 5 -> 9", None, [["1", "2", "3"], ["4", "5", "9"]]),

@@ -132,7 +132,7 @@ def breed(
 def fingerprint(codes: np.ndarray, constants: np.ndarray, lengths: np.ndarray, prints: np.ndarray) -> None:
     """Equal trees get equal numbers, and others all but never do."""
     for tree in range(len(lengths)):
-        mixed = 0
+        mixed = np.int64(0)
         for place in range(lengths[tree]):
             for part in (np.int64(codes[tree, place]), constants[tree, place]):
                 mixed = (mixed ^ part ^ (mixed >> 29)) * 0x5851F42D4C957F2D + 1

@@ -1,6 +1,6 @@
 """The classic method's generations: rank, breed, and now and then clear out."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -47,7 +47,7 @@ class ClassicSearch:
         )
         self._width = 2 * (settings.most_leaves + _SPARE_LEAVES)
         self._guesses = [parse_guess(settings.guess, pairs, Arithmetic.WHOLE)] if settings.guess else []
-        self._shown = lru_cache(maxsize=1024)(self._judged_in_simplest_form)
+        self._judged = lru_cache(maxsize=1024)(partial(judged, pairs=pairs))
 
     def step(
         self, state: ClassicFormulaState | None, rng: np.random.Generator, checkpoint: Checkpoint
@@ -63,7 +63,8 @@ class ClassicSearch:
             if done % self.settings.upkeep_interval == 0:
                 stage = "Upkeep"
                 breeding.renew(*trees.arrays, self._duplicate_or_large(trees), self._rules, rng)
-        keys = np.array(rank_keys(*self._scores(trees, checkpoint).T, trees.lengths))
+        hits, undefined, difference = self._scores(trees, checkpoint).T
+        keys = np.array(rank_keys(hits, undefined, difference, trees.lengths))
         ranking = np.lexsort(keys[::-1])
         snapshot = self._summary(trees, ranking, keys, stage, state.snapshot if state else None, checkpoint)
         improved_at = state.improved_at if state and state.snapshot.best == snapshot.best else done + 1
@@ -121,31 +122,32 @@ class ClassicSearch:
     ) -> FormulaSnapshot:
         """Parents die, so the best formulas of earlier generations are remembered here."""
 
-        def shown(places: np.ndarray) -> list[Candidate]:
-            candidates = []
-            for place in ranking[places]:
-                checkpoint()
-                candidates.append(self._shown(trees.formula(place, self.pairs.names)))
-            return candidates
+        def candidate(formula: Formula) -> Candidate:
+            checkpoint()
+            return self._judged(formula)
+
+        def formulas(places: np.ndarray) -> list[Formula]:
+            return [trees.formula(place, self.pairs.names) for place in ranking[places]]
 
         scores_differently = np.r_[True, np.diff(keys[:, ranking]).any(axis=0)]
         shortest_so_far = np.minimum.accumulate(trees.lengths[ranking])
-        leaders = shown(np.flatnonzero(scores_differently)[:LEADERS])
-        small = shown(np.flatnonzero(np.diff(shortest_so_far, prepend=self._width + 1)))
-        kept = [before.best, *before.by_size] if before else [self._shown(each) for each in self._guesses]
+        first, *others = formulas(np.flatnonzero(scores_differently)[:LEADERS])
+        _, *smaller = formulas(np.flatnonzero(np.diff(shortest_so_far, prepend=self._width + 1)))
+        # Only the first can become the answer. The others are shown as they were bred.
+        leaders = [*map(candidate, [simplified(first, self.settings.operators), *others])]
+        kept = [before.best, *before.by_size] if before else [*map(candidate, self._guesses)]
+        best = min(kept[:1] + leaders[:1], key=self._rank)
         return FormulaSnapshot(
             generation=before.generation + 1 if before else 1,
             stage=stage,
-            leaders=tuple(sorted(dict.fromkeys(kept[:1] + leaders), key=self._rank)[:LEADERS]),
-            by_size=best_of_each_size(kept + small),
+            leaders=tuple(dict.fromkeys([best, *leaders]))[:LEADERS],
+            by_size=best_of_each_size([*kept, best, *map(candidate, smaller)]),
             best_error=leaders[0].error,
             formulas_tried=len(trees) + (before.formulas_tried if before else 0),
         )
 
-    def _judged_in_simplest_form(self, formula: Formula) -> Candidate:
-        return judged(simplified(formula, self.settings.operators), self.pairs)
-
     def _rank(self, candidate: Candidate) -> tuple[Any, ...]:
+        """As trees rank, except that the answer should hit the pair where there is only one."""
         difference = candidate.error * max(len(self.pairs) - candidate.undefined, 1)
         keys = rank_keys(candidate.hits, candidate.undefined, difference, len(candidate.formula.codes))
         return candidate.hits < len(self.pairs), *keys
