@@ -4,7 +4,7 @@ A constant costs its digits, so a flexible fit has to pay for every bit of noise
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from gaapp.formula.evaluation import real_values
 from gaapp.formula.guided.real.constants import number_bits
@@ -21,17 +21,26 @@ _CALL_BITS = {BRACKET: 2.0, EXP: 4.0, SIN: 4.0, COS: 4.0, LOG: 4.5, TANH: 5.5, A
 
 
 def expression_bits(expression: Expression, inputs: int, most_for_number: float = math.inf) -> float:
-    """Numbers that are yet to be rounded can be counted as `most_for_number` bits."""
+    """Numbers that are yet to be rounded can be counted as `most_for_number` bits at most."""
     return sum(part_bits(term, inputs, most_for_number) for term in expression.terms)
 
 
 def part_bits(part: Term | Factor, inputs: int, most_for_number: float = math.inf) -> float:
     if isinstance(part, Term):
         inner = sum(part_bits(factor, inputs, most_for_number) for factor in part.factors)
-        return _TERM_BITS + min(number_bits(part.coefficient), most_for_number) + inner
+        return _TERM_BITS + _hoped_bits(part.coefficient, number_bits, most_for_number) + inner
     own = _CALL_BITS.get(part.code, _INPUT_BITS + math.log2(inputs))
     inner = sum(expression_bits(argument, inputs, most_for_number) for argument in part.arguments)
-    return own + min(exponent_bits(part.exponent), most_for_number) + inner
+    return own + _hoped_bits(part.exponent, exponent_bits, most_for_number) + inner
+
+
+def _hoped_bits(value: float, bits_of: Callable[[float], float], most: float) -> float:
+    """A long number that is close to a simple one will probably be rounded to it."""
+    bits = bits_of(value)
+    if bits <= most or bits == math.inf:
+        return bits
+    simple = round(2 * value) / 2 if abs(value) < 10 else 0.0
+    return min(most, bits_of(simple) + 2 * math.log2(1 + abs(value - simple) / 0.02)) if simple else most
 
 
 def exponent_bits(exponent: float) -> float:

@@ -1,6 +1,7 @@
-"""All small formulas of some inputs, cheapest first, with one for each vector of values.
+"""All small formulas of some atoms, cheapest first, with one for each vector of values.
 
-Costs are in half bits. Products of powers of the inputs are made first and cheaply, since laws are full of them.
+An atom is an input, or a formula that stands in for one. Costs are in half bits.
+Products of powers of the atoms are made first and cheaply, since laws are full of them.
 """
 
 import math
@@ -11,8 +12,9 @@ import numpy as np
 
 from gaapp.evolution.run import Checkpoint
 from gaapp.formula.compiling import kernel
-from gaapp.formula.guided.real.expression import Expression, number, variable
+from gaapp.formula.guided.real.expression import Expression, number
 from gaapp.formula.guided.real.fitting import operate
+from gaapp.formula.guided.real.template import values_of
 from gaapp.formula.guided.real.writing import applied
 from gaapp.formula.operators import (
     ABS,
@@ -44,7 +46,7 @@ class _Rule(NamedTuple):
 
 
 _EXPONENT_COSTS = {1: 1, -1: 2, 2: 4, -2: 5, 3: 7, -3: 8, 4: 9, -4: 11, 5: 11, -5: 13, 6: 13, 7: 15, 8: 16, 9: 17}
-_PAIR_COSTS = {MULTIPLY: 3, ADD: 5, SUBTRACT: 5, DIVIDE: 6, POWER: 13}
+_PAIR_COSTS = {MULTIPLY: 1, ADD: 5, SUBTRACT: 5, DIVIDE: 6, POWER: 13}
 _RULES = (
     _Rule(ADD, 6, right=1),
     _Rule(SUBTRACT, 7, right=1),
@@ -57,7 +59,8 @@ _RULES = (
     _Rule(POWER, 5, right=2, only_after=(ADD, SUBTRACT, SIN, COS, LOG, TANH)),
     _Rule(DIVIDE, 7, left=1, only_after=(ADD, SUBTRACT, SIN, COS, LOG, TANH, SQRT)),
     _Rule(DIVIDE, 1, left=1, only_after=(EXP,)),
-    *(_Rule(code, cost) for code, cost in {SQRT: 8, SIN: 8, COS: 8, EXP: 9, LOG: 9, TANH: 12, ABS: 13}.items()),
+    _Rule(SQRT, 8, only_after=(INPUT, ADD, SUBTRACT, MULTIPLY, DIVIDE, SIN, COS, LOG, TANH, ABS)),  # sqrt(x^2) is abs
+    *(_Rule(code, cost) for code, cost in {SIN: 8, COS: 8, EXP: 9, LOG: 9, TANH: 12, ABS: 13}.items()),
 )
 _CURVES = (SIN, COS, EXP, LOG, TANH, ABS)
 _NESTING_COST = 6  # one of them inside another is rare
@@ -81,25 +84,32 @@ def fingerprints(numbers: np.ndarray) -> np.ndarray:
 
 
 class Enumeration:
-    """Each row of `nodes` is a code, two earlier rows as operands, and a cost. Numbers and inputs come first."""
+    """Each row of `nodes` is a code, two earlier rows as operands, and a cost. Numbers and atoms come first."""
 
     def __init__(
-        self, columns: np.ndarray, inputs: tuple[int, ...], allowed: Collection[int], size: int, checkpoint: Checkpoint
+        self,
+        columns: np.ndarray,
+        atoms: tuple[Expression, ...],
+        allowed: Collection[int],
+        size: int,
+        checkpoint: Checkpoint,
     ) -> None:
+        self._leaf_expressions = (*map(number, _NUMBERS), *atoms)
         self._allowed, self._checkpoint = allowed, checkpoint
-        self._leaves = np.vstack([np.outer(_NUMBERS, np.ones(columns.shape[1])), columns[list(inputs)]])
-        codes = [CONSTANT] * len(_NUMBERS) + [INPUT + column for column in inputs]
+        self._leaves = np.array([values_of(leaf, columns) for leaf in self._leaf_expressions])
+        codes = [CONSTANT] * len(_NUMBERS) + [INPUT] * len(atoms)
         self.nodes = np.array([(code, 0, 0, 2 * _HIGHEST_COST) for code in codes])
         self._probes = self._leaves[:, :_PROBE_ROWS].copy()
         self._has_curve = np.zeros(len(codes), bool)
         self._mixture = np.random.default_rng(0).uniform(1, 2, self._probes.shape[1])
-        self._add_monomials(len(inputs), size // 4)
+        self._add_monomials(len(atoms), size // 4)
         self.monomial_count = len(self.nodes)
         self._seen = fingerprints(self._probes @ self._mixture)
         for cost in range(_HIGHEST_COST):
             if len(self.nodes) >= size:
                 break
             self._add_level(cost, size - len(self.nodes))
+        self._add_binomials(size // 8)
 
     def values(self) -> np.ndarray:
         """Of every node, on all rows."""
@@ -113,7 +123,7 @@ class Enumeration:
     def expression(self, index: int) -> Expression:
         code, left, right, _ = self.nodes[index].tolist()
         if code >= CONSTANT:
-            return number(_NUMBERS[index]) if code == CONSTANT else variable(code - INPUT)
+            return self._leaf_expressions[index]
         return applied(code, *map(self.expression, (left, right) if code < FIRST_FUNCTION else (left,)))
 
     def _add_monomials(self, input_count: int, most: int) -> None:
@@ -135,6 +145,12 @@ class Enumeration:
             kept = np.argsort(costs, kind="stable")[: most * (MULTIPLY in self._allowed) // max(1, input_count // 2)]
             products = self._append(_nodes(MULTIPLY, left[kept], right[kept], costs[kept]))
             monomials = np.r_[monomials, powers, products]
+
+    def _add_binomials(self, most: int) -> None:
+        """1 + m and 1 - m reach further than the rest: as factors they stand for every sum of two monomials."""
+        monomials = len(_NUMBERS) + np.argsort(self.nodes[len(_NUMBERS) : self.monomial_count, 3], kind="stable")[:most]
+        for code in {ADD, SUBTRACT}.intersection(self._allowed):
+            self._append(_nodes(code, _NUMBERS.index(1), monomials, self.nodes[monomials, 3] + _RULES[0].cost))
 
     def _append(self, nodes: np.ndarray, probes: np.ndarray | None = None) -> np.ndarray:
         self._probes = np.vstack([self._probes, self._probed(nodes) if probes is None else probes])

@@ -8,27 +8,26 @@ from functools import partial
 
 import numpy as np
 
-from gaapp.formula.guided.real.constants import SIMPLE_BITS
 from gaapp.formula.guided.real.expression import (
     ONE,
     Expression,
     Rebuild,
-    call,
     factors_of,
     number,
+    product,
     single,
     sums_in,
     terms_of,
     variable,
 )
-from gaapp.formula.guided.real.library import Library, Terms
+from gaapp.formula.guided.real.library import Library, Terms, input_logs
 from gaapp.formula.guided.real.polish import Judged
 from gaapp.formula.guided.real.products import raised
 from gaapp.formula.guided.real.subsets import Regression, Subset, best_subsets
 from gaapp.formula.guided.real.sums import sum_of
 from gaapp.formula.guided.real.task import Job, Task
 from gaapp.formula.guided.real.template import EVERY_NUMBER, Template, values_of
-from gaapp.formula.operators import COS, EXP, LOG, SIN, TANH
+from gaapp.formula.operators import INPUT
 
 _MOST_PLACES = 24
 _NUDGE = 1e-6
@@ -84,9 +83,11 @@ class _Growth:
         for subset in self._best(self.library.terms, effect, self.residual, fixed):
             change = sum_of(self.library.terms, subset)
             yield from (put(part * (ONE + change)), put(part / (ONE - change)))
-        for subset in self._best(self.library.factors, effect, self.residual, fixed):
-            base = self.library.factors.expression(subset.members[0])
-            yield put(part * raised(self.task, base, float(subset.coefficients[0]))[0])
+        inputs, logs = input_logs(self.task.sample)
+        for subset in self._best(self.library.factors, effect, self.residual, np.vstack([effect * logs, fixed])):
+            bases = [self.library.factors.expression(subset.members[0]), *map(variable, inputs)]
+            exponents = np.r_[subset.coefficients, subset.fixed_coefficients].tolist()
+            yield put(part * product(raised(self.task, *each)[0] for each in zip(bases, exponents, strict=False)))
 
     def replacements(self, part: Expression, put: Rebuild) -> Iterator[Expression]:
         """c*t in place of the part"""
@@ -94,7 +95,7 @@ class _Growth:
         share = effect * values_of(part, self.columns)
         # Whatever merely scales the part has to go with it.
         others = slopes[~(abs(_cosines(slopes * self.weights, share * self.weights)) > 1 - 1e-6)]
-        for subset in self._best(self.library.terms, effect, self.residual + share, others, count=2):
+        for subset in self._best(self.library.terms, effect, self.residual + share, others):
             yield put(sum_of(self.library.terms, subset))
 
     def _place(self, part: Expression, put: Rebuild) -> tuple[np.ndarray, np.ndarray]:
@@ -105,17 +106,17 @@ class _Growth:
         here, nudged = (np.vstack([self.columns, each]) for each in (values, values + nudge))
         effect = (around.values(nudged) - around.values(here)) / nudge
         slopes = around.slopes(here, np.ones(len(values)))
-        is_its_power = [free.owner[0] == variable(len(self.columns)).as_term().factors[0].code for free in around.free]
+        is_its_power = [free.owner[0] == INPUT + len(self.columns) for free in around.free]
         return effect, slopes[~np.array(is_its_power, bool)]
 
     def _best(
-        self, terms: Terms, effect: np.ndarray, wanted: np.ndarray, fixed: np.ndarray, depth: int = 1, count: int = 1
+        self, terms: Terms, effect: np.ndarray, wanted: np.ndarray, fixed: np.ndarray, depth: int = 1
     ) -> list[Subset]:
         """The terms t for which c * effect * t comes closest to what is wanted."""
         usable = np.isfinite(wanted / effect)
         divisor = np.where(usable, effect, np.inf)
         regression = Regression(wanted / divisor, np.where(usable, self.weights * abs(effect), 0), fixed / divisor)
-        return best_subsets(terms, regression, depth, 12, max(count, depth + 1), self.task.checkpoint)
+        return best_subsets(terms, regression, depth, 12, self.task.checkpoint)[: depth + 1]
 
 
 def _cosines(vectors: np.ndarray, other: np.ndarray) -> np.ndarray:

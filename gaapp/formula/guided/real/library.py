@@ -27,13 +27,17 @@ class Terms:
     def __len__(self) -> int:
         return len(self.bits)
 
-    def __add__(self, other: "Terms") -> "Terms":
-        return Terms(
-            np.vstack([self.values, other.values]),
-            np.r_[self.scales, other.scales],
-            np.r_[self.bits, other.bits],
-            lambda index: self.expression(index) if index < len(self) else other.expression(index - len(self)),
-        )
+    @classmethod
+    def joined(cls, parts: Sequence["Terms"]) -> "Terms":
+        starts = np.cumsum([0, *map(len, parts)])
+
+        def expression(index: int) -> Expression:
+            part = int(np.searchsorted(starts, index, "right")) - 1
+            return parts[part].expression(index - starts[part])
+
+        arrays = zip(*((part.values, part.scales, part.bits) for part in parts), strict=True)
+        values, scales, bits = map(np.concatenate, arrays)
+        return cls(values, scales, bits, expression)
 
     def first(self, count: int) -> "Terms":
         return Terms(self.values[:count], self.scales[:count], self.bits[:count], self.expression)
@@ -60,9 +64,9 @@ def input_logs(sample: Sample) -> tuple[list[int], np.ndarray]:
 
 
 def library_of(
-    sample: Sample, inputs: tuple[int, ...], allowed: Collection[int], size: int, checkpoint: Checkpoint
+    sample: Sample, atoms: tuple[Expression, ...], allowed: Collection[int], size: int, checkpoint: Checkpoint
 ) -> Library:
-    formulas = Enumeration(sample.columns, inputs, allowed, size, checkpoint)
+    formulas = Enumeration(sample.columns, atoms, allowed, size, checkpoint)
     codes, lefts, rights, costs = formulas.nodes.T
     source = Source(sample, formulas.values(), costs / 2, formulas.expression, checkpoint)
     is_monomial = (np.arange(len(codes)) < formulas.monomial_count) & (codes != CONSTANT)
@@ -84,23 +88,23 @@ class Source:
     expression: Callable[[int], Expression]
     checkpoint: Checkpoint
 
-    def as_terms(self, wanted: np.ndarray) -> Terms:
+    def as_terms(self, wanted: np.ndarray | None = None) -> Terms:
         return self._distinct(wanted, lambda values: values, [])
 
-    def as_factors(self, wanted: np.ndarray) -> Terms:
+    def as_factors(self, wanted: np.ndarray | None = None) -> Terms:
         """Factors count as the same if they differ by powers of the inputs, as x + y and 1 + y/x do."""
         ignored = [np.ones(len(self.sample)), *input_logs(self.sample)[1]]
         ignored = ignored if len(ignored) + 3 < len(self.sample) else []
         return self._distinct(wanted, lambda values: log_sizes(values, self.sample), ignored)
 
     def _distinct(
-        self, wanted: np.ndarray, change: Callable[[np.ndarray], np.ndarray], ignored: Sequence[np.ndarray]
+        self, wanted: np.ndarray | None, change: Callable[[np.ndarray], np.ndarray], ignored: Sequence[np.ndarray]
     ) -> Terms:
         probes = np.random.default_rng(0).standard_normal((len(self.sample), 2))
         if ignored:
             basis = np.linalg.qr(np.array(ignored).T).Q
             probes -= basis @ (basis.T @ probes)
-        indices = np.flatnonzero(wanted)
+        indices = np.arange(len(self.bits)) if wanted is None else np.flatnonzero(wanted)
         indices = indices[np.argsort(self.bits[indices], kind="stable")]
         values, scales = np.empty((len(indices), len(self.sample))), np.empty(len(indices))
         count, seen = 0, set()

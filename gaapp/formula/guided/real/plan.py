@@ -1,15 +1,15 @@
 """The real stages, cheapest first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
 
 from gaapp.formula.given import given_pairs
-from gaapp.formula.guided.real.expression import ONE, variable
-from gaapp.formula.guided.real.focus import focused, telling_arguments
+from gaapp.formula.guided.real.expression import ONE, Expression, single, variable
+from gaapp.formula.guided.real.focus import scaled_factors
 from gaapp.formula.guided.real.growth import grown
-from gaapp.formula.guided.real.inputs import View, reduced_view, whole_view
+from gaapp.formula.guided.real.inputs import View, condensed_view, reduced_view, whole_view
 from gaapp.formula.guided.real.polish import Judged
 from gaapp.formula.guided.real.products import power_law, sparse_products
 from gaapp.formula.guided.real.sums import (
@@ -46,12 +46,8 @@ def _stage(name: str, work: Callable[[Task], list[Formula]]) -> Stage:
 
 
 def _scan(name: str, jobs: Callable[[Task], Iterator[Job]]) -> Stage:
-    """A stage that depends on the formulas so far only through the weights of the rows."""
 
-    def work(task: Task) -> list[Formula]:
-        return task.remembered((name, task.weights.tobytes()), lambda: task.finished(task.fitted(jobs(task))))
-
-    return _stage(name, work)
+    return _stage(name, lambda task: task.proposed(name, partial(jobs, task)))
 
 
 def _width(terms: int, most: int = 64) -> int:
@@ -62,23 +58,23 @@ def _laws(task: Task) -> Iterator[Job]:
     goal = goal_of(task, PLAIN)
     yield partial(full_sum, task, goal, (ONE,))
     yield partial(power_law, task)
-    for parts in polynomials(whole_view(task).inputs, len(task.sample), 1):
+    for parts in polynomials(whole_view(task).atoms, len(task.sample), 1):
         yield partial(full_sum, task, goal, parts)
 
 
 def _search(size: int, depth: int, view_of: Callable[[Task], View], task: Task) -> Iterator[Job]:
-    factor, inputs = view_of(task)
-    terms, factors, _ = task.library(inputs, size)
+    factor, atoms = view_of(task)
+    terms, factors, _ = task.library(atoms, size)
     yield partial(sparse_products, task, factors, 3, 2 * _width(len(factors)))
     for outer in OUTERS:
         width = _width(len(terms), 64 if outer is PLAIN else 24)
         yield partial(sparse_sums, task, goal_of(task, outer, factor), terms, depth + (outer is PLAIN), width)
 
 
-def _polynomials(task: Task) -> Iterator[Job]:
-    for factor, inputs in dict.fromkeys([whole_view(task), reduced_view(task)]):
-        terms, _, monomials = task.library(inputs, SMALL)
-        full = polynomials(inputs, min(36, len(task.sample) - 1), 10)
+def _polynomials(task: Task, views: Iterable[View] = ()) -> Iterator[Job]:
+    for factor, atoms in views or dict.fromkeys([whole_view(task), reduced_view(task)]):
+        terms, _, monomials = task.library(atoms, SMALL)
+        full = polynomials(atoms, min(36, len(task.sample) - 1), 10)
         goal = goal_of(task, PLAIN, factor)
         yield from (partial(full_sum, task, goal, parts) for parts in full[1:])
         yield from (partial(sparse_sums, task, goal, terms, 2, 48, parts) for parts in full[:4] if len(parts) <= 15)
@@ -88,32 +84,42 @@ def _polynomials(task: Task) -> Iterator[Job]:
             yield partial(quotients, task, goal_of(task, outer, factor), monomials, 6, 96)
 
 
-def _scales(task: Task) -> Iterator[Job]:
-    factor, inputs = reduced_view(task)
-    small = task.library(inputs, SMALL)
-    candidates = task.library(inputs, MEDIUM).terms.first(4000)
-    groups = [
-        [argument ** float(power) for power in (1, -1, 2, -2)] for argument in telling_arguments(task, candidates, 2)
-    ]
-    if len(inputs) <= 3:
-        groups.append([variable(column) ** power for column in inputs for power in (1.0, 2.0)])
-    for arguments in groups:
-        terms, factors, _ = focused(task, arguments, small)
-        yield partial(sparse_products, task, factors, 2, 64)
-        yield partial(sparse_sums, task, goal_of(task, PLAIN, factor), terms, 3, 32)
+def _condensed(task: Task) -> Iterator[Job]:
+    if (view := condensed_view(task)).atoms != reduced_view(task).atoms:
+        yield from _search(MEDIUM, 3, condensed_view, task)
+        yield from _polynomials(task, [view])
 
 
-def _growth(task: Task) -> list[Formula]:
-    """The parents are the best formula and the most promising small ones. Each is worked on once."""
+def _scales(task: Task, given: tuple[Expression, ...] = ()) -> Iterator[Job]:
+    atoms = reduced_view(task).atoms
+    candidates = task.library(atoms, MEDIUM).terms.first(1500 if given else 4000)
+    return scaled_factors(task, condensed_view(task), task.library(atoms, SMALL), candidates, given)
+
+
+def _parents(task: Task) -> list[Judged]:
+    """The best formula that is not too large, and the most promising small ones."""
     small = [each for each in task.found if each.rough_bits - each.misfit.bits < _LARGEST_PARENT]
     counts = (len(task.sample), *np.exp(task.context.rng.uniform(np.log((3, 12)), np.log((12, 60)))))
     chosen = [min(small, key=partial(promise, rows=len(task.sample), rows_counted=count)) for count in counts if small]
+    return list({parent.expression: parent for parent in chosen}.values())
 
+
+def _growth(task: Task) -> list[Formula]:
     def children(parent: Judged) -> list[Formula]:
-        return task.finished(grown(task, parent, task.library(whole_view(task).inputs, MEDIUM)))
+        return task.finished(grown(task, parent, task.library(whole_view(task).atoms, MEDIUM)))
 
-    parents = {parent.expression: parent for parent in chosen}
-    return [child for key, parent in parents.items() for child in task.remembered(key, partial(children, parent))]
+    return [
+        child for parent in _parents(task) for child in task.remembered(parent.expression, partial(children, parent))
+    ]
+
+
+def _rescaling(task: Task) -> list[Formula]:
+    """A product may have one factor right and the others only close. It is kept, and they are sought anew."""
+    factors = [
+        factor for parent in _parents(task) for factor in parent.expression.as_term().factors if factor.arguments
+    ]
+    bases = dict.fromkeys(single(factor._replace(exponent=1.0)) for factor in factors if factor.exponent % 0.5 == 0)
+    return [formula for base in list(bases)[:2] for formula in task.proposed(base, partial(_scales, task, (base,)))]
 
 
 def compile_kernels() -> None:
@@ -122,7 +128,9 @@ def compile_kernels() -> None:
     task = Task(Context(pairs, FormulaSettings(), (), np.random.default_rng(0), lambda: None))
     with np.errstate(all="ignore"):
         task.finished(
-            task.fitted([partial(sparse_sums, task, goal_of(task, PLAIN), task.library((0,), 40).terms, 2, 4)])
+            task.fitted(
+                [partial(sparse_sums, task, goal_of(task, PLAIN), task.library((variable(0),), 40).terms, 2, 4)]
+            )
         )
 
 
@@ -132,11 +140,14 @@ _OPENING = (
     _scan("small formulas", partial(_search, SMALL, 3, whole_view)),
     _scan("polynomials and quotients", _polynomials),
     _scan("without plain factors", partial(_search, MEDIUM, 3, reduced_view)),
+    _scan("combined inputs", _condensed),
     _scan("constants inside functions", _scales),
     _GROWTH,
+    _stage("constants inside factors", _rescaling),
     _scan("larger formulas", partial(_search, LARGE, 3, reduced_view)),
     _GROWTH,
     _scan("formulas of all inputs", partial(_search, MEDIUM, 4, whole_view)),
     _GROWTH,
 )
+OPENING_TURNS = len(_OPENING)
 _CYCLE = (_GROWTH, *_OPENING[1:])

@@ -4,23 +4,29 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gaapp.formula.guided.real.choice import exponent_bits
 from gaapp.formula.guided.real.expression import ONE, Expression, call, product, variable
 from gaapp.formula.guided.real.library import Terms, input_logs, log_sizes
-from gaapp.formula.guided.real.subsets import Regression, best_subsets, least_squares
+from gaapp.formula.guided.real.subsets import Regression, Subset, best_subsets, least_squares
 from gaapp.formula.guided.real.task import Task
 from gaapp.formula.guided.real.template import values_of
 from gaapp.formula.operators import ABS
 
+_RECONSIDERED = 16
 
-def log_regression(task: Task) -> tuple[list[Expression], Regression]:
-    """The inputs that can be factors, and the regression on their logarithms and a constant."""
+
+def log_regression(task: Task, given: tuple[Expression, ...] = ()) -> tuple[list[Expression], Regression]:
+    """The given factors and the inputs that can be factors, and the regression on their logarithms and a constant."""
     sample = task.sample
     inputs, logs = input_logs(sample)
     if len(inputs) + 2 > len(sample):
         inputs, logs = [], logs[:0]
-    weights = task.weights * abs(sample.targets)
-    regression = Regression(log_sizes(sample.targets, sample), weights, np.vstack([logs, np.ones(len(sample))]))
-    return list(map(variable, inputs)), regression
+    given_logs = [log_sizes(values_of(base, sample.columns), sample) for base in given]
+    fixed = np.vstack([*given_logs, logs, np.ones(len(sample))])
+    regression = Regression(
+        log_sizes(sample.targets, sample), task.weights * abs(sample.targets) / sample.typical, fixed
+    )
+    return [*given, *map(variable, inputs)], regression
 
 
 def power_law(task: Task) -> Iterator[Expression]:
@@ -28,11 +34,29 @@ def power_law(task: Task) -> Iterator[Expression]:
     yield from _scaled_products(task, inputs, least_squares(logs, target, weights)[:-1])
 
 
-def sparse_products(task: Task, factors: Terms, depth: int, width: int) -> Iterator[Expression]:
-    inputs, regression = log_regression(task)
-    for subset in best_subsets(factors, regression, depth, width, 2 * depth, task.checkpoint):
-        bases = [*map(factors.expression, subset.members), *inputs]
+def sparse_products(
+    task: Task, factors: Terms, depth: int, width: int, given: tuple[Expression, ...] = ()
+) -> Iterator[Expression]:
+    always, regression = log_regression(task, given)
+    subsets = best_subsets(factors, regression, depth, width, task.checkpoint, _RECONSIDERED)
+    # With a free exponent many factors fit noisy data alike. The true one also fits with a simple exponent.
+    rounded = sorted(
+        (_with_simple_exponents(factors, regression, subset) for subset in subsets), key=lambda each: each.bits
+    )
+    best_of_size = {len(subset.members): subset for subset in reversed(subsets)}
+    for subset in [*best_of_size.values(), *rounded[:depth]]:
+        bases = [*map(factors.expression, subset.members), *always]
         yield from _scaled_products(task, bases, np.r_[subset.coefficients, subset.fixed_coefficients[:-1]])
+
+
+def _with_simple_exponents(factors: Terms, regression: Regression, subset: Subset) -> Subset:
+    target, weights, fixed = regression
+    members = list(subset.members)
+    own, others = (np.rint(2 * each) / 2 for each in (subset.coefficients, subset.fixed_coefficients))
+    errors = target - (own * factors.scales[members]) @ factors.values[members] - others @ fixed
+    errors = weights * (errors - np.average(errors, weights=weights**2))
+    bits = factors.bits[members].sum() + sum(exponent_bits(each) + 3 for each in [*own, *others[:-1]] if each)
+    return Subset(len(target) / 2 * np.log2(errors @ errors + 1e-24) + bits, subset.members, own, others)
 
 
 def raised(task: Task, base: Expression, exponent: float) -> list[Expression]:

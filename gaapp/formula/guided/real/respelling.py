@@ -79,9 +79,14 @@ def _term_respellings(term: Term) -> Iterator[Expression]:
             rest = Term(tuple(factor for factor in term.factors if factor not in (one, other)), term.coefficient)
             yield Expression((rest,)) * _multiplied_out(*one.arguments, *other.arguments) ** one.exponent
     for index, factor in enumerate(term.factors):
-        if factor.code != BRACKET:
+        if factor.code != BRACKET or abs(factor.exponent) not in (0.5, 1, 2):
             continue
         others = term.factors[:index] + term.factors[index + 1 :]
+        if abs(factor.exponent) == 1:
+            yield Expression((Term(others, -term.coefficient),)) * factor.arguments[0].scaled(-1.0) ** factor.exponent
+        if factor.exponent == 2:
+            square = _multiplied_out(*factor.arguments, *factor.arguments)
+            yield _multiplied_out(Expression((Term(others, term.coefficient),)), square)
         size, sign = abs(term.coefficient), math.copysign(1.0, term.coefficient)
         for moved, kept in dict.fromkeys([(Term((), size), Term(others, sign)), (Term(others, size), Term((), sign))]):
             scale = Expression((moved,)) ** (1 / factor.exponent)

@@ -106,10 +106,10 @@ def least_squares(vectors: np.ndarray, target: np.ndarray, weights: np.ndarray) 
 
 
 def best_subsets(
-    terms: Terms, regression: Regression, depth: int, width: int, count: int, checkpoint: Checkpoint
+    terms: Terms, regression: Regression, depth: int, width: int, checkpoint: Checkpoint, each_size: int = 2
 ) -> list[Subset]:
-    """The `count` best of up to `depth` terms, best first, with two at most of any one size."""
-    weights = regression.weights / regression.weights.max()
+    """The best few of each size up to `depth`, best first."""
+    weights = regression.weights / (regression.weights.max() or 1)
     rows = np.count_nonzero(weights)
     depth = min(depth, rows - len(regression.fixed) - 1)
     if depth < 1 or not len(terms) or not all(np.isfinite(part * weights).all() for part in regression):
@@ -118,14 +118,14 @@ def best_subsets(
     beam, found = search.start, []
     for size in range(1, depth + 1):
         checkpoint()
-        children = search.children(beam, 2 if size == depth else max(2, width // size))
-        found += [(bits, (*beam.members[parent], term)) for bits, parent, term in children[:2]]
+        children = search.children(beam, max(each_size, 0 if size == depth else width // size), each_size)
+        found += [(bits, (*beam.members[parent], term)) for bits, parent, term in children[:each_size]]
         if size == depth or not children:
             break
         beam = search.extended(beam, children)
         if (beam.residuals[0] ** 2).sum() < _EXACT:
             break
-    return [search.solved(bits, members) for bits, members in sorted(found)[:count]]
+    return [search.solved(bits, members) for bits, members in sorted(found) if bits < math.inf]
 
 
 class _Search:
@@ -143,10 +143,10 @@ class _Search:
         lengths -= (along[1:] ** 2).sum(axis=0)
         self.start = _Beam([()], np.zeros(1), np.empty((1, 0, len(target))), residual[None], lengths[None], along[:1])
 
-    def children(self, beam: _Beam, width: int) -> list[tuple[float, int, int]]:
+    def children(self, beam: _Beam, width: int, each_size: int) -> list[tuple[float, int, int]]:
         """The bits, parent and new term of the best subsets that are one term larger."""
         is_start = beam is self.start
-        shape = len(beam.members), max(2, width // 2) if is_start else _CHILDREN
+        shape = len(beam.members), max(each_size, width // 2) if is_start else _CHILDREN
         scores, terms = np.full(shape, math.inf), np.zeros(shape, np.int64)
         errors = (beam.residuals**2).sum(axis=1)
         _best_additions(beam.lengths, beam.overlaps, errors, self.floors, self.penalties, scores, terms)

@@ -1,13 +1,14 @@
 """Sums of a few terms, fitted to the output or to a function of it, and quotients of such sums."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import combinations_with_replacement
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from gaapp.formula.guided.real.expression import ONE, Expression, call, number, product, total, variable
+from gaapp.formula.guided.real.expression import ONE, Expression, call, number, product, total
 from gaapp.formula.guided.real.library import Terms
 from gaapp.formula.guided.real.subsets import Regression, Subset, best_subsets, least_squares
 from gaapp.formula.guided.real.task import Task
@@ -79,7 +80,7 @@ def sparse_sums(
 ) -> Iterator[Expression]:
     if goal:
         regression = Regression(goal.target, goal.weights, _values(task, always))
-        for subset in best_subsets(terms, regression, depth, width, 3, task.checkpoint):
+        for subset in best_subsets(terms, regression, depth, width, task.checkpoint)[:3]:
             yield goal.formula(sum_of(terms, subset) + weighted_sum(list(always), subset.fixed_coefficients))
 
 
@@ -89,10 +90,10 @@ def full_sum(task: Task, goal: Goal | None, parts: tuple[Expression, ...]) -> It
         yield goal.formula(weighted_sum(list(parts), least_squares(_values(task, parts), goal.target, goal.weights)))
 
 
-def polynomials(inputs: tuple[int, ...], most_terms: int, highest: int) -> list[tuple[Expression, ...]]:
+def polynomials(atoms: tuple[Expression, ...], most_terms: int, highest: int) -> list[tuple[Expression, ...]]:
     """The terms of the full polynomial of each degree from 1 up."""
-    degrees = [degree for degree in range(1, highest + 1) if comb(len(inputs) + degree, degree) <= most_terms]
-    bases = [ONE, *map(variable, inputs)]
+    degrees = [degree for degree in range(1, highest + 1) if comb(len(atoms) + degree, degree) <= most_terms]
+    bases = [ONE, *atoms]
     return [tuple(map(product, combinations_with_replacement(bases, degree))) for degree in degrees]
 
 
@@ -101,11 +102,10 @@ def quotients(task: Task, goal: Goal | None, monomials: Terms, depth: int, width
     if not goal:
         return
     size = abs(goal.target).max()
-    terms = monomials + Terms(
-        monomials.values * (goal.target / size), monomials.scales * size, monomials.bits, monomials.expression
-    )
+    times_output = replace(monomials, values=monomials.values * (goal.target / size), scales=monomials.scales * size)
+    terms = Terms.joined([monomials, times_output])
     regression = Regression(goal.target, goal.weights, _values(task, (ONE,)))
-    for subset in best_subsets(terms, regression, depth, width, 5, task.checkpoint):
+    for subset in best_subsets(terms, regression, depth, width, task.checkpoint)[:6]:
         above, below = number(subset.fixed_coefficients[0]), ONE
         for member, coefficient in zip(subset.members, subset.coefficients.tolist(), strict=True):
             if member < len(monomials):

@@ -18,9 +18,9 @@ from gaapp.formula.trees import Formula
 Result = TypeVar("Result")
 Job = Callable[[], Iterable[Expression]]
 
-_LIBRARIES_KEPT = 5
+_LIBRARIES_KEPT = 7
 _RESULTS_KEPT = 500
-_POLISHED = 6
+_POLISHED = 8
 _HOPELESS_BITS = 150.0
 
 
@@ -45,13 +45,17 @@ class Task:
         weights = self.sample.weights(misfit._replace(offset=max(misfit.offset, 0.02)))
         return weights / weights.max()
 
-    def library(self, inputs: tuple[int, ...], size: int) -> Library:
-        build = partial(library_of, self.sample, inputs, self.allowed, size, self.checkpoint)
-        return self._recent("real libraries", _LIBRARIES_KEPT, (inputs, size), build)
+    def library(self, atoms: tuple[Expression, ...], size: int) -> Library:
+        build = partial(library_of, self.sample, atoms, self.allowed, size, self.checkpoint)
+        return self._recent("real libraries", _LIBRARIES_KEPT, (atoms, size), build)
 
     def remembered(self, key: Hashable, work: Callable[[], Result]) -> Result:
         """The key must hold all that the work depends on, beside the pairs and the settings."""
         return self._recent("real results", _RESULTS_KEPT, key, work)
+
+    def proposed(self, key: Hashable, jobs: Callable[[], Iterable[Job]]) -> list[Formula]:
+        """What comes of jobs that depend on the formulas so far only through the key and the weights."""
+        return self.remembered((key, self.weights.tobytes()), lambda: self.finished(self.fitted(jobs())))
 
     def fitted(self, jobs: Iterable[Job]) -> list[Judged]:
         """The drafts of all the jobs, which run side by side."""
