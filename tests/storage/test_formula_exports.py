@@ -55,6 +55,7 @@ CASES = {
 NO_VALUE_CASES = {
     "gap": case("1 / (1 / x) + (1 / y)^0 + exp(log(x + 1))", REAL, REAL_ROWS),
     "before the start": case("2 f(x-1), f(5) = 1", WHOLE, [(4,), (6,)]),
+    "one chain broken": case("f(x-2) + 6 / (x - 3), f(1) = 1, f(2) = 1", WHOLE, [(5,), (6,)]),
     "between terms": case("2 f(x-1), f(5) = 1", REAL, [(4,), (5.5,), (6,)]),
 }
 

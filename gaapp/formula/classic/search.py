@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gaapp.evolution.run import Checkpoint, Stop
+from gaapp.evolution.streams import Purpose, stream
 from gaapp.formula.classic import breeding
 from gaapp.formula.classic.state import ClassicFormulaState
 from gaapp.formula.given import given_pairs
@@ -20,7 +21,7 @@ from gaapp.formula.trees import Formula, Trees
 from gaapp.formula.verdicts import Verdict, verdict_of
 from gaapp.settings.formula import FormulaSettings
 
-MOST_PAIRS_RANKED = 500  # with more, trees are ranked on that many, evenly spread, and the leaders judged on all
+MOST_PAIRS_RANKED = 500  # with more, trees are ranked on a sample of that many, and the leaders judged on all
 
 _EVALUATIONS_PER_CHECKPOINT = 200_000
 _PATIENCE = 5  # generations, times the square of a fit's nodes
@@ -36,7 +37,7 @@ class ClassicSearch:
     def __init__(self, pairs: Pairs, settings: FormulaSettings) -> None:
         self.pairs, self.settings = pairs, settings
         usable = pairs.within_int64()
-        rows = np.linspace(0, len(usable) - 1, min(len(usable), MOST_PAIRS_RANKED)).round().astype(int)
+        rows = np.sort(stream(settings.seed, Purpose.SETUP).permutation(len(usable))[:MOST_PAIRS_RANKED])
         self._table = usable[rows].table(Arithmetic.WHOLE)
         self._rules = breeding.Rules(
             operator_codes(settings.operators, Arithmetic.WHOLE),

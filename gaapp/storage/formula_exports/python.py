@@ -27,7 +27,7 @@ _HELPERS = {
     return a**b""",
 }
 _RESERVED = {*keyword.kwlist, *_HELPERS, "math", "abs", "float", "int", "range", "earlier", "value"}
-_RESERVED |= {"None", "ArithmeticError", "ValueError"}
+_RESERVED |= {"None", "ArithmeticError", "TypeError", "ValueError"}
 
 
 def python_source(formula: Formula) -> str:
@@ -38,14 +38,12 @@ def python_source(formula: Formula) -> str:
         raise cannot_express("python", "its brackets are nested deeper than Python allows")
     nothing = "None" if formula.is_whole else "math.nan"
     conversion = "whole" if formula.is_whole else "float"
+    faults = "ArithmeticError, ValueError" + ", TypeError" * bool(formula.starts)  # an earlier output may be None
+    attempt = ["try:", f"    value = {expression}", f"except ({faults}):", f"    value = {nothing}"]
     body = [
         f'"""Gives {nothing} where the formula has no value."""',
         *(f"{name} = {conversion}({name})" for name in inputs),
-        *(_before_recurrence(formula, inputs[0], nothing) if formula.starts else []),
-        "try:",
-        *(_recurrence(formula, inputs[0], expression) if formula.starts else [f"    value = {expression}"]),
-        "except (ArithmeticError, ValueError):",
-        f"    return {nothing}",
+        *(_recurrence(formula, inputs[0], attempt, nothing) if formula.starts else attempt),
         "return value" if formula.is_whole else "return value if math.isfinite(value) else math.nan",
     ]
     function = "\n    ".join([f"def f({', '.join(inputs)}):", *body])
@@ -54,7 +52,7 @@ def python_source(formula: Formula) -> str:
     return "\n\n\n".join([opening, *helpers_for(function, _HELPERS), function]) + "\n"
 
 
-def _before_recurrence(formula: Formula, name: str, nothing: str) -> list[str]:
+def _recurrence(formula: Formula, name: str, attempt: list[str], nothing: str) -> list[str]:
     first, after = formula.first_input, formula.first_input + len(formula.starts)
     starts = map(number_text if formula.is_whole else repr, formula.starts)
     return [
@@ -63,12 +61,7 @@ def _before_recurrence(formula: Formula, name: str, nothing: str) -> list[str]:
         f"    return {nothing}",
         f"if {name} < {after}:",
         f"    return earlier[int({name}) - {first}]",
-    ]
-
-
-def _recurrence(formula: Formula, name: str, expression: str) -> list[str]:
-    return [
-        f"    for {name} in range({formula.first_input + len(formula.starts)}, int({name}) + 1):",
-        f"        value = {expression}",
-        "        earlier = [*earlier[1:], value]",
+        f"for {name} in range({after}, int({name}) + 1):",
+        *(f"    {line}" for line in attempt),
+        "    earlier = [*earlier[1:], value]",
     ]
