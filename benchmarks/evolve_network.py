@@ -1,6 +1,6 @@
 """A generation of the `evolve` method beside one of evosax's SimpleGA on JAX.
 
-Both breed 100 tanh networks of the same layers, and score every one by its mean squared error on all the same rows, in
+Both breed 100 networks of the same layers, and score every one by its mean squared error on all the same rows, in
 float32 and on as many cores as they like. evosax's generation is compiled whole, and compiling is not timed. gaapp's is
 timed through the public API, so it also holds the snapshot and the choice of the network to keep.
 """
@@ -8,7 +8,7 @@ timed through the public API, so it also holds the snapshot and the choice of th
 import statistics
 import time
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, product
 
 import jax
 import jax.numpy as jnp
@@ -19,26 +19,27 @@ import gaapp
 
 POPULATION = 100
 SIZES = [(285, (30, 8, 1)), (2_300, (57, 16, 1)), (9_500, (10, 16, 8, 1)), (100_000, (20, 16, 1))]
+ACTIVATIONS = ("relu", "tanh")  # the default, and the dearest
 ROUNDS = 3
-SECONDS_A_ROUND = 0.7
+SECONDS_A_ROUND = 0.4
 
 Generation = Callable[[], object]
 
 
-def gaapp_generation(rows: np.ndarray, labels: np.ndarray, layers: tuple[int, ...]) -> Generation:
+def gaapp_generation(rows: np.ndarray, labels: np.ndarray, layers: tuple[int, ...], activation: str) -> Generation:
     endless = {"generations": None, "patience": 10**9}
     on_all_rows = {"batch": len(rows), "validation_share": 0, "balance": False, "scaling": "none"}
-    network = {"hidden": layers[1:-1], "activation": "tanh"}
+    network = {"hidden": layers[1:-1], "activation": activation}
     run = gaapp.evolve_network(
         rows, labels, method="evolve", population=POPULATION, **network, **endless, **on_all_rows
     )
     return iter(run).__next__
 
 
-def evosax_generation(rows: np.ndarray, labels: np.ndarray, layers: tuple[int, ...]) -> Generation:
+def evosax_generation(rows: np.ndarray, labels: np.ndarray, layers: tuple[int, ...], activation: str) -> Generation:
     def error(network, inputs, targets):
         for weights, biases in network[:-1]:
-            inputs = jnp.tanh(inputs @ weights + biases)
+            inputs = getattr(jax.nn, activation)(inputs @ weights + biases)
         weights, biases = network[-1]
         return jnp.mean((jax.nn.sigmoid(inputs @ weights + biases)[:, 0] - targets) ** 2)
 
@@ -85,14 +86,14 @@ def median_milliseconds(generations: list[Generation]) -> list[float]:
 
 
 def main() -> None:
-    print("| rows | network | gaapp, ms | evosax, ms | times as fast |\n|---|---|---|---|---|")
-    for count, layers in SIZES:
+    print("| rows | network | activation | gaapp, ms | evosax, ms | times as fast |\n|---|---|---|---|---|---|")
+    for activation, (count, layers) in product(ACTIVATIONS, SIZES):
         rows = np.random.default_rng(0).standard_normal((count, layers[0]), np.float32)
         labels = (rows[:, 0] * rows[:, 1] + rows[:, 2] > 0).astype(int)
-        ours, theirs = median_milliseconds(
-            [make(rows, labels, layers) for make in (gaapp_generation, evosax_generation)]
-        )
-        print(f"| {count:,} | {'-'.join(map(str, layers))} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} |")
+        makers = (gaapp_generation, evosax_generation)
+        ours, theirs = median_milliseconds([make(rows, labels, layers, activation) for make in makers])
+        network = "-".join(map(str, layers))
+        print(f"| {count:,} | {network} | {activation} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} |")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from gaapp.network.problem import Problem
 from gaapp.network.real_genes import birth_of, crossed, gene_scales, neurons_to_cross, pairs, random_genes
 from gaapp.network.sampling import Deck, picked
 from gaapp.network.sizing import first_shape
-from gaapp.network.snapshot import Birth, NetworkSnapshot
+from gaapp.network.snapshot import Birth, Kept, NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
 
 PARENT_SHARE = 0.25
@@ -43,7 +43,7 @@ class EvolveSearch:
     def __init__(self, problem: Problem, settings: NetworkSettings) -> None:
         self.problem, self.settings = problem, settings
         self.shape = first_shape(settings, problem.inputs, problem.class_count)
-        self.scales = gene_scales(self.shape)
+        self.scales = np.tile(gene_scales(self.shape), settings.population)
         self.judge = Judge(problem, self.shape)
         self.trials = _Trials(problem, self.shape)
 
@@ -53,7 +53,11 @@ class EvolveSearch:
         order, fitness = ranking(tally)
 
         generation = state.snapshot.generation + 1 if state else 1
-        candidate, verdict = self.judge.verdict(Network(self.shape, genes[order[0]].copy()), generation, checkpoint)
+        fittest = Network(self.shape, genes[order[0]].copy())
+        if self.trials.whole and not len(self.problem.validation):  # the judge would only score the same rows again
+            candidate, verdict = Kept(fittest, generation), tally[order[:1]]
+        else:
+            candidate, verdict = self.judge.verdict(fittest, generation, checkpoint)
         standing = challenged(state.standing if state else None, candidate, verdict)
         snapshot = snapshot_of(tally, fitness, ages, order[0], candidate, standing, birth)
         spread = _narrowed(state.spread, standing.idle(generation)) if state else FIRST_SPREAD
@@ -89,11 +93,14 @@ class EvolveSearch:
         return np.concatenate([state.genes[:survivors], children]), ages, birth
 
     def _mutate(self, children: np.ndarray, spread: float, rng: np.random.Generator) -> None:
-        mutated = (rng.random(children.size, np.float32) < 1 / self.settings.mutation).nonzero()[0]
-        changes = np.zeros_like(children)
-        changes.reshape(-1)[mutated] = rng.standard_normal(len(mutated), np.float32)
-        changes *= self.scales * spread
-        children += changes
+        """Drawing the gaps between mutations is far less work than a draw for every gene."""
+        genes, one_in = children.reshape(-1), self.settings.mutation
+        expected = len(genes) / one_in
+        places = rng.geometric(1 / one_in, int(expected + 6 * expected**0.5) + 6).cumsum() - 1
+        places = places[: places.searchsorted(len(genes))]
+        changes = rng.standard_normal(len(places), np.float32)
+        changes *= self.scales.take(places)
+        genes[places] += spread * changes
 
 
 class _Trials:

@@ -70,9 +70,9 @@ def output_sums(
 ) -> Iterator[tuple[slice, slice, np.ndarray]]:
     """The last layer's sums before its function, in cache-sized blocks: which organisms, which rows, their sums."""
     widest = max(shape.layers[1:])
-    rows_at_once = max(SIGNALS_IN_BLOCK // max(len(genes) * widest, shape.layers[0]), FEWEST_ROWS_IN_BLOCK)
-    signals_a_neuron = max(min(rows_at_once, len(rows)), 1)
-    in_product = max(SIGNALS_IN_BLOCK // (widest * signals_a_neuron), 1)
+    fitting_rows = max(SIGNALS_IN_BLOCK // max(len(genes) * widest, shape.layers[0]), FEWEST_ROWS_IN_BLOCK)
+    rows_at_once = _evened(len(rows), fitting_rows)
+    in_product = _evened(len(genes), max(SIGNALS_IN_BLOCK // (widest * rows_at_once), 1))
     in_block = in_product * (widest // shape.layers[-1])  # the last layer is narrow, so several products fill a block
     matrices = [np.ascontiguousarray(matrix) for matrix in shape.matrices(genes)]
     for block in slices(len(rows), rows_at_once):
@@ -114,20 +114,22 @@ def activate(function: Activation, sums: np.ndarray) -> np.ndarray:
             np.maximum(sums, np.zeros(sums.shape[-2:], sums.dtype), out=sums)  # a scalar 0 is not vectorised
         case Activation.TANH:
             np.tanh(sums, out=sums)
-        case Activation.SIGMOID if sums.dtype == np.float32:  # fastest through tanh
-            sums *= 0.5
-            np.tanh(sums, out=sums)
-            sums *= 0.5
-            sums += 0.5
-        case Activation.SIGMOID:  # predictions keep tiny chances apart, which tanh would round to zero
+        case Activation.SIGMOID:
             with np.errstate(all="ignore"):
-                np.reciprocal(1 + np.exp(-sums), out=sums)
+                np.exp(np.negative(sums, out=sums), out=sums)
+                sums += 1
+                np.divide(1, sums, out=sums)
         case Activation.SOFTMAX:
             with np.errstate(all="ignore"):
                 sums -= sums.max(axis=-2, keepdims=True)
                 np.exp(sums, out=sums)
                 sums /= sums.sum(axis=-2, keepdims=True)
     return sums
+
+
+def _evened(length: int, step: int) -> int:
+    """A step near `step` that leaves no small remainder of `length`."""
+    return max(-(-length // max(round(length / step), 1)), 1)
 
 
 def slices(length: int, step: int) -> Iterator[slice]:
