@@ -84,9 +84,8 @@ def output_bits(pairs: Pairs) -> float:
 def _step_bits(outputs: np.ndarray, given: int) -> float:
     """What a sequence takes to list as its differences. A recurrence that rounds can follow a smooth one by luck."""
     with np.errstate(over="ignore"):
-        return min(float(np.log2(abs(np.diff(outputs, n)[max(0, given - n) :]) + 2).sum()) for n in (1, 2)) + len(
-            outputs
-        )
+        steps = [np.diff(outputs, order)[max(0, given - order) :] for order in (1, 2)]
+    return min(float(np.sum(np.log2(abs(each) + 2) + 0.5)) for each in steps)
 
 
 def _constant_bits(value: Number) -> float:

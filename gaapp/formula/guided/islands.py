@@ -18,7 +18,8 @@ MIGRATION_INTERVAL = 20
 _MIGRANTS = 3
 _BARREN_GENERATIONS = 25
 _BATCH = 500  # children bred between checkpoints
-_MEMORY = 0.8
+_FIRST_SUCCESS = 0.05
+_MEMORY = 0.8  # the weight of earlier generations in the rates of success
 
 
 def evolved(
@@ -32,12 +33,8 @@ def evolved(
         habitat, rng = habitats[number % len(habitats)], np.random.Generator(np.random.SFC64([seed, number]))
         island = lane.islands[number] if lane.islands else None
         if island is None or island.age - island.improved_at > _BARREN_GENERATIONS:
-            # Half of the islands never see the best formulas at first, which may be a dead end.
-            founders = _population(seeds if number < ISLANDS // 2 else [])
-            settlers = Population.joined(founders, habitat.blocks.drawn(size, rng))
-            island = Island(
-                _fittest(_scored(settlers, habitat, rng, context.checkpoint), size), np.ones(MUTATIONS) / 20
-            )
+            settlers = _scored(_settlers(number, seeds, size, habitat, rng), habitat, rng, context.checkpoint)
+            island = Island(_fittest(settlers, size), np.full(MUTATIONS, _FIRST_SUCCESS))
         elif is_migrating and island.age >= MIGRATION_INTERVAL:
             neighbours = lane.islands[number - 1].population[:_MIGRANTS]
             migrants = Population.joined(neighbours, _population([] if number else seeds))
@@ -50,6 +47,17 @@ def evolved(
     is_reporting = (lane.generations_bred + 1) % habitats[0].reporting.interval == 0 or not lane.islands
     reported = _record_holders(islands, habitats, records) if is_reporting else []
     return replace(lane, islands=islands, records=records), reported
+
+
+def _settlers(
+    number: int, seeds: Sequence[Formula], size: int, habitat: Habitat, rng: np.random.Generator
+) -> Population:
+    """The last seed, which is the user's guess if there is one, has an island to itself.
+
+    Half of the islands start with no seed at all, since the best formulas so far may be a dead end.
+    """
+    founders = _population(seeds[-1:] if number == 0 else seeds if number < ISLANDS // 2 else [])
+    return founders if number == 0 and len(founders) else Population.joined(founders, habitat.blocks.drawn(size, rng))
 
 
 def _next_generation(

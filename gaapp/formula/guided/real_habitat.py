@@ -21,7 +21,7 @@ from gaapp.formula.operators import ADD, CONSTANT, FIRST_FUNCTION, INPUT, MULTIP
 from gaapp.formula.trees import Formula, postfix_formula
 
 _ROWS = 64
-_ROWS_COUNTED = 24  # counting all would let trees grow without end for the sake of one more digit
+_ROWS_COUNTED = 48  # counting all would let trees grow without end for the sake of one more digit
 _BLOCKS = 600
 _FITTED_SHARE = 0.12
 _FITTING_STEPS = 5
@@ -178,7 +178,8 @@ def _put_closest(
             continue
         trace_values(tree[0], tree[1], columns, values[:length])
         trace_slopes(tree[0], values[:length], weights, slopes[:length])
-        slope, offset, _ = _line(values[length - 1], targets, weights) if may_scale else (1.0, 0.0, 0.0)
+        # The constant that suits the old tree may mislead the new one, so every other tree goes without.
+        slope, offset, _ = _line(values[length - 1], targets, weights) if may_scale and index % 2 else (1.0, 0.0, 0.0)
         mattering, total, mean = slopes[place], 0.0, 0.0
         for row in range(rows):
             shortfall = weights[row] * ((targets[row] - offset) / slope - values[length - 1, row])

@@ -10,7 +10,7 @@ from gaapp.formula.guided.habitat import Blocks, Habitat, Postfix, Reporting
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Population
 from gaapp.formula.guided.variation import LONGEST, NOWHERE, Forest, Tree, graft, insert
-from gaapp.formula.guided.whole.sample import TABLE_ROWS, kernel_sample, may_recur
+from gaapp.formula.guided.whole.sample import TABLE_ROWS, exact_sample, kernel_sample, may_recur
 from gaapp.formula.guided.whole.table import enumerated
 from gaapp.formula.kernels import apply_whole, column_of, evaluate_whole, order_of, subtree_start
 from gaapp.formula.operators import (
@@ -40,9 +40,10 @@ def habitats(context: Context) -> list[Habitat]:
         return []
     plain = WholeHabitat(context, sample, lags=0)
     start = context.pairs[:TABLE_ROWS].within_int64()
-    if may_recur(context) and len(start) > 3 * _LAGS and start.is_sequence:
-        return [plain, plain, plain, WholeHabitat(context, start, _LAGS)]
-    return [plain]
+    recurs = may_recur(context) and len(start) > 3 * _LAGS and start.is_sequence
+    more = exact_sample(context).within_int64()
+    wider = WholeHabitat(context, more, lags=0) if len(more) > len(sample) else plain
+    return [plain, wider, plain, WholeHabitat(context, start, _LAGS) if recurs else wider]
 
 
 class WholeHabitat:

@@ -6,7 +6,7 @@ from gaapp.formula.guided.bits import formula_bits
 from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, MULTIPLY, POWER, REMAINDER, SUBTRACT
 from gaapp.formula.trees import Formula, Node
 
-_RECURRENCE_BITS = 24
+_RECURRENCE_BITS = 36
 
 
 @lru_cache(2000)
