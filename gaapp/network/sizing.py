@@ -3,9 +3,9 @@
 from gaapp.network.forward import Activation, Shape
 from gaapp.settings.network import NetworkSettings
 
-COMMITTEE = 4  # how many networks are merged into one of hybrid's, unless the user has set its layers
-MEMBER = 48
+COMMITTEE = 6  # how many networks are merged into one of hybrid's, unless the user has set its layers
 
+_NARROWEST_MEMBER, _WIDEST_MEMBER = 48, 128
 _GENES_IN_MEMBER = 250_000  # at most, so that very wide tables stay within the limits
 
 
@@ -23,7 +23,7 @@ def first_shape(settings: NetworkSettings, inputs: int, classes: int) -> Shape:
 def _automatic_width(settings: NetworkSettings, inputs: int, outputs: int) -> int:
     if settings.method == "hybrid":
         affordable = max(_GENES_IN_MEMBER // (inputs + outputs), 4)
-        return COMMITTEE * min(max(4 * outputs, MEMBER), 128, affordable)
+        return COMMITTEE * min(max(4 * outputs, _NARROWEST_MEMBER), _WIDEST_MEMBER, affordable)
     if settings.method == "classic":
         return min(max((inputs + outputs) // 2, 4), 16)
     return min(max(2 * outputs, 8), 32)

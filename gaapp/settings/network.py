@@ -1,9 +1,10 @@
 """The settings of a network search."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
+from gaapp.errors import InputError
 from gaapp.settings.base import About
 from gaapp.settings.search import GENERATIONS_HELP, Generations, SearchSettings
 
@@ -18,6 +19,7 @@ METRICS: tuple[Metric, ...] = get_args(Metric)  # likewise
 
 MOST_HIDDEN_LAYERS = 16
 MOST_NEURONS = 10_000  # in one layer
+MOST_ROWS_IN_STEP = 4096
 
 _EVOLVING = ("hybrid", "evolve", "classic")
 _MODERN = ("hybrid", "evolve", "backprop")
@@ -72,11 +74,12 @@ class NetworkSettings(SearchSettings):
         Field(ge=2, le=1_000_000),
         About(
             "Population",
-            "How many networks evolve together. In classic, about this many survive and as many are born.",
+            "How many organisms evolve together. In hybrid each is a committee of six networks, unless you set the "
+            "hidden layers. In classic, about this many survive and as many are born.",
             methods=_EVOLVING,
             defaults={"classic": 50, "evolve": 100},
         ),
-    ] = 3
+    ] = 2
     crossover: Annotated[
         OneIn,
         About(
@@ -188,6 +191,13 @@ class NetworkSettings(SearchSettings):
     @property
     def learns_from_validation_rows(self) -> bool:
         return self.method == "hybrid" and self.hidden is None
+
+    @model_validator(mode="after")
+    def _with_short_steps(self) -> Self:
+        if self.method in ("hybrid", "backprop") and (self.batch or 0) > MOST_ROWS_IN_STEP:
+            cause = f"a gradient step takes at most {MOST_ROWS_IN_STEP:,} rows, not {self.batch:,}"
+            raise InputError(cause, "batch", field="batch")
+        return self
 
     @field_validator("hidden", "crossover_kinds", mode="before")
     @classmethod

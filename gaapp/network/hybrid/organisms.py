@@ -14,11 +14,13 @@ from gaapp.settings.network import NetworkSettings
 FIRST_TRAITS = np.array([0.02, 0.05, 0.02])
 LOWEST_TRAITS = np.array([1e-4, 1e-5, 1e-5])
 HIGHEST_TRAITS = np.array([0.2, 1.0, 0.2])
-TRAIT_SPREADS = np.array([0.5, 1.2, 1.2])  # of the logarithm of a mutation's factor
+TRAIT_SPREADS = np.array([0.4, 1.0, 1.2])  # of the logarithm of a mutation's factor
 
 FIRST_OUTPUT_SCALE = 0.3
-SHARP = 1
-DEEP_TRAITS = FIRST_TRAITS
+
+# Founders for a pattern that has proved intricate begin with sharp bends, and learn with a lighter hand.
+INTRICATE_SHARPNESS = 4
+INTRICATE_TRAITS = np.array([0.01, 0.01, 0.01])
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +38,19 @@ class HybridPopulation:
         return HybridPopulation(self.shape, *(part[organisms] for part in parts))
 
 
-def founded(shape: Shape, size: int, folds: Folds, rng: np.random.Generator) -> HybridPopulation:
+def founded(
+    shape: Shape, size: int, folds: Folds, rng: np.random.Generator, intricate: bool = False
+) -> HybridPopulation:
     """Copies of one ancestor, so that their neurons line up and can be crossed. Only their traits differ."""
     ancestor = random_genes(shape, folds.members, rng)
     first, *_ = matrices = shape.matrices(ancestor)
     matrices[-1] *= FIRST_OUTPUT_SCALE
     for later in matrices[1:]:
         later[..., 0] = 0
-    deep = len(shape.layers) > 3 and folds.members > 1
-    first *= SHARP if deep else 1
+    first *= INTRICATE_SHARPNESS if intricate else 1
     _bend_at_rows(first, folds, rng)
     weights = np.repeat(ancestor[None], size, axis=0)
-    traits = np.tile(DEEP_TRAITS if deep else FIRST_TRAITS, (size, 1))
+    traits = np.tile(INTRICATE_TRAITS if intricate else FIRST_TRAITS, (size, 1))
     traits[1:] = _mutated_traits(traits[1:], rng)
     return HybridPopulation(shape, weights, weights, traits, np.zeros(size, np.int64))
 
@@ -101,7 +104,7 @@ def _renew_idlest_neurons(population: HybridPopulation, child: int, folds: Folds
 
 
 def _bend_at_rows(neurons: np.ndarray, folds: Folds, rng: np.random.Generator) -> None:
-    """Set the biases of (members, ..., 1 + inputs) so that each neuron bends at a row that its member learns from."""
-    rows = np.stack([deck.deal(neurons[0, ..., 0].size, rng) for deck in folds.decks]).reshape(neurons.shape[:-1])
+    """Set the biases of (..., 1 + inputs) so that each neuron bends at one of the training rows."""
+    rows = folds.decks[0].deal(neurons[..., 0].size, rng).reshape(neurons.shape[:-1])
     with np.errstate(all="ignore"):
         neurons[..., 0] = np.nan_to_num(-(neurons[..., 1:] * folds.inputs[rows, 1:]).sum(axis=-1), posinf=0, neginf=0)

@@ -19,11 +19,11 @@ from gaapp.network.snapshot import Birth, Kept, NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
 
 PATIENCE = 3
-PATIENCE_WHEN_DEEP = 8
+PATIENCE_WHEN_SLOW = 8  # for deep networks, and for the user's own, which may be narrow
 PATIENCE_WHEN_BEHIND = 30
-MOST_LAYERS = 3
+MOST_ADDED_LAYERS = 2
+ADDED_WIDTH = 32
 FEWEST_STEPS, MOST_STEPS = 16, 1000
-STEP_FACTOR = 1.0
 FEWEST_ROWS, MOST_ROWS = 32, 128  # in a batch
 
 # The nearest neighbour's error has to be under this share of the network's, and by this much.
@@ -48,13 +48,13 @@ class HybridSearch:
         inputs, *hidden, outputs = whole.layers
         self.shape = replace(whole, layers=(inputs, *(size // self.folds.members for size in hidden), outputs))
         root = math.isqrt(len(self.folds.labels))
-        self.steps = min(max(int(root * STEP_FACTOR), FEWEST_STEPS), MOST_STEPS)
-        self.batch = min(settings.batch or min(max(root // 3, FEWEST_ROWS), MOST_ROWS), max(root**2, FEWEST_ROWS))
+        self.steps = max(root, FEWEST_STEPS)
+        self.batch = settings.batch or min(max(root // 3, FEWEST_ROWS), MOST_ROWS)
         self._neighbour_misses: float | None = None
 
     def step(self, state: HybridState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> HybridState:
         population, standing, birth = self._renewed(state, rng)
-        steps = self.steps * (1 + self._added_layers(population)) ** 2
+        steps = min(self.steps * (1 + self._added_layers(population)) ** 2, MOST_STEPS)
         population = taught(population, self.folds, steps, self.batch, rng, checkpoint)
         tally = self.folds.tally(population.shape, population.settled, checkpoint)
         order, fitness = ranking(tally)
@@ -85,21 +85,21 @@ class HybridSearch:
         if state is None:
             return founded(self.shape, size, self.folds, rng), None, None
         if self._has_to_grow(state):
-            shape = state.population.shape
-            deeper = replace(shape, layers=(*shape.layers[:-1], *shape.layers[-2:]))
-            return founded(deeper, size, self.folds, rng), state.standing.restarted(), None
+            *front, outputs = state.population.shape.layers
+            deeper = replace(self.shape, layers=(*front, max(ADDED_WIDTH, front[1] // 2), outputs))
+            return founded(deeper, size, self.folds, rng, intricate=True), state.standing.restarted(), None
         if not self.settings.selection:
             return aged(state.population), state.standing, None
         population, birth = bred(state.population, state.fitness, self.folds, self.settings, rng)
         return population, state.standing, birth
 
     def _has_to_grow(self, state: HybridState) -> bool:
-        may_grow = self.settings.hidden is None and 1 + self._added_layers(state.population) < MOST_LAYERS
+        may_grow = self.settings.hidden is None and self._added_layers(state.population) < MOST_ADDED_LAYERS
         idle = state.standing.idle(state.snapshot.generation)
         return may_grow and state.is_behind and idle >= self._patience(state.population)
 
     def _patience(self, population: HybridPopulation) -> int:
-        return PATIENCE_WHEN_DEEP if len(population.shape.layers) > 3 else PATIENCE
+        return PATIENCE_WHEN_SLOW if self._added_layers(population) or self.folds.members == 1 else PATIENCE
 
     def _added_layers(self, population: HybridPopulation) -> int:
         return len(population.shape.layers) - len(self.shape.layers)
