@@ -1,17 +1,25 @@
 """Whether a fit means anything: it does if the formula takes clearly fewer bits to write down than the outputs."""
 
 import math
+from dataclasses import replace
 from decimal import Decimal
 from enum import StrEnum
 
 import numpy as np
 
 from gaapp.formula import operators as op
+from gaapp.formula.evaluation import answers
+from gaapp.formula.judging import outcome
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import Candidate
-from gaapp.formula.trees import Formula, Number
+from gaapp.formula.trees import Formula, Node, Number
 
 _FEWEST_PAIRS = 3
+_FEWEST_PERIODS = 3
+_PERIOD_CHECKS = 120
+_LARGEST_START = 10**6
+_RECURRENCE_BITS = 4.0
+_PATTERN_BITS = 8
 _MARGIN = 1.25  # the longer a formula, the more others of its length there are to be lucky
 _FITTED_DIGITS = 10  # digits of a constant past these cannot change what it hits
 
@@ -51,11 +59,13 @@ def spare_bits(formula: Formula, pairs: Pairs) -> float:
     evidence = output_bits(pairs.distinct[len(formula.starts) :])
     if formula.starts and formula.is_whole and {op.DIVIDE, op.REMAINDER} & set(formula.codes):
         evidence = min(evidence, _step_bits(pairs.in_order().outputs, len(formula.starts)))
-    return evidence - _MARGIN * formula_bits(formula)
+    spare = evidence - _MARGIN * formula_bits(formula)
+    deciding = _deciding_pairs(formula, pairs.distinct)
+    return spare if deciding is None else max(spare, output_bits(pairs.distinct[deciding:]) - _PATTERN_BITS)
 
 
 def formula_bits(formula: Formula) -> float:
-    bits = 0.0
+    bits = _RECURRENCE_BITS * bool(formula.order)
     for code, value in zip(formula.codes, formula.constants, strict=True):
         if code in op.OPERATORS:
             bits += 2 + op.OPERATORS[code].cost / 2
@@ -79,6 +89,36 @@ def output_bits(pairs: Pairs) -> float:
     when_new = np.minimum(by_size, by_range)
     when_repeated = np.minimum(when_new, np.log2(len(pairs) / counts))
     return float(when_new.sum() + when_repeated @ (counts - 1))
+
+
+def _deciding_pairs(formula: Formula, pairs: Pairs) -> int | None:
+    """How many pairs fix a polynomial or a repeating formula, however it is spelled, if enough others bear it out."""
+    if not formula.is_whole or len(formula.names) > 1 or not formula.fits():
+        return None
+    count = degree_of(formula.tree) + 1
+    if (
+        count + _FEWEST_PAIRS <= len(pairs)
+        and outcome(replace(formula, arithmetic=op.Arithmetic.REAL), pairs).hit.all()
+    ):
+        return int(count)
+    first = int(pairs.exact_inputs.min())
+    if not pairs.is_sequence or formula.starts or abs(first) > _LARGEST_START:
+        return None
+    values = answers(formula, np.arange(first, first + _PERIOD_CHECKS)[:, None], strict=False)
+    periods = range(1, min(len(pairs), _PERIOD_CHECKS) // _FEWEST_PERIODS + 1)
+    return next((period for period in periods if values[period:] == values[:-period]), None)
+
+
+def degree_of(node: Node) -> float:
+    """Infinite for what is no polynomial."""
+    degrees = [degree_of(operand) for operand in node.operands]
+    if not degrees:
+        return 0 if node.code == op.CONSTANT else 1 if node.code == op.INPUT else math.inf
+    if node.code in (op.ADD, op.SUBTRACT, op.MULTIPLY):
+        return sum(degrees) if node.code == op.MULTIPLY else max(degrees)
+    if node.code not in (op.DIVIDE, op.POWER) or node.operands[-1].value <= 0:
+        return math.inf
+    return degrees[0] * (node.operands[1].value if node.code == op.POWER else 1)
 
 
 def _step_bits(outputs: np.ndarray, given: int) -> float:

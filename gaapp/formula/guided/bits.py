@@ -22,9 +22,18 @@ _NO_VALUE_BITS = 70.0
 
 @kernel(_nrt=False)
 def number_bits(value: float) -> float:
-    """People choose numbers up to a dozen, and after those round ones, far more often than others."""
-    rarity = 0 if abs(value) <= 12 else 2 if value % 4 == 0 or value % 5 == 0 else 4
-    return 2 + 1.25 * math.log2(1 + abs(value)) + rarity + 1.5 * (value < 0)
+    """People write 1 and 2 most often, then numbers up to a dozen, and after those round ones."""
+    size = abs(value)
+    if size <= 2:
+        return 1.2 + 1.1 * size + 3.5 * (value == 0) + 1.5 * (value < 0)
+    rarity = 0 if size <= 12 else 2 if size % 4 == 0 or size % 5 == 0 else 4
+    return 2 + 1.25 * math.log2(1 + size) + rarity + 1.5 * (value < 0)
+
+
+@kernel(_nrt=False)
+def start_bits(value: float) -> float:
+    """Unlike a formula, a sequence often has a zero in it."""
+    return 1 + number_bits(value if value else 1.0)
 
 
 @kernel(_nrt=False)
@@ -64,7 +73,7 @@ def formula_bits(formula: Formula) -> float:
     """Of a whole formula, with its start values."""
     constants = float_array(np.array(formula.constants, object))
     bits = tree_bits(np.array(formula.codes, np.int16), constants, len(constants), len(formula.names))
-    return bits + _RECURRENCE_BITS * bool(formula.starts) + sum(number_bits(float(start)) for start in formula.starts)
+    return bits + _RECURRENCE_BITS * bool(formula.starts) + sum(start_bits(float(start)) for start in formula.starts)
 
 
 def rounding_bits(formula: Formula, pairs: Pairs) -> float:

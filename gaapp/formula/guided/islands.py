@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from gaapp.evolution.run import Checkpoint
+from gaapp.formula.compiling import kernel
 from gaapp.formula.guided.habitat import Habitat
 from gaapp.formula.guided.stages import Context
-from gaapp.formula.guided.state import Island, Lane, Population
-from gaapp.formula.guided.variation import LONGEST, MUTATIONS, NOWHERE, breed
+from gaapp.formula.guided.state import Arrays, Island, Lane, Population
+from gaapp.formula.guided.variation import LONGEST, MUTATIONS, NOWHERE, breed, graft
 from gaapp.formula.numbers import LARGEST_EXACT_FLOAT
 from gaapp.formula.trees import WIDTH, Formula
 
@@ -34,12 +35,12 @@ def evolved(
         island = lane.islands[number] if lane.islands else None
         if island is None or island.age - island.improved_at > _BARREN_GENERATIONS:
             settlers = _scored(_settlers(number, seeds, size, habitat, rng), habitat, rng, context.checkpoint)
-            island = Island(_fittest(settlers, size), np.full(MUTATIONS, _FIRST_SUCCESS))
+            island = Island(_fittest(size, settlers, _population([])), np.full(MUTATIONS, _FIRST_SUCCESS))
         elif is_migrating and island.age >= MIGRATION_INTERVAL:
             neighbours = lane.islands[number - 1].population[:_MIGRANTS]
             migrants = Population.joined(neighbours, _population([] if number else seeds))
-            everyone = Population.joined(island.population, _scored(migrants, habitat, rng, context.checkpoint))
-            island = replace(island, population=_fittest(everyone, size))
+            migrants = _scored(migrants, habitat, rng, context.checkpoint)
+            island = replace(island, population=_fittest(size, island.population, migrants))
         return _next_generation(island, size, habitat, rng, context.checkpoint)
 
     islands = tuple(context.map(next_island, range(ISLANDS)))
@@ -74,16 +75,33 @@ def _next_generation(
     mothers, kinds = births[:, 0], births[:, 1]
     better = np.bincount(kinds, children.losses < parents.losses[mothers], MUTATIONS)
     success = _MEMORY * island.success + (1 - _MEMORY) * better / (np.bincount(kinds, minlength=MUTATIONS) + 1)
-    survivors = _fittest(Population.joined(parents, children), size)
+    survivors = _fittest(size, parents, children)
     has_improved = survivors.losses[0] < parents.losses[0] - 1
     return Island(survivors, success, island.age + 1, island.age + 1 if has_improved else island.improved_at)
 
 
-def _fittest(population: Population, count: int) -> Population:
-    """Trees with the same misfit almost surely compute the same, so only the shortest of them lives."""
-    order = np.argsort(population.losses, kind="stable")
-    distinct = np.unique(population.misfits[order].round(3), return_index=True)[1]
-    return population[order[np.sort(distinct)[:count]]]
+def _fittest(count: int, one: Population, other: Population) -> Population:
+    order = np.concatenate([one.losses, other.losses]).argsort(kind="stable")
+    survivors = Population.empty(count, WIDTH)
+    return survivors[: _select(order, one.arrays, other.arrays, survivors.arrays)]
+
+
+@kernel
+def _select(order: np.ndarray, one: Arrays, other: Arrays, survivors: Arrays) -> int:
+    """Trees with the same misfit almost surely compute the same, so only the first of them lives. Gives the count."""
+    codes, constants, lengths, misfits, losses = survivors
+    seen, count = np.zeros(2 * len(order) + 1, np.int64), 0
+    for index in order:
+        source, tree = (one, index) if index < len(one[2]) else (other, index - len(one[2]))
+        key = 2 * int(min(source[3][tree], 1e12) * 1000) + 1
+        slot = key % len(seen)
+        while seen[slot] and seen[slot] != key:
+            slot = (slot + 1) % len(seen)
+        if not seen[slot] and count < len(lengths):
+            seen[slot], misfits[count], losses[count] = key, source[3][tree], source[4][tree]
+            lengths[count] = graft((codes[count], constants[count]), 0, 0, 0, source[:3], tree, source[2][tree] - 1)
+            count += 1
+    return count
 
 
 def _scored(population: Population, habitat: Habitat, rng: np.random.Generator, checkpoint: Checkpoint) -> Population:

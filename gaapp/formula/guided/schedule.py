@@ -3,6 +3,8 @@
 All of it follows from counts of steps, never from the clock.
 """
 
+import math
+
 import numpy as np
 
 from gaapp.formula.guided.bits import FEW_MISSES, misfit_bits
@@ -14,19 +16,18 @@ from gaapp.formula.guided.whole.sample import TABLE_ROWS
 from gaapp.formula.judging import outcome
 from gaapp.formula.operators import Arithmetic
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.verdicts import Verdict, formula_bits, spare_bits, verdict_of
+from gaapp.formula.verdicts import Verdict, degree_of, formula_bits, spare_bits, verdict_of
 
 WHOLE, REAL = Arithmetic.WHOLE, Arithmetic.REAL
 
-_REAL_OPENING = 10
 # From this many stages on, this many generations come before each further stage.
-_PACE = {WHOLE: {0: 0, 7: 4, len(whole_plan.PLAN): 24}, REAL: {0: 0, _REAL_OPENING: 6}}
+_PACE = {WHOLE: {0: 0, 7: 4, len(whole_plan.PLAN): 24}, REAL: {0: 0, real_plan.OPENING_TURNS: 6}}
 _GENERATIONS_WORTH_A_STAGE = {WHOLE: 12, REAL: 4}
 _QUICK_STAGES = 5  # of whole arithmetic, before real arithmetic has its first turn
 _POLISHING_GENERATIONS = {WHOLE: 3, REAL: 1}
 _NEEDS_NO_POLISH = 30  # bits
 _HEAD_START = 16  # bits, since rounding lets whole formulas follow noise
-_BEYOND_DOUBT = {_QUICK_STAGES: 64, 7: 40, 9: 16}  # after this many stages, a match with this many bits to spare
+_BEYOND_DOUBT = {_QUICK_STAGES: 56, 7: 24, 9: 8}  # after this many stages, a match with this many bits to spare
 
 
 class Schedule:
@@ -91,10 +92,12 @@ class Schedule:
         best = lane.archive[0]
         if lane.arithmetic is REAL:
             is_short = formula_bits(best.candidate.formula) <= _NEEDS_NO_POLISH
-            return self._is_match(lane) or lane.stages_run >= (3 if is_short else _REAL_OPENING)
-        spare = spare_bits(best.candidate.formula, self._sample)
+            return self._is_match(lane) or lane.stages_run >= (3 if is_short else real_plan.OPENING_TURNS)
+        formula = best.candidate.formula
+        spare = spare_bits(formula, self._sample)
         is_certain = any(lane.stages_run >= stages and spare >= bits for stages, bits in _BEYOND_DOUBT.items())
-        is_certain |= lane.stages_run > _QUICK_STAGES and spare >= 0 and best.candidate.formula.order > 0
+        is_pattern = formula.order > 0 or degree_of(formula.tree) < math.inf
+        is_certain |= is_pattern and lane.stages_run > _QUICK_STAGES and spare >= 0
         return is_certain or best.bits <= whole_plan.planned_at(lane.stages_run).pointless_below
 
     def _is_exact(self, lane: Lane) -> bool:

@@ -13,6 +13,7 @@ import numpy as np
 from gaapp.errors import InputError
 from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.evolution.threads import one_blas_thread
+from gaapp.formula.arithmetics import arithmetics_for
 from gaapp.formula.given import given_pairs
 from gaapp.formula.guided import real_habitat
 from gaapp.formula.guided.archive import Judge, compiled_score
@@ -36,7 +37,7 @@ EVOLUTION = "Evolution"
 class GuidedSearch:
     def __init__(self, pairs: Pairs, settings: FormulaSettings) -> None:
         self.pairs, self.settings = pairs, settings
-        self._arithmetics = _arithmetics(pairs, settings)
+        self._arithmetics = arithmetics_for(pairs, settings)
         self._guesses = {each: _guess(pairs, settings, each) for each in self._arithmetics}
         self._judges = {each: Judge(pairs, settings, self._guesses[each]) for each in self._arithmetics}
         self._schedule = Schedule(pairs, self._judges[self._arithmetics[0]].sample, settings.evolution)
@@ -103,12 +104,6 @@ class GuidedSearch:
             proposed = real_habitat.polished(proposed, context)
         counts = ("generations_bred", "bred_since_stage", "bred_since_better")
         return replace(lane, **{name: getattr(lane, name) + 1 for name in counts}), proposed
-
-
-def _arithmetics(pairs: Pairs, settings: FormulaSettings) -> tuple[Arithmetic, ...]:
-    if settings.arithmetic:
-        return (Arithmetic(settings.arithmetic),)
-    return (Arithmetic.WHOLE, Arithmetic.REAL) if pairs.is_whole else (Arithmetic.REAL,)
 
 
 def _guess(pairs: Pairs, settings: FormulaSettings, arithmetic: Arithmetic) -> Formula | None:

@@ -1,13 +1,15 @@
 """All that a guided search needs to go on. Tables of small formulas are rebuilt, not saved."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from gaapp.formula.operators import Arithmetic
 from gaapp.formula.snapshot import Candidate
+
+Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +29,17 @@ class Population:
 
     @classmethod
     def joined(cls, *parts: "Population") -> Self:
-        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+        return cls(*map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
 
     def __len__(self) -> int:
         return len(self.lengths)
 
     def __getitem__(self, chosen: slice | np.ndarray) -> "Population":
-        return Population(*(array[chosen] for array in (*self.trees, self.misfits, self.losses)))
+        return Population(*(array[chosen] for array in self.arrays))
+
+    @property
+    def arrays(self) -> Arrays:
+        return self.codes, self.constants, self.lengths, self.misfits, self.losses
 
     @property
     def trees(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gaapp.formula.compiling import kernel
-from gaapp.formula.guided.bits import misfit_bits, number_bits, tree_bits
+from gaapp.formula.guided.bits import misfit_bits, start_bits, tree_bits
 from gaapp.formula.guided.habitat import Blocks, Habitat, Postfix, Reporting
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Population
@@ -97,7 +97,7 @@ def _score(
             difference = apply_whole(SUBTRACT, stack[0, row], outputs[row])
             differences[row] = 0 if row < order else math.nan if difference == NO_VALUE else difference
             if row < order:
-                bits += number_bits(float(outputs[row]))
+                bits += start_bits(float(outputs[row]))
         misfits[tree] = misfit_bits(differences)
         losses[tree] = misfits[tree] + bits
 

@@ -189,7 +189,7 @@ def floors(lookup: Lookup) -> Found:
 
     def search(terms: list[Term]) -> list[Node]:
         if is_small:
-            return list(over_constants(terms, lookup.target, lookup.writer, 2))
+            return list(over_constants(terms, lookup.target, lookup.writer, 6 if len(terms) <= 4 else 2))
         return list(over_entries(lookup.table.first(LARGE // 3), terms, lookup.target, lookup.writer, 3))
 
     for trees in lookup.context.map(search, bases.values()):

@@ -1,12 +1,16 @@
 """Which of the spellings of one whole formula to show: the one that people would write, unless that is much longer."""
 
+import math
 from functools import lru_cache
 
 from gaapp.formula.guided.bits import formula_bits
-from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, MULTIPLY, POWER, REMAINDER, SUBTRACT
+from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, MULTIPLY, POWER, SUBTRACT
 from gaapp.formula.trees import Formula, Node
+from gaapp.formula.verdicts import degree_of
 
 _RECURRENCE_BITS = 36
+_NESTING_BITS = 40
+_SUMS = (ADD, SUBTRACT)
 
 
 @lru_cache(2000)
@@ -15,12 +19,17 @@ def awkwardness(formula: Formula) -> float:
 
 
 def _oddness(node: Node) -> int:
-    """In bits. x^2 reads as easily as x*x, while a rounded factor or Horner's nested brackets take some working out."""
-    inner = [operand.code for operand in node.operands]
+    """In bits. x^2 reads as easily as x*x, while a rounded factor takes some working out."""
     if node.code == POWER:
-        return -5 * (inner[1] == CONSTANT)
+        return -5 * (node.operands[1].code == CONSTANT)
     if node.code == MULTIPLY:
-        return 6 * inner.count(DIVIDE)
-    factors = [factor for operand in node.operands if operand.code == MULTIPLY for factor in operand.operands]
-    is_horner = any(factor.code in (ADD, SUBTRACT) for factor in factors) and node.code in (ADD, SUBTRACT)
-    return 12 * (is_horner and all(each.code not in (DIVIDE, REMAINDER, POWER) for each in node.postfix()))
+        return 6 * sum(operand.code == DIVIDE for operand in node.operands)
+    is_polynomial = node.code in _SUMS and degree_of(node) < math.inf
+    return _NESTING_BITS * (is_polynomial and any(map(_hides_a_sum, node.operands)))
+
+
+def _hides_a_sum(term: Node) -> bool:
+    """As the terms of Horner's form do. A power of something as plain as x + 2 hides nothing."""
+    if term.code == POWER:
+        return degree_of(term.operands[0]) > 1
+    return term.code == MULTIPLY and any(factor.code in _SUMS or _hides_a_sum(factor) for factor in term.operands)
