@@ -142,6 +142,11 @@ def call(code: int, *arguments: Expression) -> Expression:
     return single(Factor(code, arguments))
 
 
+def inputs_of(factor: Factor) -> set[int]:
+    inner = (each for argument in factor.arguments for term in argument.terms for each in term.factors)
+    return set().union(*map(inputs_of, inner)) if factor.arguments else {factor.code - INPUT}
+
+
 def with_numbers(expression: Expression, numbers: Iterator[float]) -> Expression:
     """With other numbers, given for each term as its coefficient, then each factor's arguments and exponent."""
     terms = []

@@ -76,6 +76,13 @@ def scaled_factors(
         yield partial(sparse_sums, task, goal_of(task, PLAIN, view.factor), terms, 3, 32)
 
 
+def scaled_terms(task: Task, atoms: tuple[Expression, ...], base: Terms) -> Terms:
+    """The terms of `base`, and functions of the atoms and their squares at many scales."""
+    arguments = [atom**power for atom in atoms for power in _POWERS[:2]]
+    sources = [source for shape in _SHAPES if (source := _at_many_scales(task, shape, arguments))]
+    return Terms.joined([base, *(source.as_terms() for source in sources)])
+
+
 def _telling_arguments(task: Task, candidates: Terms, given: tuple[Expression, ...]) -> list[Expression]:
     """Those u for which the output is closest to a power law times some smooth function of u.
 

@@ -12,6 +12,8 @@ from gaapp.formula.guided.real.expression import Expression
 from gaapp.formula.guided.real.sample import Sample
 from gaapp.formula.operators import ABS, ADD, CONSTANT, DIVIDE, MULTIPLY, POWER, SQRT, SUBTRACT
 
+SMALL, MEDIUM, LARGE = 1500, 12_000, 60_000  # formulas enumerated
+
 _BLOCK = 2000
 
 

@@ -10,8 +10,10 @@ from gaapp.formula.guided.real.expression import ONE, Expression, single, variab
 from gaapp.formula.guided.real.focus import scaled_factors
 from gaapp.formula.guided.real.growth import grown
 from gaapp.formula.guided.real.inputs import View, condensed_view, reduced_view, whole_view
+from gaapp.formula.guided.real.library import LARGE, MEDIUM, SMALL
 from gaapp.formula.guided.real.polish import Judged
 from gaapp.formula.guided.real.products import power_law, sparse_products
+from gaapp.formula.guided.real.separation import refactored, separable_groups
 from gaapp.formula.guided.real.sums import (
     OUTERS,
     PLAIN,
@@ -28,7 +30,6 @@ from gaapp.formula.guided.stages import Context, Stage
 from gaapp.formula.trees import Formula
 from gaapp.settings.formula import FormulaSettings
 
-SMALL, MEDIUM, LARGE = 1500, 12_000, 60_000
 _LARGEST_PARENT = 170  # bits
 _BEAM_WORK = 400_000  # a beam's width times the length of its library
 
@@ -122,6 +123,14 @@ def _rescaling(task: Task) -> list[Formula]:
     return [formula for base in list(bases)[:2] for formula in task.proposed(base, partial(_scales, task, (base,)))]
 
 
+def _separation(task: Task) -> list[Formula]:
+    separable = [each for each in task.found if separable_groups(each.expression)]
+    if not separable:
+        return []
+    parent = min(separable, key=partial(promise, rows=len(task.sample), rows_counted=30))
+    return task.remembered(("separation", parent.expression), lambda: task.finished(refactored(task, parent)))
+
+
 def compile_kernels() -> None:
     """Run every kernel of these stages once."""
     pairs = given_pairs([1, 2, 3, 4, 5], [2.5, 4.5, 6.5, 8.5, 10.5])
@@ -142,6 +151,7 @@ _OPENING = (
     _scan("without plain factors", partial(_search, MEDIUM, 3, reduced_view)),
     _scan("combined inputs", _condensed),
     _scan("constants inside functions", _scales),
+    _stage("one factor at a time", _separation),
     _GROWTH,
     _stage("constants inside factors", _rescaling),
     _scan("larger formulas", partial(_search, LARGE, 3, reduced_view)),

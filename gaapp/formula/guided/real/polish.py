@@ -9,7 +9,7 @@ import numpy as np
 from gaapp.evolution.run import Checkpoint
 from gaapp.formula.guided.real.choice import expression_bits
 from gaapp.formula.guided.real.constants import SIMPLE_BITS, UNROUNDED_BITS
-from gaapp.formula.guided.real.expression import Expression
+from gaapp.formula.guided.real.expression import Expression, Factor
 from gaapp.formula.guided.real.respelling import anchored, respellings
 from gaapp.formula.guided.real.rounding import Rounding
 from gaapp.formula.guided.real.sample import Misfit, Sample
@@ -61,7 +61,8 @@ class Polisher:
         return self.judged(template.expression())
 
     def polished(self, fit: Judged) -> Judged:
-        return self._shortened(self._rounded(fit))
+        guess = self._with_guessed_exponents(fit)
+        return self._shortened(self._rounded(guess if guess.rough_bits < fit.rough_bits else fit))
 
     def perfected(self, finished: Judged) -> Judged:
         """Numbers that are long in one spelling may be short in another, so several are fitted and rounded anew."""
@@ -74,6 +75,20 @@ class Polisher:
                 break
             finished = self._shortened(best)
         return finished
+
+    def _with_guessed_exponents(self, fit: Judged) -> Judged:
+        """Free exponents make long flat valleys, in which a fit may stop short of the simple ones at the bottom."""
+        template = Template(fit.expression, SIMPLE_BITS)
+        values = template.free_values
+        simple = np.rint(2 * values) / 2
+        is_near = np.array([isinstance(free.owner, Factor) for free in template.free], bool) & (
+            abs(simple - values) < 0.1
+        )
+        return (
+            self.fitted(template.expression(np.where(is_near, simple, values)))
+            if (is_near & (simple != values)).any()
+            else fit
+        )
 
     def _rounded(self, fit: Judged) -> Judged:
         for _ in range(_MOST_ROUNDS):

@@ -28,6 +28,7 @@ class Rounding:
         slopes = template.slopes(sample.columns, weights)
         errors = weights * np.hypot(template.values(sample.columns) - sample.targets, sample.resolution)
         self._fitted, self._error, self._rows = template.free_values, float(errors @ errors), np.count_nonzero(weights)
+        self._bits_per_doubling = sample.emphasis * self._rows / 2  # of the squared error
         self._lengths = np.sqrt((slopes**2).sum(axis=1))
         self._movable = np.flatnonzero((self._lengths > 0) & (self._lengths < math.inf)).tolist()
         directions = slopes / self._lengths[:, None]
@@ -56,7 +57,7 @@ class Rounding:
             bits += own_bits
             left.remove(index)
             steps.append(values)
-        return Rounded(steps, bits + self._rows / 2 * math.log2(error / self._error))
+        return Rounded(steps, bits + self._bits_per_doubling * math.log2(error / self._error))
 
     def separately(self) -> np.ndarray:
         """Each number rounded so little that no other has to make up for it."""
@@ -73,6 +74,10 @@ class Rounding:
         bits_of = exponent_bits if is_exponent else number_bits
         priced = [(-self._saved_by_zero[index], 0.0), *((bits_of(each), each) for each in near)]
         return [
-            (bits + self._rows / 2 * math.log2(1 + (each - value) * (each - value) / variance / error), bits, each)
+            (
+                bits + self._bits_per_doubling * math.log2(1 + (each - value) * (each - value) / variance / error),
+                bits,
+                each,
+            )
             for bits, each in priced
         ]

@@ -14,6 +14,7 @@ JUDGING_ROWS = 2000
 
 # The noise at an output is taken to grow as |output| + offset * the typical output: from relative to absolute.
 _OFFSETS = np.array([1e-6, 0.02, 0.5, 1e6])
+_FEW_ROWS = 8
 _WRONG_SHARE = 0.1
 _WRONG_PAIR_BITS = 4.0
 
@@ -52,6 +53,11 @@ class Sample:
         """Errors smaller than this are no reason to prefer one formula to another."""
         return 0.3 * self.tolerance + 1e-15 * self.typical
 
+    @property
+    def emphasis(self) -> float:
+        """On a handful of pairs errors count for more, or no formula would ever be worth its digits."""
+        return max(1.0, _FEW_ROWS / len(self))
+
     def weights(self, misfit: Misfit, predicted: np.ndarray | None = None) -> np.ndarray:
         """One over the size of the noise at each row, up to a common factor."""
         sizes = abs(self.targets) if predicted is None else (abs(self.targets) + abs(predicted)) / 2
@@ -78,4 +84,4 @@ class Sample:
         kind, choice = divmod(int(bits.argmin()), len(kept))
         trusted = np.ones(count, bool)
         trusted[order[kind, kept[choice] :]] = False
-        return Misfit(float(bits[kind, choice]), _OFFSETS[kind], trusted)
+        return Misfit(self.emphasis * float(bits[kind, choice]), _OFFSETS[kind], trusted)

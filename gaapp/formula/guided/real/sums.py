@@ -32,11 +32,12 @@ def _power(exponent: float) -> Outer:
 
 
 PLAIN, RECIPROCAL, ROOT = _power(1.0), _power(-1.0), _power(0.5)
+EXPONENTIAL = Outer(np.log, abs, lambda s: call(EXP, s), is_positive=True)
 OUTERS = (
     PLAIN,
     RECIPROCAL,
     ROOT,
-    Outer(np.log, abs, lambda s: call(EXP, s), is_positive=True),
+    EXPONENTIAL,
     Outer(np.exp, lambda y: np.exp(-y), lambda s: call(LOG, s)),
     _power(-0.5),
     _power(2.0),
@@ -116,4 +117,4 @@ def quotients(task: Task, goal: Goal | None, monomials: Terms, depth: int, width
 
 
 def _values(task: Task, parts: tuple[Expression, ...]) -> np.ndarray:
-    return np.array([values_of(part, task.sample.columns) for part in parts])
+    return np.array([values_of(part, task.sample.columns) for part in parts]).reshape(len(parts), len(task.sample))

@@ -53,7 +53,7 @@ class Template:
         trace_slopes(self._codes, values, weights, slopes)
         return slopes[self._places]
 
-    def fit(self, columns: np.ndarray, targets: np.ndarray, weights: np.ndarray, iterations: int = 30) -> float:
+    def fit(self, columns: np.ndarray, targets: np.ndarray, weights: np.ndarray, iterations: int = 60) -> float:
         return fit_places(self._codes, self._constants, self._places, columns, targets, weights, iterations)
 
     def _trace(self, columns: np.ndarray) -> np.ndarray:

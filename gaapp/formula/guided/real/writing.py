@@ -93,6 +93,9 @@ class _Writer:
 
     def base(self, factor: Factor) -> Node:
         arguments = [self.sum(argument) for argument in factor.arguments]
+        if factor.code == BRACKET and factor.exponent % 2 == 0:
+            inner = factor.arguments[0]
+            return self.sum(inner.scaled(math.copysign(1.0, min(inner.terms, key=_reading_order).coefficient)))
         if factor.code == EXP and EXP not in self.allowed:
             return operation(POWER, constant(math.e), *arguments)
         return arguments[0] if factor.code == BRACKET else operation(factor.code, *arguments)

@@ -1,0 +1,55 @@
+"""Knowing when there is nothing left to find: the errors of the best formula are plain noise."""
+
+import numpy as np
+
+from gaapp.formula.evaluation import real_values
+from gaapp.formula.guided.real.constants import number_bits
+from gaapp.formula.guided.real.expression import sums_in
+from gaapp.formula.guided.real.plan import OPENING_TURNS
+from gaapp.formula.guided.real.sample import Sample
+from gaapp.formula.guided.real.surface import standardised
+from gaapp.formula.guided.real.writing import expression_of
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.trees import Formula
+
+_LEAST_ROWS = 12
+_MOST_UNEXPLAINED = 0.2  # of the outputs' spread: wild swings that no formula follows yet look like noise too
+_CHANCE = 3.3  # standard errors
+_NEIGHBOURS = 3
+_TURNS_FOR_A_PLAIN_LAW = 4
+_PLAIN_NUMBER_BITS = 10.0
+
+
+def is_as_good_as_it_gets(best: Formula, pairs: Pairs, turns_run: int) -> bool:
+    """A formula with odd numbers may only mimic the true one, so the search for a shorter goes on for longer."""
+    if best.order or turns_run < _TURNS_FOR_A_PLAIN_LAW or (turns_run < 2 * OPENING_TURNS and not _is_plain(best)):
+        return False
+    return leaves_only_noise(best, Sample.of(pairs))
+
+
+@np.errstate(all="ignore")
+def leaves_only_noise(formula: Formula, sample: Sample) -> bool:
+    """Whether its errors are small, follow no input, and tell nothing of the errors at neighbouring rows."""
+    predicted = real_values(formula, sample.columns.T, strict=False)
+    misfit = sample.misfit(predicted)
+    errors = (sample.targets - predicted)[misfit.trusted]
+    if len(errors) < _LEAST_ROWS or not errors.std() < _MOST_UNEXPLAINED * sample.targets[misfit.trusted].std():
+        return False
+    errors = standardised(errors * sample.weights(misfit, predicted)[misfit.trusted])
+    axes = np.vstack([sample.columns, predicted])[:, misfit.trusted]
+    ranks = np.array([standardised(np.searchsorted(np.sort(axis), axis)) for axis in axes])
+    curves = np.linalg.qr(np.stack([ranks**power for power in range(4)], axis=-1)).Q[..., 1:]
+    distances = sum((rank - rank[:, None]) ** 2 for rank in ranks) + np.diag(np.full(len(errors), np.inf))
+    nearby = errors[np.argsort(distances, axis=1, kind="stable")[:, :_NEIGHBOURS]].sum(axis=1)
+    likeness = errors @ nearby / np.sqrt(2 * _NEIGHBOURS * len(errors))
+    return bool(max(likeness, abs(errors @ curves).max()) < _CHANCE)
+
+
+def _is_plain(formula: Formula) -> bool:
+    """Whether its exponents are whole or halves, and its coefficients short unless it is a power law or a line."""
+    expression = expression_of(formula.tree)
+    terms = [term for inner, _ in sums_in(expression) for term in inner.terms]
+    if any(factor.exponent % 0.5 for term in terms for factor in term.factors):
+        return False
+    is_one_term = sum(bool(term.factors) for term in terms) == 1
+    return is_one_term or all(number_bits(abs(term.coefficient)) <= _PLAIN_NUMBER_BITS for term in terms)
