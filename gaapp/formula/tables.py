@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gaapp.data.cells import Cells
+from gaapp.data.numerals import to_text
 from gaapp.data.table import Table, counted, listed
 from gaapp.errors import InputError
 from gaapp.formula.given import default_names, given_pairs
@@ -13,7 +14,7 @@ from gaapp.formula.numbers import LARGEST_EXACT_FLOAT, number_text
 from gaapp.formula.pairs import Pairs
 
 _OUTPUT_NAMES = ("target", "output", "result", "f(x)")
-_MOST_ROWS_AS_TYPED = 10_000  # in a longer column, the floats alone show how many digits were given
+MOST_ROWS_AS_TYPED = 10_000  # in a longer column, the floats alone show how many digits were given
 
 
 def table_pairs(table: Table, target: str | None = None, ignore: Sequence[str] = ()) -> Pairs:
@@ -65,10 +66,16 @@ def table_cells(table: Table) -> list[list[str]]:
 
 
 def cell_texts(cells: Cells) -> list[str]:
+    if _floats_suffice(cells):
+        return [to_text(number) or cells.text(row) for row, number in enumerate(cells.numbers.tolist())]
     return [
         cells.text(row) if value is None else number_text(value) if isinstance(value, int | float) else str(value)
         for row, value in enumerate(cells.exact())
     ]
+
+
+def _floats_suffice(cells: Cells) -> bool:
+    return len(cells) > MOST_ROWS_AS_TYPED and not (abs(cells.numbers) >= LARGEST_EXACT_FLOAT).any()
 
 
 def _numbers(table: Table, column: int) -> np.ndarray:
@@ -77,6 +84,6 @@ def _numbers(table: Table, column: int) -> np.ndarray:
     if (gaps := np.isnan(cells.numbers)).any():
         row, cause = int(gaps.argmax()), f"column {table.names[column]!r} has no number here"
         raise InputError(cause, table.place(row), "Fill it in, or remove the row", row=row, column=column)
-    if len(cells) > _MOST_ROWS_AS_TYPED and abs(cells.numbers).max() < LARGEST_EXACT_FLOAT:
+    if _floats_suffice(cells):
         return cells.numbers
     return np.array(cells.exact(), object)
