@@ -70,6 +70,7 @@ def fill(window: MainWindow, paths: list[Path], example: str | None = None) -> N
     else:
         window.show_tab(last if last in FIRST_EXAMPLES and not paths else "network")
     window.open_paths(paths)
+    window.front.setFocus()
     window.projects.offer_recovery()
 
 

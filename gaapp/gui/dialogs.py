@@ -12,7 +12,7 @@ _FOLDER = "folder"
 def ask_save_path(parent: QWidget, title: str, name: str) -> Path | None:
     """The suffix of `name` is the kind of file. The user has agreed to replace whatever is at the answer."""
     suffix = Path(name).suffix
-    dialog = _file_dialog(parent, title, f"{suffix[1:].upper()} files (*{suffix})")
+    dialog = _file_dialog(parent, title, f"{suffix} files (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(name)

@@ -78,6 +78,10 @@ class MainWindow(QMainWindow):
         self._show_status()
         return tab
 
+    def go_to_tab(self, name: str) -> None:
+        """With the keyboard, which should then be where typing begins."""
+        self.show_tab(name).setFocus()
+
     def open_example(self, example: str) -> None:
         name = "formula" if example in FORMULA_EXAMPLES else "network"
         tab = self.show_tab(name)

@@ -57,8 +57,8 @@ class Menus(QObject):
         self._run.addActions(self._window.front.controls.actions())
 
     def _fill_view(self, view: QMenu) -> None:
-        _add(view, "&Network", partial(self._window.show_tab, "network"), "Ctrl+1")
-        _add(view, "&Formula", partial(self._window.show_tab, "formula"), "Ctrl+2")
+        _add(view, "&Network", partial(self._window.go_to_tab, "network"), "Ctrl+1")
+        _add(view, "&Formula", partial(self._window.go_to_tab, "formula"), "Ctrl+2")
         view.addSeparator()
         themes = QActionGroup(self)
         for choice, title in zip(CHOICES, ("Follow the &system", "&Light", "&Dark"), strict=True):

@@ -291,7 +291,6 @@ class Tab(QWidget):
         self.status_changed.emit()
         if not self._reopening:
             self.work_changed.emit()
-        self._reopening = False
         if self.runner.phase is Phase.PAUSED:  # a step can be over between two looks
             self._summarise()
 
@@ -305,6 +304,9 @@ class Tab(QWidget):
         self.check_currency()
         if self.runner.phase in (Phase.PAUSED, Phase.ENDED):
             self._summarise()
+            if not self._reopening:
+                self.work_changed.emit()
+            self._reopening = False
 
     def _summarise(self) -> None:
         run, summarise = self.runner.run, self.summarise

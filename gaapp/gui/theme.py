@@ -150,6 +150,7 @@ class Theme(QObject):
         assert isinstance(application, QApplication)
         application.setPalette(palette)
         style = Template((STYLE_FOLDER / "style.qss").read_text(encoding="utf-8"))
+        application.setStyleSheet("")  # replacing one sheet with another takes Qt far longer
         application.setStyleSheet(style.substitute(asdict(self.colours), folder=STYLE_FOLDER.as_posix()))
         self.changed.emit()
 

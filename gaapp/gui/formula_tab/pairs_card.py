@@ -122,10 +122,11 @@ class PairsCard(Card):
 
     def ask_for_output(self, inputs: Sequence[Number]) -> None:
         """Add a row with these inputs, and wait for its output to be typed."""
+        self.grid.setFocus()  # takes in a cell that is still being typed
         sheet, texts = self.model.contents, [number_text(value) for value in inputs]
         self.model.edit(lambda: sheet.with_cells(len(sheet), 0, [texts]))
         self.grid.go_to(len(sheet), len(texts))
-        self.grid.edit(self.grid.currentIndex())
+        self.grid.open_cell()
 
     def _follow_sheet(self) -> None:
         sheet = self.model.contents
@@ -140,9 +141,11 @@ class PairsCard(Card):
         self.model.edit(lambda: self.model.contents.with_output(column))
 
     def _add_input(self) -> None:
+        self.grid.setFocus()
         self.model.edit(self.model.contents.with_new_input)
         self.grid.rename(self.model.contents.width - 2)
 
     def _clear(self) -> None:
+        self.grid.setFocus()
         self.model.edit(Sheet)
         self.grid.go_to(0, 0)

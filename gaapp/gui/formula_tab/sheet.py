@@ -41,6 +41,9 @@ class Sheet:
     def text(self, row: int, column: int) -> str:
         return self.columns[column][row] if row < len(self) else ""
 
+    def row(self, row: int) -> tuple[str, ...]:
+        return tuple(column[row] for column in self.columns)
+
     def rows(self) -> list[tuple[str, ...]]:
         return list(zip(*self.columns, strict=True))
 

@@ -4,11 +4,10 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from gaapp.api.formula import FormulaRun, FoundFormula, judge_guess
-from gaapp.errors import InputError
 from gaapp.formula.numbers import as_float
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import Candidate, FormulaSnapshot
-from gaapp.formula.typed import Grid, read_grid, typed_pairs
+from gaapp.formula.typed import Grid, typed_pairs
 from gaapp.gui.formula_tab.curves import Curve, curve_of
 from gaapp.gui.formula_tab.sheet import Sheet, example_sheet
 from gaapp.gui.formula_tab.typeset import typeset
@@ -75,21 +74,6 @@ class Misses:
         pair = bisect_left(self._rows, row)
         place = bisect_left(self._missed, pair)
         return self._rows[pair : pair + 1] == [row] and self._missed[place : place + 1] == (pair,)
-
-
-def read_sheet(sheet: Sheet, repeats: bool) -> Grid:
-    try:
-        return read_grid(sheet.rows(), sheet.names, repeats)
-    except InputError as fault:  # past a limit
-        return Grid(None, [], [fault])
-
-
-def sound_pairs(reading: Grid) -> Pairs:
-    if reading.faults:
-        raise reading.faults[0]
-    if reading.pairs is None:
-        raise InputError("there are no pairs yet", remedy="Type a few inputs and their outputs", row=0, column=0)
-    return reading.pairs
 
 
 def answer_for(candidate: Candidate, snapshot: FormulaSnapshot, run: FormulaRun) -> Answer:

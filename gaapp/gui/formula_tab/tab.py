@@ -12,10 +12,11 @@ from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.formula.typed import Grid
 from gaapp.gui.formula_tab.exports import formula_exports, history_export
 from gaapp.gui.formula_tab.pairs_card import PairsCard
+from gaapp.gui.formula_tab.reading import read_sheet, sound_pairs
 from gaapp.gui.formula_tab.results import Results
 from gaapp.gui.formula_tab.search_card import SearchCard
 from gaapp.gui.formula_tab.sheet import Sheet, example_sheet, sheet_of_file, sheet_of_pairs
-from gaapp.gui.formula_tab.state import Answer, FormulaState, Misses, read_sheet, sound_pairs
+from gaapp.gui.formula_tab.state import Answer, FormulaState, Misses
 from gaapp.gui.formula_tab.typeset import typeset
 from gaapp.gui.runner import Build
 from gaapp.gui.tab import Export, Tab
@@ -37,6 +38,7 @@ class FormulaTab(Tab):
         self._reading = Task(self)
         self._repeats = False
         self.arrange([self.pairs, self.search], self.results)
+        self.setFocusProxy(self.pairs.grid)
 
         self.pairs.model.edited.connect(self._sheet_edited)
         self.form.changed.connect(self._settings_edited)

@@ -219,6 +219,10 @@ class Grid(QTableView):
         )
         self.setFocus()
 
+    def open_cell(self) -> None:
+        if self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable and self.state() != QTableView.State.EditingState:
+            self.edit(self.currentIndex())
+
     def copy(self) -> bool:
         blocks = self.blocks()
         rows, columns = (sorted(set().union(*(block[axis] for block in blocks))) for axis in (0, 1))
@@ -253,8 +257,8 @@ class Grid(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Tab leaves the grid, except while typing. Enter opens a cell."""
         entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if entered and self.state() != QTableView.State.EditingState and self.currentIndex().isValid():
-            self.edit(self.currentIndex())
+        if entered and self.state() != QTableView.State.EditingState:
+            self.open_cell()
         else:
             super().keyPressEvent(event)
 

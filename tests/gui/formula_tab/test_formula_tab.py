@@ -190,7 +190,7 @@ def test_exports_and_copies_give_the_formula_on_show(window, tab, user, tmp_path
         user.wait_for(tab)
     assert runpy.run_path(str(tmp_path / "f.py"))["f"](7) == gaapp.load_formula(tmp_path / "f.json").predict(7) == 15
     *_, last = csv.DictReader((tmp_path / "history.csv").read_text("utf-8-sig").splitlines())
-    assert last["best formula"] == "2*x + 1"
+    assert last["formula"] == "2*x + 1"
     next(action for action in answer.copy_menu.actions() if action.text() == "LaTeX").trigger()
     assert QApplication.clipboard().text().replace(r"\,", "").split() == ["2", "x", "+", "1"]
 

@@ -1,5 +1,6 @@
 import pytest
 
+from gaapp.gui.formula_tab.reading import read_sheet
 from gaapp.gui.formula_tab.sheet import Sheet, sheet_of_file
 from gaapp.gui.formula_tab.state import Misses
 
@@ -50,3 +51,21 @@ def test_a_table_loses_its_text_columns_aloud_and_keeps_its_faulty_cells(tmp_pat
 def test_misses_are_found_by_grid_row_past_empty_rows():
     misses = Misses(rows=[0, 2, 3, 7], missed=(1, 3))
     assert [row for row in range(9) if row in misses] == [2, 7]
+
+
+@pytest.mark.parametrize(
+    ("cells", "faults", "output"),
+    [
+        (["7000", "2.5"], [], 2.5),
+        (["7000", "−2"], [], -2),
+        (["7000", str(10**20 + 1)], [], 10**20 + 1),
+        (["", ""], [], 7001),
+        (["7000", "inf"], [(7000, 1)], None),
+        (["5", "6"], [(7000, 1), (5, 1)], None),
+    ],
+)
+def test_a_long_sheet_is_read_as_carefully_as_a_short_one(cells, faults, output):
+    numbers = tuple(map(str, range(10_001)))
+    reading = read_sheet(Sheet(("x", "y"), (numbers, numbers)).with_cells(7000, 0, [cells]), repeats=False)
+    assert [(fault.row, fault.column) for fault in reading.faults] == faults
+    assert (reading.pairs and reading.pairs.pair(7000)[1]) == output

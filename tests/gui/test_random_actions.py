@@ -1,0 +1,161 @@
+"""A user who does things at random. The fixtures fail on any exception, Qt warning or thread left running."""
+
+import random
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QGraphicsView,
+    QLineEdit,
+    QMenu,
+    QSlider,
+    QTabBar,
+)
+
+from gaapp.gui import dialogs
+from gaapp.gui.widgets.grid import Grid
+
+ACTIONS, SEED = 2000, 0
+WORDS = ["", "1", "2", "7", "20", "-3", "0", "0.3", "1e300", "1,5", "x", "2x+1", "f(x-1)", "<b>&", "(", "3 2", "1=4"]
+CLIPS = [
+    "1=3 2=5 3=7",
+    "1, 1, 2, 3, 5, 8",
+    "a\tb\tc\n1\t2\t3\n4\t5\t6.5\n",
+    "5\n6\n",
+    "0=0\n1e-19=1e24\n",
+    "5=5",
+    "\t\n",
+    '"',
+    "word",
+    f"{10**40}=1 2={10**60}",
+]
+GRID_KEYS = [
+    "Del",
+    "Ctrl+Z",
+    "Ctrl+Shift+Z",
+    "Ctrl+A",
+    "Ctrl+C",
+    "Ctrl+X",
+    "Ctrl+-",
+    "Ctrl+Shift+-",
+    "Shift+Down",
+    "F2",
+]
+FILES = {
+    "table.csv": "a,b,kind\n" + "".join(f"{row},{row * 7 % 11},{'up' if row % 3 else 'down'}\n" for row in range(40)),
+    "pairs.txt": "1 2\n2 4\n3 8\n4 16\n",
+    "ragged.csv": "a,b\n1,2\n3\n4,5,6\n",
+    "empty.csv": "",
+    "cut.json": '{"format": ',
+    "cut.gaapp": "PK",
+}
+
+
+class Monkey:
+    def __init__(self, window, user, folder, seed):
+        self.window, self.user, self.folder = window, user, folder
+        self.random = random.Random(seed)
+        self.generations_seen = dict.fromkeys(("network", "formula"), 0)
+
+    def act(self):
+        weights = {self.run: 8, self.click: 4, self.fill: 3, self.grid: 4, self.choose: 3, self.point: 2}
+        weights |= {self.menu: 2, self.drop: 1, self.browse: 3, self.example: 1}
+        self.random.choices(list(weights), list(weights.values()))[0]()
+        if popup := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            popup.close()
+        self.window.activateWindow()
+        QApplication.processEvents()
+        self.generations_seen[self.window.front_name] += self.window.front.snapshot is not None
+
+    def any(self, kind):
+        found = [
+            each for each in self.window.centralWidget().findChildren(kind) if each.isVisible() and each.isEnabled()
+        ]
+        return self.random.choice(found) if found else None
+
+    def spot(self, widget):
+        return QPoint(self.random.randrange(max(widget.width(), 1)), self.random.randrange(max(widget.height(), 1)))
+
+    def run(self):
+        self.user.press(self.random.choice(["F5", "F5", "F6", "F7", "F7", "F8", "F9"]))
+
+    def click(self):
+        button = self.any(QAbstractButton)
+        if menu := getattr(button, "menu", lambda: None)():
+            self.trigger(menu)
+        else:
+            button.click()
+
+    def fill(self):
+        if field := self.any(QLineEdit):
+            self.user.fill(field, self.random.choice(WORDS) + self.random.choice(["", "\n"]))
+
+    def grid(self):
+        if not (grid := self.any(Grid)) or not grid.model().rowCount():
+            return
+        grid.go_to(self.random.randrange(grid.model().rowCount()), self.random.randrange(grid.model().columnCount()))
+        doings = [
+            (self.user.type, [f"{word}\n" for word in WORDS]),
+            (self.user.paste, CLIPS),
+            (self.user.press, GRID_KEYS),
+        ]
+        do, choices = self.random.choice(doings)
+        do(self.random.choice(choices))
+
+    def choose(self):
+        if (box := self.any(QComboBox)) and box.count():
+            index = self.random.randrange(box.count())
+            box.setCurrentIndex(index)
+            box.activated.emit(index)
+
+    def point(self):
+        if view := self.any(self.random.choice([QGraphicsView, QAbstractItemView])):
+            spot = self.spot(view.viewport())
+            QTest.mouseMove(view.viewport(), spot)
+            QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+
+    def browse(self):
+        bar = self.any(QTabBar)
+        bar.setCurrentIndex(self.random.randrange(bar.count()))
+        if slider := self.any(QSlider):
+            slider.setValue(self.random.choice([slider.maximum(), self.random.randint(0, slider.maximum())]))
+
+    def menu(self, titles=("&File", "&Export", "&Export", "&Run")):
+        title = self.random.choice(titles)
+        self.trigger(next(menu for menu in self.window.menuBar().findChildren(QMenu) if menu.title() == title))
+
+    def example(self):
+        self.menu(["E&xamples"] * 12 + ["&View"])
+
+    def trigger(self, menu):
+        menu.aboutToShow.emit()
+        action = self.random.choice([action for action in menu.actions() if action.text() != "&Quit"])
+        if inner := [child for child in menu.findChildren(QMenu) if child.menuAction() is action]:
+            self.trigger(inner[0])
+        else:
+            action.trigger()
+
+    def some_file(self):
+        return self.random.choice(sorted(path for path in self.folder.iterdir() if not path.name.startswith(".")))
+
+    def drop(self):
+        self.user.drop(self.window, self.some_file())
+
+
+def test_random_actions_break_nothing(window, user, tmp_path, monkeypatch):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    monkey = Monkey(window, user, tmp_path, SEED)
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda _, title, name: tmp_path / name)
+    monkeypatch.setattr(dialogs, "ask_open_paths", lambda *_: [monkey.some_file()])
+    for name in ("formula", "network"):
+        window.show_tab(name).start()
+        user.wait_until(lambda: window.front.snapshot)
+    for _ in range(ACTIONS):
+        monkey.act()
+    assert min(monkey.generations_seen.values()) > 20
+    assert window.close()
