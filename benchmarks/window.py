@@ -93,7 +93,9 @@ class FrameCounter(QObject):
 
 
 def frame_rate(tab, iris):
-    run = gaapp.evolve_network(iris, method="backprop", **ENDLESS | {"generations": MANY_GENERATIONS}).finish()
+    run = gaapp.evolve_network(
+        iris, method="classic", hidden=(3, 2), **ENDLESS | {"generations": MANY_GENERATIONS}
+    ).finish()
     tab.open_part(Project.of(run).network)
     wait(until=lambda: not tab.busy)
     counter = FrameCounter()
@@ -141,7 +143,7 @@ def speed(tab):
     iris, large = gaapp.load_dataset(example="iris-classic"), large_dataset()
     yield from responsiveness(tab, large)
     yield from cost_of_watching(tab, "`classic` on Iris", iris, method="classic", hidden=(3, 2), generations=3000)
-    yield from cost_of_watching(tab, f"`hybrid` on {ROWS:,} rows", large, generations=8)
+    yield from cost_of_watching(tab, f"`hybrid` on {ROWS:,} rows", large, generations=4)
     yield from frame_rate(tab, iris)
 
 

@@ -40,9 +40,9 @@ class Breeding(View):
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.story.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 10)  # so that the genes below keep still
         self.genomes, self.close_up = Genomes(), CloseUp()
-        self._scrolling = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scrolling = QScrollArea(widgetResizable=True)
+        self._scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scrolling.setWidget(self.genomes)
-        self._scrolling.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.genomes.setAutoFillBackground(False)
         self.genomes.gene_chosen.connect(self._show_gene)
         self.body.setSpacing(2)
@@ -73,7 +73,7 @@ class Breeding(View):
         self.close_up.show_gene(self.genomes.birth, self.genomes.gene)
         self.genomes.setAccessibleDescription(self.close_up.accessibleDescription())
         if not self.state.running:
-            self.contents.layout().activate()
-            self._scrolling.widget().resize(self._scrolling.viewport().width(), self.genomes.minimumHeight())
+            self.body.activate()  # on first sight the genes have no width yet
+            self.genomes.resize(self._scrolling.viewport().width(), self.genomes.minimumHeight())
             middle = self.genomes.area_of(self.genomes.gene).center().toPoint()
             self._scrolling.ensureVisible(middle.x(), middle.y(), 0, 55)

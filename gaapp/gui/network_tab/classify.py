@@ -1,34 +1,43 @@
 """New rows, typed or from a file, and the class that the network gives each."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
 from gaapp.api.network import Classification, TrainedNetwork
+from gaapp.api.project import SUFFIX
+from gaapp.data.dataset import Column
 from gaapp.data.table import Table as DataTable
+from gaapp.data.table import listed
 from gaapp.errors import InputError
 from gaapp.gui import dialogs
 from gaapp.gui.network_tab.headline import score_in_words
+from gaapp.gui.network_tab.opening import NETWORK_SUFFIXES
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.table import Table
 from gaapp.gui.network_tab.view import Calculation, View, row
 from gaapp.gui.tab import Export
 from gaapp.gui.threads import Report
-from gaapp.gui.widgets.basics import button, counted
+from gaapp.gui.widgets.basics import button, counted, tooltip
 from gaapp.gui.widgets.grid import Grid, GridModel, Mark
 from gaapp.gui.widgets.message import Message, sentence
 
-_NOT_ROWS = (".nn", ".json", ".gaapp")
+_NOT_ROWS = (*NETWORK_SUFFIXES, SUFFIX)
 _INVITATION = "Type or paste rows below, or drop a file here. An empty cell counts as missing."
 
 
 @dataclass(frozen=True)
 class Typed:
-    names: tuple[str, ...] = ()
+    columns: tuple[Column, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
 
     def with_rows(self, rows: list[list[str]]) -> "Typed":
         while rows and not any(rows[-1]):
@@ -47,6 +56,12 @@ class _TypedRows(GridModel):
 
     def title(self, column: int) -> str:
         return self.contents.names[column]
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.ToolTipRole:
+            categories = self.contents.columns[section].categories
+            return tooltip(f"One of: {listed(categories, 40)}" if categories else "A number")
+        return super().headerData(section, orientation, role)
 
     def mark(self, row: int, column: int) -> Mark | None:
         problem = self.problem
@@ -134,15 +149,15 @@ class Classify(View):
             self.clear()
             return
         self.show_contents()
-        if network.columns != self.typed.contents.names:
-            self.file = self.file if not self.typed.contents.names else None
-            self.typed.load(Typed(network.columns))
+        if (columns := network.model.preparation.schema.columns) != self.typed.contents.columns:
+            self.file = None
+            self.typed.load(Typed(columns))
             for column, name in enumerate(network.columns):
                 self.grid.setColumnWidth(column, min(max(self.fontMetrics().horizontalAdvance(name) + 20, 64), 200))
         self.grid.setVisible(self.file is None)
         self.back.setVisible(self.file is not None)
         source = self.file or self.typed.contents
-        if not (self.file or source.rows):
+        if not (self.file or self.typed.contents.rows):
             self._calculation.forget()
             self._show_found(None)
             self.message.show_note(_INVITATION)

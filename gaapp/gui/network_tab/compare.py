@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
-from PySide6.QtWidgets import QVBoxLayout
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gaapp.api.compare import FIGURES, Comparison, compare_methods
 from gaapp.data.dataset import Dataset
@@ -21,6 +21,7 @@ from gaapp.gui.widgets.message import Message, TaskBar
 from gaapp.gui.widgets.plot import Plot
 from gaapp.gui.widgets.settings_form import SettingsForm
 from gaapp.settings.compare import CompareSettings
+from gaapp.settings.network import METHODS
 
 _SHARED = {"validation_share", "test_share", "scaling", "metric", "threshold", "seed", "seconds", "workers"}
 _INVITATION = "Each method trains with its own defaults, and with your shares, scaling, metric and time limit."
@@ -36,17 +37,19 @@ class SpreadPlot(Plot):
         self.view.invertY()
         self._readings: list[str] = []
 
-    def show_spread(self, comparison: Comparison, figure: str) -> None:
+    def show_spread(self, comparison: Comparison | None, figure: str) -> None:
         self.remove(*self.series)
         self._readings = []
-        for place, method in enumerate(comparison.methods):
-            values = comparison.values(method, figure) * (100 if "accuracy" in figure else 1)
+        methods = comparison.methods if comparison else METHODS
+        scale = 100 if "accuracy" in figure else 1
+        spreads = {method: scale * comparison.values(method, figure) for method in methods} if comparison else {}
+        for place, (method, values) in enumerate(spreads.items()):
             self.dots("", place, 8, 0.7).set(values, place + np.linspace(-0.2, 0.2, len(values)))
             self.line("", "text", 2).set([values.mean()] * 2, [place - 0.32, place + 0.32])
             self._readings.append(f"{method}\nmean: {values.mean():.4g}\nfrom {values.min():.4g} to {values.max():.4g}")
-        self.item.getAxis("left").setTicks([list(enumerate(comparison.methods))])
-        self.set_labels(FIGURES[figure] + (", %" if "accuracy" in figure else ""), "")
-        self.set_limits(y=(-0.5, len(comparison.methods) - 0.5))
+        self.item.getAxis("left").setTicks([list(enumerate(methods))])
+        self.set_labels(FIGURES[figure] + (", %" if scale == 100 else ""), "")
+        self.set_limits(None if comparison else (0, 100), (-0.5, len(methods) - 0.5))
 
     def reading(self, point: QPointF) -> str:
         return self._readings[round(point.y())] if 0 <= round(point.y()) < len(self._readings) else ""
@@ -64,24 +67,23 @@ class Compare(View):
         self.form = SettingsForm(CompareSettings.of(), self)
         section = self.form.section(self.form.remaining())
         self.begin = button("Compare", self._compare, "Train every chosen method on the same random splits")
-        self.save = button("Save…", self._ask_to_save, "Save every split's figures as CSV")
+        self.save = button("Save as CSV…", self._ask_to_save, "Save every split's figures as CSV")
         self.figure = Choice()
         self.figure.addItems(list(FIGURES.values()))
         describe(self.figure, "Figure to plot", "The figure whose spread is plotted.")
         self.message, self.table, self.plot = Message(), Table("Comparison"), SpreadPlot()
         self.progress = TaskBar(self.task)
 
-        controls = scrolling_column([section, self.begin, self.figure, self.save])
-        controls.setFixedWidth(270)
-        results = QVBoxLayout()
-        for widget in (self.progress, self.message, self.table):
-            results.addWidget(widget)
-        results.addWidget(self.plot, 1)
-        results.addStretch()
-        both = row(controls)
+        commands = QWidget()
+        commands.setLayout(line := row(self.begin, self.save, None))
+        line.setContentsMargins(0, 0, 0, 0)
+        spread = QVBoxLayout()
+        spread.addWidget(self.plot, 1)
+        spread.addWidget(self.figure)
+        both = row(scrolling_column([section, commands, self.progress, self.table, self.message]), stretch=(3,))
         both.setSpacing(14)
-        both.addLayout(results, 1)
-        self.body.setContentsMargins(8, 8, 4, 4)
+        both.addLayout(spread, 2)
+        self.body.setContentsMargins(8, 6, 4, 4)
         self.body.addLayout(both)
         self.figure.currentIndexChanged.connect(self._plot)
         self.task.failed.connect(self._show_problem)
@@ -133,17 +135,17 @@ class Compare(View):
 
     def _show(self, comparison: Comparison | None) -> None:
         self.comparison = comparison
-        for widget in (self.table, self.plot, self.figure, self.save):
+        for widget in (self.table, self.save):
             widget.setVisible(comparison is not None)
+        self.figure.setEnabled(comparison is not None)
         if comparison:
             self.table.show_lines(comparison.table())
             self.table.setFixedHeight(self.table.rowHeight(0) * (len(comparison.methods) + 1) + 4)
-            self._plot()
+        self._plot()
         self.refresh()
 
     def _plot(self) -> None:
-        if self.comparison:
-            self.plot.show_spread(self.comparison, list(FIGURES)[self.figure.currentIndex()])
+        self.plot.show_spread(self.comparison, list(FIGURES)[self.figure.currentIndex()])
 
     def _ask_to_save(self) -> None:
         self.save_asked.emit(self.export)

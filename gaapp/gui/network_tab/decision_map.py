@@ -35,6 +35,10 @@ class _Picture:
     plane: DecisionMap
     answers: tuple[np.ndarray, np.ndarray] | None = None  # each cell's class and its chance
 
+    def has_rows_of(self, other: "_Picture") -> bool:
+        same_axes = self.dataset is other.dataset and self.plane.columns == other.plane.columns
+        return same_axes and np.array_equal(self.plane.points, other.plane.points)
+
 
 class MapPlot(Plot):
     """The surer the network, the stronger the colour. The dots are training rows."""
@@ -51,7 +55,7 @@ class MapPlot(Plot):
         self.item.getAxis("left").setWidth(52)
 
     def show_picture(self, picture: _Picture) -> None:
-        if not self.picture or picture.plane is not self.picture.plane:
+        if not (self.picture and self.picture.has_rows_of(picture)):
             self._show_rows(picture.plane, class_names(picture.dataset.classes))
         self.picture = picture
         self._colour_in()
@@ -115,10 +119,9 @@ class MapView(View):
         describe(self.across, "Column across the map", purpose)
         describe(self.up, "Column up the map", purpose)
         self._chooser = QWidget()
-        self._chooser.setLayout(
-            row(label("Across", "muted"), self.across, label("Up", "muted"), self.up, stretch=(0, 1, 0, 1))
-        )
-        self._chooser.layout().setContentsMargins(8, 0, 12, 2)
+        line = row(label("Across", "muted"), self.across, label("Up", "muted"), self.up, stretch=(0, 1, 0, 1))
+        line.setContentsMargins(8, 0, 12, 2)
+        self._chooser.setLayout(line)
         self._names: tuple[str, ...] = ()
         self._calculation = Calculation(self, self.plot.show_picture)
         self.body.setSpacing(0)

@@ -1,7 +1,9 @@
 """Two parents and their child, neuron by neuron, and one of their genes close up."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
@@ -149,18 +151,25 @@ class Genomes(Painting):
         self.update()
         self.gene_chosen.emit()
 
+    def _stretches(self, birth: Birth, genes: range) -> Iterator[tuple[int, int]]:
+        """Genes with no number on them are painted together, as far as they look alike."""
+        part = slice(genes.start, genes.stop)
+        breaks = self._numbered | (np.diff(birth.sources[part]) != 0) | np.diff(birth.mutations[part] != 0)
+        return pairwise([genes.start, *(genes.start + 1 + np.flatnonzero(breaks)).tolist(), genes.stop])
+
     def _paint_piece(self, painter: QPainter, birth: Birth, piece: _Piece) -> None:
         width = max(len(piece.genes) * self._cell_width, 86)
         write(painter, QRectF(piece.left, piece.line * self._pitch - 1, width, self.line_height), piece.title)
         for member, name in enumerate(FAMILY if piece.left == _MARGIN else ()):
             middle = self._cell(piece, piece.genes.start, member).center().y()
             write(painter, QRectF(0, middle - 10, _MARGIN - 8, 20), name, "text", RIGHT)
-        for gene in piece.genes:
+        for first, end in self._stretches(birth, piece.genes):
             for member in range(len(FAMILY)):
-                cell = self._cell(piece, gene, member)
-                _paint_cell(painter, cell, member, birth.sources[gene], birth.mutations[gene] != 0)
+                cell = self._cell(piece, first, member)
+                cell.setWidth((end - first) * self._cell_width)
+                _paint_cell(painter, cell, member, birth.sources[first], birth.mutations[first] != 0)
                 if self._numbered:
-                    write(painter, cell, _short(self._weights[member, gene]), "text", CENTRE)
+                    write(painter, cell, _short(self._weights[member, first]), "text", CENTRE)
         painter.setPen(QPen(theme.colour("text"), 2))
         for gene in self._cuts.intersection(piece.genes):
             top, bottom = self._cell(piece, gene, 0).topLeft(), self._cell(piece, gene, CHILD).bottomLeft()

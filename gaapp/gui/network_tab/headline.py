@@ -47,16 +47,23 @@ class Headline(View):
         self.body.addWidget(self.message)
         self._report = Calculation(self, self._show_report)
 
+    def clear(self) -> None:
+        super().clear()
+        self.message.show_note("Working out the report…")
+
     def draw(self) -> None:
         state = self.state
         if state.running and state.follows_run and state.snapshot and not state.browsing:
-            self._report.forget()
-            self.message.show_note(_while_running(state.snapshot))
+            self._say(_while_running(state.snapshot))
         elif network := state.network:
             self._report.request(network.model.network, lambda _: network.report)
         else:
-            self._report.forget()
-            self.message.show_note(_BEGINNING if state.running else _READY if state.dataset else _NO_DATA)
+            self._say(_BEGINNING if state.running else _READY if state.dataset else _NO_DATA)
+
+    def _say(self, text: str) -> None:
+        self._report.forget()
+        if text != self.message.text:
+            self.message.show_note(text)
 
     def _show_report(self, report: Report | None) -> None:
         if report is None:

@@ -1,5 +1,7 @@
 """The editor of the hidden layers: a size for each, or none at all for an automatic choice."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, QSpinBox, QWidget
@@ -70,15 +72,18 @@ class HiddenLayers(QWidget):
         self.remove.setEnabled(bool(sizes))
 
     def _append_box(self) -> None:
-        box = _Size(minimum=1, maximum=MOST_NEURONS, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        box = _Size(minimum=1, maximum=MOST_NEURONS)
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         describe(box, f"Hidden layer {len(self.sizes) + 1}", f"Neurons in hidden layer {len(self.sizes) + 1}")
         box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         box.setAcceptDrops(False)
         box.lineEdit().setAcceptDrops(False)
         box.valueChanged.connect(self._take_over)
         self._grid.addWidget(box, *divmod(len(self.sizes), _SIZES_IN_A_ROW))
-        self.setTabOrder(self.sizes[-1] if self.sizes else self.automatic, box)
         self.sizes.append(box)
+        if box.window() is self.automatic.window():  # not before both have their places
+            for first, second in pairwise([self.automatic, *self.sizes, self.remove, self.add]):
+                self.setTabOrder(first, second)
 
     def _add_layer(self) -> None:
         sizes = [size.value() for size in self.sizes]

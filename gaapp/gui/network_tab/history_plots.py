@@ -17,6 +17,7 @@ Snapshots = Sequence[NetworkSnapshot]
 
 MOST_CLASSES_PLOTTED = 10
 _POINTS_WHILE_RUNNING = 200
+_LEAST_FITNESS = 0.1
 _AXIS_ENDS = (1, 1.5, 2, 3, 4, 6, 8, 10, 15)
 
 
@@ -50,14 +51,16 @@ class HistoryPlot(Plot):
 
     def y_limits(self) -> tuple[float, float]:
         """Round ones: an axis that crept with the data would be restless, and slow to draw."""
-        return 0, _rounded_up(self.extreme(np.fmax, 1))
+        return 0, _rounded_up(max(self.extremes((0, 1))[1], 1))
 
-    def extreme(self, pick: np.ufunc, initial: float) -> float:
+    def extremes(self, when_empty: tuple[float, float]) -> tuple[float, float]:
         everything = (*self.series, *(series for run in self.earlier_runs for series in run))
-        return pick.reduce(np.concatenate([series.y for series in everything]), initial=initial)
+        values = np.concatenate([series.y for series in everything])
+        values = values[np.isfinite(values)]
+        return (values.min(), values.max()) if len(values) else when_empty
 
     def fit(self, last_generation: int) -> None:
-        if (limits := ((0, last_generation), self.y_limits())) != self._fitted:
+        if (limits := ((0 if last_generation > 20 else 1, last_generation), self.y_limits())) != self._fitted:
             self._fitted = limits
             self.set_limits(*limits)
 
@@ -66,7 +69,7 @@ class FitnessPlot(HistoryPlot):
     """Fitness is one over an error, so it grows by factors and its axis is logarithmic."""
 
     def __init__(self) -> None:
-        super().__init__("Mean fitness", floor=0.1)
+        super().__init__("Mean fitness", floor=_LEAST_FITNESS)
         self.item.getAxis("left").setWidth(48)
         self.mean = self.line("mean", "accent", remembered=True)
         self.best = self.line("best", "muted", width=1)
@@ -76,8 +79,8 @@ class FitnessPlot(HistoryPlot):
         self.best.set(generations, [snapshot.fittest_fitness for snapshot in snapshots])
 
     def y_limits(self) -> tuple[float, float]:
-        low, high = math.log10(max(self.extreme(np.fmin, 10), 0.1)), math.log10(self.extreme(np.fmax, 30))
-        return math.floor(2 * low) / 2 - 0.03, math.ceil(2 * high) / 2
+        low, high = (math.log10(max(value, _LEAST_FITNESS)) for value in self.extremes((1, 90)))
+        return math.floor(2 * low) / 2 - 0.03, math.floor(2 * high + 1) / 2
 
 
 class OutputsPlot(HistoryPlot):
@@ -133,6 +136,7 @@ class ValidationPlot(HistoryPlot):
         super().__init__("Validation accuracy, %")
         self.accuracy = self.line("accuracy", "accent", remembered=True)
         self.kept = self.dots("kept", "success", 10)
+        self._shown_title = self.title
 
     def update_legend(self) -> None:
         """The title names the line already."""
@@ -140,10 +144,19 @@ class ValidationPlot(HistoryPlot):
 
     def draw(self, generations: np.ndarray, snapshots: Snapshots) -> None:
         self.accuracy.set(generations, 100 * np.array([snapshot.validation_accuracy for snapshot in snapshots], float))
+        self._retitle("Not validated yet" if np.isnan(self.accuracy.y).all() else self.title)
+
+    def show_run(self, run: NetworkRun | None) -> None:
+        super().show_run(run)
+        self._retitle(self.title)
+
+    def _retitle(self, title: str) -> None:
+        if title != self._shown_title:
+            self._shown_title = title
+            self.heading.set_title(title)
 
     def y_limits(self) -> tuple[float, float]:
-        lowest = self.extreme(np.fmin, math.inf)
-        return (0 if math.isinf(lowest) else min(10 * (lowest // 10), 90)), 100
+        return min(10 * (self.extremes((0, 100))[0] // 10), 90), 100
 
     def show_kept(self, snapshot: NetworkSnapshot) -> None:
         kept = snapshot.kept

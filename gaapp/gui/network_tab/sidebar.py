@@ -1,6 +1,7 @@
 """What goes into a run: the Dataset, Network and Evolution cards."""
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gaapp.data.splits import split_sizes
 from gaapp.gui.network_tab.dataset import DatasetEditor
@@ -21,12 +22,17 @@ class Sidebar(QObject):
         self.form = form = SettingsForm(state.settings, self)
         self.hidden = HiddenLayers()
         self.misfit = Message(closable=True)
-        shares = form.section(["validation_share", "test_share"])
-        shares.layout().addWidget(editor.summary.brought)
+        shares = QWidget()
+        column = QVBoxLayout(shares)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(form.section(["validation_share", "test_share"]))
+        column.addWidget(editor.summary.brought)
         self.split = Fold("Split", shares)
         layers = form.section(["hidden", "activation", "scaling"], {"hidden": self.hidden})
-        network = Card("Network", self.misfit, layers)
+        network = Card("Network")
         network.header.addWidget(self.hidden.automatic)
+        network.body.addWidget(self.misfit)
+        network.body.addWidget(layers)
         rest = [name for name in form.remaining() if name not in (*_FIRST, _IN_THE_DATASET_EDITOR)]
         self.cards = [
             Card("Dataset", editor.summary, self.split),

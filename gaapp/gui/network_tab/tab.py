@@ -1,14 +1,11 @@
 """Ties the sidebar and the results to the state, and the state to the run."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from gaapp.api.command_line import origin_words
-from gaapp.api.network import NetworkProgress, NetworkRun, TrainedNetwork, load_network
+from gaapp.api.network import NetworkProgress, NetworkRun, TrainedNetwork
 from gaapp.api.origin import Origin
 from gaapp.api.project import NetworkWork, SavedNetworkRun
 from gaapp.assets.examples import NETWORK_EXAMPLES
@@ -16,6 +13,7 @@ from gaapp.data.dataset import Dataset
 from gaapp.errors import InputError
 from gaapp.gui.network_tab.dataset import DatasetEditor
 from gaapp.gui.network_tab.exports import history_export, network_export, retrained
+from gaapp.gui.network_tab.opening import NETWORK_SUFFIXES, NetworkFile, reopened, saved_run
 from gaapp.gui.network_tab.painting import Painting
 from gaapp.gui.network_tab.results import Results
 from gaapp.gui.network_tab.sidebar import Sidebar
@@ -27,9 +25,6 @@ from gaapp.gui.widgets.message import TaskBar
 from gaapp.network.snapshot import NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
 from gaapp.storage.networks import NETWORK_FORMATS
-from gaapp.storage.nn_file import read_nn
-
-_NETWORK_SUFFIXES = (".nn", ".json")
 
 
 class NetworkTab(Tab):
@@ -107,11 +102,11 @@ class NetworkTab(Tab):
 
     def open_files(self, paths: list[Path]) -> None:
         self.message.clear()
-        networks = [path for path in paths if path.suffix.lower() in _NETWORK_SUFFIXES]
+        networks = [path for path in paths if path.suffix.lower() in NETWORK_SUFFIXES]
         self.editor.open_files([path for path in paths if path not in networks])
         if networks:
-            show_use = len(networks) == len(paths)
-            self._opening.start(lambda _: list(map(_read_network, networks)), partial(self._networks_read, show_use))
+            done = partial(self._networks_read, len(networks) == len(paths))
+            self._opening.start(lambda _: [NetworkFile.read(path) for path in networks], done)
 
     def exports(self) -> list[Export]:
         networks = [network_export(self.state, form) for form in NETWORK_FORMATS]
@@ -130,22 +125,17 @@ class NetworkTab(Tab):
         return NetworkWork(state.settings, state.dataset, self.editor.draft, run, networks)
 
     def open_part(self, part: NetworkWork) -> None:
-        state, saved = self.state, part.run
         self._opening.cancel()
         self._forget_layers_file()
         self._forget_results()
         self._settings_are_an_examples = bool(part.draft and part.draft.origin.example)
         self.editor.restore(part.draft, part.dataset)
-        state.dataset = part.dataset
-        state.other_networks = {name: TrainedNetwork.of(network) for name, network in part.networks.items()}
+        self.state.dataset, self.state.choice = part.dataset, KEPT
+        self.state.other_networks = {name: TrainedNetwork.of(network) for name, network in part.networks.items()}
         self.form.set_settings(part.settings.changed(positive=None))  # the dataset holds it
-        if saved:
-            is_current = part.dataset is not None and _same_rows(saved.dataset, part.dataset)
-            self._run_origin = self.editor.origin if is_current else None
-            dataset = part.dataset if is_current and part.dataset else saved.dataset
-            self.reopen(
-                partial(_reopened, replace(saved, dataset=dataset, settings=saved.settings.changed(positive=None)))
-            )
+        if saved := saved_run(part):
+            self._run_origin = self.editor.origin if saved.dataset is part.dataset else None
+            self.reopen(partial(reopened, saved))
 
     # Following the sidebar
 
@@ -156,8 +146,8 @@ class NetworkTab(Tab):
 
     def _data_opened(self) -> None:
         """An example brings its settings and takes them away again. The user's own stay for their next file."""
-        self.state.dataset = self.editor.dataset
-        example = NETWORK_EXAMPLES.get((self.editor.origin and self.editor.origin.example) or "")
+        self.state.dataset, origin = self.editor.dataset, self.editor.origin
+        example = NETWORK_EXAMPLES[origin.example] if origin and origin.example else None
         if example:
             self._forget_layers_file()
             self.state.choice = KEPT
@@ -195,14 +185,15 @@ class NetworkTab(Tab):
 
     # Networks that do not come from the run
 
-    def _networks_read(self, show_use: bool, files: list[tuple[str, LayersFile | None, TrainedNetwork | None]]) -> None:
-        for name, layers, network in files:
-            self.state.layers_file = layers or self.state.layers_file
-            if network:
-                self.state.use(name, network)
-                if show_use:
+    def _networks_read(self, came_alone: bool, files: list[NetworkFile]) -> None:
+        for file in files:
+            if file.layers:
+                self.state.layers_file = LayersFile(file.name, file.layers)
+            if file.network:
+                self.state.use(file.name, file.network)
+                if came_alone:
                     self.results.bring_forward("Classify")
-            self.notified.emit(f"Opened {name}")
+            self.notified.emit(f"Opened {file.name}")
         self._data_changed()
 
     def _take_layers_from_file(self) -> None:
@@ -212,8 +203,8 @@ class NetworkTab(Tab):
             self.sidebar.misfit.show_warning(str(error))
             return
         self.sidebar.misfit.clear()
-        if hidden is not None:
-            self.form.change(hidden=hidden)
+        if hidden not in (None, self.form.settings.hidden):
+            self.form.change(hidden=hidden, activation="sigmoid")
 
     def _forget_layers_file(self) -> None:
         self.state.layers_file = None
@@ -227,24 +218,3 @@ class NetworkTab(Tab):
 
         if self.state.run:
             self.retraining.start(partial(retrained, self.state.run), done, "Retraining on all rows…")
-
-
-def _read_network(path: Path) -> tuple[str, LayersFile | None, TrainedNetwork | None]:
-    if path.suffix.lower() != ".nn":
-        return path.name, None, load_network(path)
-    file = read_nn(path)
-    return path.name, LayersFile(path.name, file.layers), file.model and TrainedNetwork(file.model)
-
-
-def _same_rows(one: Dataset, other: Dataset) -> bool:
-    """A project holds each array once, so two datasets that were one share theirs."""
-    return all(
-        mine is theirs if isinstance(mine, np.ndarray) else mine == theirs
-        for mine, theirs in zip(vars(one).values(), vars(other).values(), strict=True)
-    )
-
-
-def _reopened(saved: SavedNetworkRun) -> NetworkRun:
-    run = saved.reopened()
-    run.search.preparation()  # here, and not on the window's thread
-    return run

@@ -63,10 +63,9 @@ class View(QWidget):
         return None
 
     def show_hint(self, text: str) -> None:
-        if text != self.hint.text() or not (self.hint.isHidden() or self.contents.isHidden()):
-            self.hint.setText(text)
-            self.hint.setVisible(bool(text))
-            self.contents.setVisible(not text)
+        self.hint.setText(text)
+        self.hint.setVisible(bool(text))
+        self.contents.setVisible(not text)
 
     def show_contents(self) -> None:
         self.show_hint("")

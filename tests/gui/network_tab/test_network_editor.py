@@ -26,6 +26,16 @@ def test_the_automatic_size_is_shown_until_it_is_changed(tab, user):
     assert tab.form.settings.hidden == (9,) and not hidden.automatic.isChecked()
 
 
+def test_the_tab_key_goes_through_the_layers_in_order(tab, user):
+    user.click(tab.sidebar.hidden.add)
+    tab.sidebar.hidden.automatic.setFocus()
+    names = []
+    for _ in range(6):
+        user.press("Tab")
+        names.append(tab.focusWidget().accessibleName())
+    assert names == [*(f"Hidden layer {n}" for n in (1, 2, 3)), "Remove a layer", "Add a layer", "Scaling"]
+
+
 def test_new_layers_replace_the_trained_network_on_the_diagram(tab, user, train):
     train(generations=3)
     assert tab.results.diagram.diagram.weights is not None
@@ -40,7 +50,7 @@ def test_a_dropped_nn_file_fills_in_the_layers_also_for_data_that_follows(tab, w
     assert tab.form.settings.hidden == (7,)
     user.drop(window, *class_files)
     user.wait_for(tab)
-    assert tab.form.settings.differences() == {"hidden": (7,)}
+    assert tab.form.settings.differences() == {"hidden": (7,), "activation": "sigmoid"}
 
 
 def test_a_network_that_does_not_fit_the_data_is_said_in_place(tab, window, user, tmp_path):

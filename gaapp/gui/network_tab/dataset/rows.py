@@ -24,6 +24,8 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CELLS_KEPT_FOR_UNDO = 100_000_000
 _MEASURED_COLUMNS = 100
 
+_HEADER_ROLES = frozenset((_Role.DisplayRole, _Role.TextAlignmentRole, _Role.ToolTipRole))  # Qt asks for many more
+
 
 class RowsModel(GridModel):
     """Its contents are a `Draft`, so that undo also takes back a role, a renaming or another way of reading."""
@@ -73,7 +75,7 @@ class RowsModel(GridModel):
         return super().data(index, role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if self.contents is None or section >= self.size()[orientation == Qt.Orientation.Horizontal]:
+        if role not in _HEADER_ROLES or section >= self.size()[orientation == Qt.Orientation.Horizontal]:
             return None
         if orientation == Qt.Orientation.Vertical and role == _Role.DisplayRole:
             if section == len(self.table):
