@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 from gaapp.cli.commands import COMMANDS, command_parser, window_parser
 from gaapp.errors import InputError
@@ -24,10 +25,17 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _run_command(name: str, words: list[str]) -> int:
+    from gaapp.cli.flags import naming_its_flag
+
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe's own encoding may lack the letters of the user's names
     command = import_module(f"gaapp.cli.{COMMANDS[name].module}")
     parser = command_parser(name)
     command.add_arguments(parser)
-    command.run(parser.parse_intermixed_args(words))
+    try:
+        command.run(parser.parse_intermixed_args(words))
+    except InputError as error:
+        raise naming_its_flag(error, parser) from None
     sys.stdout.flush()
     return 0
 

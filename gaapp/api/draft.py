@@ -9,7 +9,7 @@ from gaapp.data.building import build_dataset
 from gaapp.data.dataset import Dataset, Part
 from gaapp.data.editing import table_of
 from gaapp.data.held_out import with_held_out
-from gaapp.data.matching import read_new_rows
+from gaapp.data.new_rows import read_new_rows
 from gaapp.data.roles import find_roles
 from gaapp.data.stacking import read_files
 from gaapp.data.table import Progress, Role, Table, unwatched

@@ -1,5 +1,6 @@
 """Train a network, watch one evolve, or open a saved one."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gaapp.api.data import load_dataset
 from gaapp.api.network_result import Classification, TrainedNetwork
 from gaapp.data.arrays import as_dataset
 from gaapp.data.dataset import Dataset
@@ -100,9 +102,12 @@ class NetworkRun(Run[NetworkState, NetworkSnapshot]):
 def evolve_network(X: Any, y: Any = None, **settings: Any) -> NetworkRun:
     """A run that has not begun. `X` and `y` are arrays, lists or frames, or `X` is a dataset.
 
+    `X` may also be a frame or a file that holds the labels; `y` then names their column, unless it can be guessed.
     The keywords are those of `NetworkSettings`. No rows are set aside for testing unless `test_share` is given.
     """
     checked = NetworkSettings.of(**{"test_share": 0} | settings)
+    if isinstance(X, str | os.PathLike):
+        return NetworkRun(load_dataset(X, label=y), checked)
     dataset = as_dataset(X, y)
     if dataset is not X and (dataset.values is X or not dataset.values.flags.owndata):
         dataset = replace(dataset, values=dataset.values.copy())  # the report reads them later, when X may have changed

@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from difflib import get_close_matches
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from gaapp import __version__
 
@@ -41,9 +41,15 @@ def window_parser() -> ArgumentParser:
     return parser
 
 
+class _CommandParser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """Without the list of all options, in which the cause would be lost."""
+        self.exit(2, f"{self.prog}: {message}. See: {self.prog} --help\n")
+
+
 def command_parser(name: str) -> ArgumentParser:
     summary = COMMANDS[name].summary
-    parser = ArgumentParser(prog=f"gaapp {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
+    parser = _CommandParser(prog=f"gaapp {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
     # argparse would take a pair such as -1=3 for an option.
     parser._negative_number_matcher = re.compile(r"-[\d.]")
     return parser

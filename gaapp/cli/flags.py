@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 from gaapp.assets.examples import Example, find_example
+from gaapp.errors import InputError
 from gaapp.settings.base import Setting, Settings
 from gaapp.settings.words import NONE_WORD, default_words, flag_of
 
@@ -29,6 +30,16 @@ def chosen_settings(options: Namespace, settings: type[SomeSettings], examples: 
     return settings.of(**brought).changed(**given(options, settings))
 
 
+def naming_its_flag(error: InputError, parser: ArgumentParser) -> InputError:
+    """The same error, with the option that settles it spelt as it is typed here."""
+    flag = flag_of(error.field or "")
+    if flag not in parser._option_string_actions or flag in str(error):
+        return error
+    if error.place == error.field:
+        return InputError(error.cause, flag, error.remedy)
+    return InputError(str(error), remedy=f"The option is {flag}")
+
+
 def _shape(setting: Setting) -> dict[str, Any]:
     if setting.kind is bool:
         return {"action": BooleanOptionalAction}
@@ -49,7 +60,8 @@ def _converter(setting: Setting) -> Callable[[str], Any]:
         try:
             return setting.kind(word)
         except ValueError:
-            raise ArgumentTypeError(f"{word!r} is not a {'whole ' * (setting.kind is int)}number") from None
+            several = " (put spaces between its values, and files before it)" * setting.many
+            raise ArgumentTypeError(f"{word!r} is not a {'whole ' * (setting.kind is int)}number{several}") from None
 
     return convert
 

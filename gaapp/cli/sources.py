@@ -24,7 +24,7 @@ def add_data_arguments(parser: ArgumentParser) -> None:
 
 def data_keywords(options: Namespace) -> dict[str, Any]:
     if not options.files and not options.example:
-        raise InputError("there is nothing to read", remedy="Name a file, or try: --example iris\n")
+        raise InputError("there is nothing to read", remedy="Name a file before the options, or try: --example iris\n")
     return {name: getattr(options, name) for name in ("example", "validation", "test")} | given(options, ReadSettings)
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from gaapp.evolution.run import Progress, Run
+from gaapp.phrases import aligned
 
 Snapshot = TypeVar("Snapshot")
 
@@ -82,12 +83,7 @@ def tell(remark: str) -> None:
 
 
 def print_table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> None:
-    """The first columns are text and the rest numbers, which line up on the right."""
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        aligned = [f"{cell:{'<' if at < text_columns else '>'}{widths[at]}}" for at, cell in enumerate(row)]
-        print("  ".join(aligned).rstrip())
+    print(*aligned([[printable(str(cell)) for cell in row] for row in rows], text_columns), sep="\n")
 
 
 def print_json(value: Any) -> None:

@@ -1,6 +1,6 @@
 """Datasets from arrays, lists and data frames."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -13,8 +13,9 @@ from gaapp.data.dataset import Dataset, Schema, default_positive
 from gaapp.data.labels import USE_FORMULAS, Labels, are_measurements, check_classes, given_labels
 from gaapp.data.limits import check_size
 from gaapp.data.roles import checked_label, find_roles
-from gaapp.data.table import Table, counted
+from gaapp.data.table import Table
 from gaapp.errors import InputError
+from gaapp.phrases import counted
 from gaapp.settings.reading import ReadSettings
 
 _ROWS_BY_COLUMNS = "Give rows by columns, such as [[5.1, 3.5], [4.9, 3.0]]"
@@ -26,7 +27,7 @@ def as_dataset(X: Any, y: Any = None) -> Dataset:
         if y is not None:
             raise InputError("a dataset has its labels already", "y", "Leave y out")
         dataset = X
-    elif is_frame(X) and (y is None or isinstance(y, str)):
+    elif is_frame(X) and (y is None or np.isscalar(y)):
         dataset = frame_dataset(X, ReadSettings.of(label=y))
     elif y is None:
         raise InputError("there are no labels", "y", "Give one class for each row, or read files with load_dataset")
@@ -51,11 +52,17 @@ def rows_of(X: Any, name: str = "X") -> np.ndarray | Table:
     """Unnamed numbers as a checked float64 matrix, and anything else as a table."""
     if is_frame(X):
         return _frame_table(X)
+    if names := getattr(getattr(X, "dtype", None), "names", None):  # numpy's records
+        return _frame_table({name: np.atleast_1d(X[name]) for name in names})
+    if isinstance(X, Iterator):
+        X = list(X)
     if isinstance(X, Sequence) and len(X) and all(isinstance(row, Mapping) for row in X):
         return _frame_table({key: [row.get(key) for row in X] for key in dict.fromkeys(k for row in X for k in row)})
     cells = _array(X.toarray() if hasattr(X, "toarray") else X, name)
-    if cells.ndim == 1 and len(cells):
-        cells = cells[:, None]
+    if cells.ndim == 0 and cells.dtype.kind not in "biuf":
+        raise InputError(f"a {type(X).__name__} holds no rows", name, _ROWS_BY_COLUMNS)
+    if cells.ndim < 2 and cells.size:
+        cells = cells.reshape(-1, 1)
     if cells.ndim != 2 or not cells.size:
         empty = "there are no columns" if cells.ndim == 2 and len(cells) else "there are no rows"
         raise InputError(
@@ -100,7 +107,10 @@ def _labelled(rows: np.ndarray | Table, y: Any) -> Dataset:
 
 
 def _labels(y: Any, rows: int) -> Labels:
-    labels = np.array(y, object) if isinstance(y, list | tuple) else np.asarray(y)
+    if isinstance(y, list | tuple | Iterator):
+        labels = np.array(list(y), object)
+    else:  # pandas would make floats of whole numbers that have gaps
+        labels = np.asarray(y, object if getattr(y, "hasnans", False) else None)
     if labels.shape not in ((rows,), (rows, 1)):
         given = counted(len(labels), "label") if labels.ndim == 1 else f"the shape {labels.shape}"
         raise InputError(f"it has {given}, but X has {counted(rows, 'row')}", "y", "Give one class for each row")
@@ -129,14 +139,15 @@ def _frame_table(frame: Any) -> Table:
     table = Table.of_columns(cells, names, "the data frame")
     kinds = zip(table.names, (str(getattr(column, "dtype", "")).lower() for column in columns), strict=True)
     declared = {name: "category" for name, kind in kinds if kind.startswith("categor")}
-    if names == list(range(len(names))):  # as pandas numbers the columns of an array
-        return replace(Table.of_columns(cells, None, "the data frame"), declared={})
-    return replace(table, declared=declared)
+    numbered = names == list(range(len(names)))  # as pandas numbers the columns of an array
+    return replace(table, declared=declared, named=not numbered)
 
 
 def _cells(column: np.ndarray) -> Cells:
     if column.ndim != 1:
         raise InputError("a cell holds several values", "X", _ROWS_BY_COLUMNS)
+    if column.dtype.kind == "m":
+        return Cells(column / np.timedelta64(1, "s"))
     if column.dtype.kind in "iuf":
         return Cells(column.astype(np.float64, copy=False))
     try:

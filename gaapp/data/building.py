@@ -10,8 +10,9 @@ from gaapp.data.dataset import Column, Dataset, Label, Schema, default_positive
 from gaapp.data.labels import Labels, check_classes, sorted_labels, typed_labels
 from gaapp.data.limits import check_limit
 from gaapp.data.numerals import GAPS, likeness
-from gaapp.data.roles import checked_label, label_index
-from gaapp.data.table import Role, Table, Use, counted, listed
+from gaapp.data.roles import checked_label, label_index, other_labels
+from gaapp.data.table import Role, Table, Use
+from gaapp.phrases import counted, listed
 
 _BLOCK_CELLS = 1 << 17
 _STRAY_WORD = "Correct the cell, list the word among the missing cells, or use the column as categories"
@@ -41,7 +42,7 @@ def build_dataset(
         row_names(table, labelled),
         {name: role.reason for name, role in zip(table.names, roles, strict=True) if role.use == Use.IGNORED},
         len(table) - len(labelled),
-        notes=(*table.notes, *_doubts(schema, values, classes, codes)),
+        notes=(*table.notes, *_label_doubts(table, roles), *_doubts(schema, values, classes, codes)),
     )
 
 
@@ -88,6 +89,12 @@ def _positive(table: Table, classes: tuple[Label, ...], codes: np.ndarray) -> in
     if table.of_class_files and len(classes) == 2 and not {1, "1"} & set(classes):
         return int(codes[0])  # class 1 is the first file's
     return default_positive(classes, codes)
+
+
+def _label_doubts(table: Table, roles: Sequence[Role]) -> Iterator[str]:
+    if others := other_labels(table, roles):
+        taken = table.names[checked_label(table, roles)]
+        yield f"Column {taken!r} is taken as the label. If that is {' or '.join(map(repr, others))}, set the label."
 
 
 def _doubts(schema: Schema, values: np.ndarray, classes: tuple[Label, ...], codes: np.ndarray) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from gaapp.data.numerals import NUMBER_GAPS, plain_number, split_unit, tidy, to_number, to_text
+from gaapp.data.numerals import NUMBER_GAPS, plain_number, split_unit, tidy, to_number, to_numbers, to_text
 
 _UNTYPED = -1
 
@@ -21,7 +21,7 @@ class Cells:
     """Every cell's number, and the text of those that have no number or whose spelling is worth keeping."""
 
     numbers: np.ndarray  # float64; NaN for a gap or a word
-    words: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()  # one may stand here twice
     codes: np.ndarray | None = None  # each cell's index into `words`, or -1 where the number says it all
     decimal: str = "."
     unit: str = ""  # typed beside the numbers
@@ -35,13 +35,12 @@ class Cells:
 
     @classmethod
     def of_distinct(cls, distinct: Iterable[Any], codes: np.ndarray, decimal: str = ".") -> "Cells":
-        words, renumbered = _merged(cell_text(value, decimal) for value in distinct)
-        codes = renumbered[codes]
-        return cls(np.array([to_number(word, decimal) for word in words], float)[codes], words, codes, decimal)
+        words = tuple([tidy(value) if type(value) is str else cell_text(value, decimal) for value in distinct])
+        return cls(to_numbers(words, decimal)[codes], words, codes.astype(np.int32, copy=False), decimal)
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
-        column = GrowingCells(sum(map(len, parts)))
+        column = GrowingCells(np.empty(sum(map(len, parts))))
         for part in parts:
             column.add(part)
         return replace(column.cells(parts[0].decimal), unit=parts[0].unit)
@@ -54,9 +53,21 @@ class Cells:
             return to_text(self.numbers[row], self.decimal)
         return self.words[self.codes[row]]
 
+    @cached_property
+    def all_finite(self) -> bool:
+        return bool(np.isfinite(self.numbers).all())
+
     def known_numbers(self) -> np.ndarray:
-        gaps = np.isnan(self.numbers)
-        return self.numbers[~gaps] if gaps.any() else self.numbers
+        return self.numbers if self.all_finite else self.numbers[~np.isnan(self.numbers)]
+
+    @property
+    def filled(self) -> int:
+        """How many cells are no gap."""
+        return len(self.known_numbers()) + len(self.worded)
+
+    def holding(self, words: Collection[str]) -> np.ndarray:
+        """For each cell, whether it was typed as one of these."""
+        return self._for_each_cell(np.fromiter(map(words.__contains__, self.words), bool, len(self.words)), False)
 
     def exact(self) -> list[int | Decimal | float | None]:
         """Whole numbers unrounded, others with the digits that were typed, and None for a gap or a word."""
@@ -82,15 +93,16 @@ class Cells:
     @cached_property
     def distinct(self) -> tuple[tuple[str, ...], np.ndarray]:
         """The texts that occur, and each cell's index among them."""
-        codes = self._for_each_cell(np.arange(len(self.words), dtype=np.int32), _UNTYPED)
+        codes = np.full(len(self), _UNTYPED, np.int32) if self.codes is None else self.codes.copy()
         untyped = codes == _UNTYPED
         numbers, places = np.unique(self.numbers[untyped], return_inverse=True)
         codes[untyped] = len(self.words) + places
         texts = [*self.words, *(to_text(number, self.decimal) for number in numbers.tolist())]
         used = np.flatnonzero(np.bincount(codes))
+        seen: dict[str, int] = {}
         renumbered = np.zeros(len(texts), np.int32)
-        words, renumbered[used] = _merged(texts[code] for code in used.tolist())
-        return words, renumbered[codes]
+        renumbered[used] = [seen.setdefault(texts[code], len(seen)) for code in used.tolist()]
+        return tuple(seen), renumbered[codes]
 
     def rows_with(self, texts: Collection[str]) -> np.ndarray:
         words, codes = self.distinct
@@ -109,8 +121,7 @@ class Cells:
         """With the cells emptied that hold one of these words or numbers."""
         if not gaps:
             return self
-        hits = self._for_each_cell(np.array([word in gaps for word in self.words], bool), False)
-        hits |= np.isin(self.numbers, [to_number(gap, self.decimal) for gap in gaps])
+        hits = self.holding(gaps) | np.isin(self.numbers, [to_number(gap, self.decimal) for gap in gaps])
         return self.with_texts(np.flatnonzero(hits), [""]) if hits.any() else self
 
     def without_numerals(self) -> "Cells":
@@ -145,9 +156,9 @@ class Cells:
 class GrowingCells:
     """Takes a column part by part, so that the parts need not be kept. Room that is never filled costs nothing."""
 
-    def __init__(self, room: int) -> None:
-        self._numbers, self._codes = np.empty(room), np.zeros(0, np.int32)
-        self._words: dict[str, int] = {}
+    def __init__(self, room: np.ndarray) -> None:
+        self._numbers, self._codes = room, np.zeros(0, np.int32)
+        self._words: list[str] = []
         self._length = 0
 
     def add(self, part: Cells) -> None:
@@ -156,7 +167,8 @@ class GrowingCells:
             self._numbers = np.concatenate([self._numbers[:start], np.empty(2 * self._length - start)])
         self._numbers[start : self._length] = part.numbers
         if part.words:
-            places = np.array([self._words.setdefault(word, len(self._words)) for word in part.words], np.int32)
+            places = np.arange(len(part.words), dtype=np.int32) + len(self._words)
+            self._words += part.words
             self._all_codes()[start : self._length] = part._for_each_cell(places, _UNTYPED)
 
     def cells(self, decimal: str) -> Cells:
@@ -176,10 +188,3 @@ def cell_text(value: Any, decimal: str = ".") -> str:
     if isinstance(value, Real | Decimal) and not isinstance(value, bool | int | np.integer):
         return to_text(float(value), decimal)
     return "" if value is None else str(value)
-
-
-def _merged(texts: Iterable[str]) -> tuple[tuple[str, ...], np.ndarray]:
-    """Each text once, and where each of those given went."""
-    seen: dict[str, int] = {}
-    places = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32)
-    return tuple(seen), places

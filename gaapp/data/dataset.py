@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from gaapp.data.numerals import likeness
 from gaapp.errors import InputError
 
 Label = bool | int | float | str
@@ -103,17 +104,22 @@ class Dataset:
         if len(names) != 2:
             cause = f"only one of two classes can be positive, and there are {len(names)}"
             raise InputError(cause, "positive", "Leave it unset", field="positive")
-        if name not in self.classes and str(name) not in names:
+        found = [index for index, known in enumerate(names) if known == str(name)]
+        found += [index for index, known in enumerate(names) if likeness(known) == likeness(str(name))]
+        if not found:
             raise InputError(
                 f"there is no class {name!r}", "positive", f"Choose {' or '.join(names)}", field="positive"
             )
-        return replace(self, positive=self.classes.index(name) if name in self.classes else names.index(str(name)))
+        return replace(self, positive=found[0])
 
     def check_trainable(self, place: str = "") -> None:
         if not len(self):
             raise InputError("there are no labelled rows", place, "Give at least one row of each of two classes")
         if len(self.classes) < 2:
-            raise InputError(f"there is only one class, {self.classes[0]!r}", place, "Add rows of a second class")
+            other = f", or choose another label than {self.label!r}" * (self.label in self.schema.header)
+            raise InputError(
+                f"there is only one class, {self.classes[0]!r}", place, f"Add rows of a second class{other}"
+            )
         if not self.columns:
             left_out = [f"{name!r} is left out ({reason})" for name, reason in self.ignored.items()]
             cause = "; ".join(["there is no column to learn from", *left_out[:3]])

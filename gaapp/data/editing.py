@@ -9,8 +9,9 @@ from gaapp.data.cells import Cells
 from gaapp.data.dataset import Column, Dataset, Part
 from gaapp.data.kinds import natural_role
 from gaapp.data.limits import check_size
-from gaapp.data.table import Role, Table, Use, counted
+from gaapp.data.table import Role, Table, Use
 from gaapp.errors import InputError
+from gaapp.phrases import counted
 
 
 def table_of(dataset: Dataset, part: Part | None = None) -> Table:

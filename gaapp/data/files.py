@@ -15,17 +15,20 @@ from gaapp.data.table import Progress, Table, unwatched
 from gaapp.errors import InputError
 from gaapp.settings.reading import TableSettings
 
+_SAVED = {".nn": "a network", ".gaapp": "a project"}
 _PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
 
 
 def read_table(
     path: str | os.PathLike[str], settings: TableSettings | None = None, progress: Progress = unwatched
 ) -> Table:
-    """The contents decide the format, whatever the file is called."""
+    """The contents decide a table's format, whatever the file is called."""
     path, settings = Path(path), settings or TableSettings()
     try:
         if path.is_dir():
             raise InputError("this is a folder", str(path), "Give the files in it")
+        if kind := _SAVED.get(path.suffix.lower()):
+            raise InputError(f"this is {kind}, not a table", str(path), "Give the file that holds the rows")
         with path.open("rb") as opened:
             file: BinaryIO = opened if opened.seekable() else BytesIO(opened.read())
             start = file.read(8)

@@ -6,9 +6,11 @@ import numpy as np
 
 from gaapp.data.dataset import Dataset, Label, Part
 from gaapp.data.labels import find_among, typed_labels
-from gaapp.data.matching import locate_columns, match_rows
-from gaapp.data.table import Table, counted, listed
+from gaapp.data.locating import locate_columns
+from gaapp.data.matching import match_rows
+from gaapp.data.table import Table
 from gaapp.errors import InputError
+from gaapp.phrases import counted, listed
 
 
 def with_held_out(dataset: Dataset, table: Table, part: Part) -> Dataset:

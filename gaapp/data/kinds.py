@@ -6,10 +6,11 @@ import numpy as np
 
 from gaapp.data.cells import Cells
 from gaapp.data.limits import LIMITS
-from gaapp.data.naming import names_counter, names_identifier, names_time
+from gaapp.data.naming import names_counter, names_identifier, names_remarks, names_time
 from gaapp.data.numerals import GAPS, is_number
 from gaapp.data.table import Role, Table, Use
 
+_SAMPLE = 20_000
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _TIMESTAMP = re.compile(
     rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?!\d)|\d{{4}}-\d\d$|(?:.*[ T])?\d\d?:\d\d(?!\d)"
@@ -25,7 +26,7 @@ def natural_role(table: Table, index: int) -> Role:
     if name in table.settled:
         return table.settled[name]
     numbers = cells.known_numbers()
-    if not len(numbers) and not len(cells.worded):
+    if not cells.filled:
         return Role(Use.IGNORED, "empty")
     if declared == "time":
         return Role(Use.IGNORED, "timestamp")
@@ -43,7 +44,7 @@ def is_whole(numbers: np.ndarray) -> bool:
 def _holds_words(cells: Cells, numbers: np.ndarray) -> bool:
     """A few words among numbers are strays, to be pointed out. `2, 3, 4, more` are categories."""
     words = len(cells.worded)
-    if cells.codes is None or not words:
+    if not words:
         return False
     if sum(is_number(cells.text(row)) for row in cells.worded[:20].tolist()) > min(words, 20) / 2 and len(numbers):
         return False  # numbers with another unit or decimal mark
@@ -51,10 +52,13 @@ def _holds_words(cells: Cells, numbers: np.ndarray) -> bool:
         return True
     if words < max(3, 0.05 * len(cells)) or not is_whole(numbers):
         return False
-    return len(np.unique(numbers)) <= 6 or len(np.unique(cells.codes[cells.worded])) > 20
+    return len(np.unique(numbers)) <= 6 or len(cells.taken(cells.worded).distinct[0]) > 20
 
 
 def _why_no_categories(cells: Cells, name: str, declared: str | None) -> str:
+    if len(cells) > 2 * _SAMPLE:  # a part is enough to show that there are too many, and far quicker
+        part = cells.taken(np.arange(_SAMPLE) * (len(cells) // _SAMPLE))
+        cells = part if len(part.distinct[0]) > 2 * LIMITS["categories"] else cells
     words, codes = cells.distinct
     present = np.array([word.lower() not in GAPS for word in words])
     kinds, filled = int(present.sum()), int(present[codes].sum())
@@ -63,6 +67,8 @@ def _why_no_categories(cells: Cells, name: str, declared: str | None) -> str:
         return "timestamp"
     if declared == "index" and kinds == len(cells):
         return "row name"
+    if names_remarks(name) and 2 * filled < len(cells):
+        return "free text"
     seldom_repeated = kinds > max(20, filled / 2) or (kinds == filled >= 6)
     if seldom_repeated or (names_identifier(name) and kinds > min(20, filled / 2)):
         return "free text" if sum(word.count(" ") for word in sample) > 3 * len(sample) else "identifier"

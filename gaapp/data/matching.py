@@ -1,7 +1,6 @@
 """New rows, laid out as the columns that a network was trained on."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,13 +12,13 @@ from gaapp.data.building import row_names, side_by_side
 from gaapp.data.cells import Cells
 from gaapp.data.dataset import Column, Dataset, Label, Schema
 from gaapp.data.editing import table_of
-from gaapp.data.files import read_table
 from gaapp.data.labels import NO_LABEL, find_among
+from gaapp.data.locating import locate_columns
+from gaapp.data.new_rows import read_new_rows
 from gaapp.data.numerals import GAPS
-from gaapp.data.roles import find_roles, label_index
-from gaapp.data.table import Progress, Table, Use, counted, listed, unwatched
-from gaapp.errors import InputError
-from gaapp.settings.reading import ReadSettings, TableSettings
+from gaapp.data.table import Progress, Table, unwatched
+from gaapp.phrases import listed
+from gaapp.settings.reading import TableSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,56 +63,6 @@ def match_rows(
     )
     codes = None if label is None or not classes else _codes(table.columns[label], classes, notes)
     return Rows(values, codes, row_names(table, everything), tuple(notes))
-
-
-def read_new_rows(path: str | os.PathLike[str], schema: Schema, reading: TableSettings, progress: Progress) -> Table:
-    """A few rows of words say little about which of them is a header, but the known columns do."""
-    if reading.header_row is None and all(column.categories for column in schema.columns):
-        table = read_table(path, reading.changed(header_row=0), progress)
-        first = {cells.text(0) for cells in table.columns}
-        if set(schema.names) <= first:
-            return read_table(path, reading.changed(header_row=int(table.lines[0])), progress)
-        if all(first & {*GAPS, *(column.categories or ())} for column in schema.columns[:2]):
-            return table
-    return read_table(path, reading, progress)
-
-
-def locate_columns(table: Table, schema: Schema) -> tuple[list[int | None], int | None]:
-    """Where the table has each column (None for one that a sparse file leaves out), and the label."""
-    if table.sources[0].format == "LIBSVM" and all(re.fullmatch(r"x\d+", name) for name in schema.names):
-        return [table.find(name) for name in schema.names], table.declared_label
-    if table.named:
-        places = [table.find(name) for name in schema.names]
-        absent = [repr(name) for name, place in zip(schema.names, places, strict=True) if place is None]
-        if not absent:
-            label = table.find(schema.label) if table.declared_label is None else table.declared_label
-            return places, label
-        if schema.named:
-            cause = (
-                f"the column {absent[0]} is missing"
-                if len(absent) == 1
-                else f"the columns {listed(absent)} are missing"
-            )
-            raise InputError(cause, table.name, f"The network needs {listed(schema.names, 20)}")
-    return _by_position(table, schema)
-
-
-def _by_position(table: Table, schema: Schema) -> tuple[list[int | None], int | None]:
-    """The columns that are used, or those of the table that was trained on, each with or without the label."""
-    given = [index for index in range(len(table.names)) if index != table.declared_label]
-    layouts = [schema.names, schema.header, tuple(name for name in schema.header if name != schema.label)]
-    for layout in layouts:
-        if len(layout) == len(given) and set(schema.names) <= set(layout):
-            places = dict(zip(layout, given, strict=True))
-            label = places.get(schema.label) if table.declared_label is None else table.declared_label
-            return [places[name] for name in schema.names], label
-    if table.sources[0].format != "cells" and len(given) > len(schema.columns):
-        roles = find_roles(table, ReadSettings())
-        used: list[int | None] = [index for index in given if roles[index].use in (Use.NUMBER, Use.CATEGORY)]
-        if len(used) == len(schema.columns):
-            return used, label_index(roles)
-    cause = f"its rows have {counted(len(given), 'column')}, but the network takes {len(schema.columns):,}"
-    raise InputError(cause, table.name, f"Give {listed(schema.names, 20)}, in that order")
 
 
 def _as_rows(X: Any, schema: Schema) -> Any:

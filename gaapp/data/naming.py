@@ -3,9 +3,10 @@
 import re
 
 _LABELS = ("class", "label", "target", "classes", "labels", "klasse", "classe", "clase", "y")  # the surest first
-_LIKELY_LABELS = ("species", "diagnosis", "survived", "outcome", "churn")
+_LIKELY_LABELS = ("species", "diagnosis", "survived", "outcome", "churn", "attrition", "fraud")
 _IDENTIFIERS = frozenset(("id", "uuid", "guid", "idx", "unnamed", "rownames", "rowid"))
 _COUNTERS = frozenset(("index", "no", "nr", "num", "number", "row", "serial", "key", "code", "case", "sample", "#"))
+_REMARKS = re.compile(r"(comment|note|remark|kommentar)[se]?|bemerkung(en)?", re.IGNORECASE)
 _TIMES = frozenset(("date", "datum", "datetime", "timestamp", "time", "epoch"))
 
 
@@ -17,7 +18,12 @@ def words_in(name: str) -> list[str]:
 def label_rank(name: str) -> int | None:
     """The lower, the more surely a column of this name is the label."""
     known = _LABELS + _LIKELY_LABELS
-    return known.index(name.lower()) if name.lower() in known else None
+    if name.lower() in known:
+        return known.index(name.lower())
+    # `is_fraud`, `target_class` and `fruit_label` are labels, but `ticket class` need not be.
+    words = [word for word in words_in(name) if word not in ("is", "y")]
+    all_known = len(words_in(name)) > 1 and words and set(words) <= set(known)
+    return len(known) if all_known or words[-1:] in (["label"], ["target"]) else None
 
 
 def is_label_name(name: str) -> bool:
@@ -40,3 +46,7 @@ def names_counter(name: str) -> bool:
 
 def names_time(name: str) -> bool:
     return not _TIMES.isdisjoint(words_in(name))
+
+
+def names_remarks(name: str) -> bool:
+    return bool(_REMARKS.fullmatch(name))

@@ -3,6 +3,10 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
 
 _ERRORS = ("#n/a", "#nv", "#div/0!", "#value!", "#wert!", "#num!", "#ref!", "#name?", "#null!")
 GAPS = frozenset(("", "?", "na", "n/a", "nan", "null", "<na>", "nat", "\\n", *_ERRORS))
@@ -17,6 +21,7 @@ _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{other} '’])\d{{3}}(?:\1\d{{3}})*(?:[{mark}]\d*)?")
     for mark, other in (".,", ",.")
 }
+_PERHAPS_NUMBER = re.compile(r"\W?(?:[\d.,．，][\d.,．， '’]*+(?:[eE].*)?|[iI][nN][fF].*)")
 _WITH_UNIT = re.compile(
     r"([$€£¥] ?)?([-+−]?[\d.,][\d.,' ]*?)( ?[%‰$€£¥]| ?°[CF]?| ?[kmcµ]?[mgsl]| [^\W\d][^\s\d]{0,9}[23]?)?"
 )
@@ -45,6 +50,14 @@ def plain_number(text: str, decimal: str) -> str | None:
 def to_number(text: str, decimal: str) -> float:
     plain = plain_number(text, decimal)
     return math.nan if plain is None else float(plain)
+
+
+def to_numbers(texts: Sequence[str], decimal: str) -> np.ndarray:
+    """Most words are passed over at a glance, since a column of identifiers may have millions."""
+    numbers = np.full(len(texts), math.nan)
+    places = list(compress(range(len(texts)), map(_PERHAPS_NUMBER.fullmatch, texts)))
+    numbers[places] = [to_number(texts[place], decimal) for place in places]
+    return numbers
 
 
 def to_text(number: float, decimal: str = ".") -> str:

@@ -7,10 +7,13 @@ import numpy as np
 from gaapp.data.cells import Cells
 from gaapp.data.kinds import is_whole, natural_role
 from gaapp.data.labels import USE_FORMULAS, are_measurements
-from gaapp.data.naming import hints_at_label, is_label_name, label_rank
+from gaapp.data.naming import hints_at_label, is_label_name, label_rank, words_in
 from gaapp.data.table import Role, Table, Use
 from gaapp.errors import InputError
+from gaapp.phrases import listed
 from gaapp.settings.reading import ReadSettings
+
+_CHOSEN, _DECLARED = "chosen", "set by the format"
 
 
 def find_roles(table: Table, settings: ReadSettings, labelled: bool = True) -> tuple[Role, ...]:
@@ -24,7 +27,7 @@ def find_roles(table: Table, settings: ReadSettings, labelled: bool = True) -> t
                 raise InputError(f"column {name!r} is also in {chosen[index]}", field, "Give it one role", field=field)
             roles[index] = Role(use, "by choice" if use == Use.IGNORED else "")
     if settings.label is not None:
-        roles[table.index(settings.label, "label")] = Role(Use.LABEL, "chosen")
+        roles[table.index(settings.label, "label")] = Role(Use.LABEL, _CHOSEN)
     elif labelled and (found := _find_label(table, roles, chosen)):
         roles[found[0]] = Role(Use.LABEL, found[1])
     return tuple(roles)
@@ -42,7 +45,11 @@ def checked_label(table: Table, roles: Sequence[Role]) -> int:
         if roles[last].use != Use.NUMBER:
             remedy = "Choose the label column" if len(roles) > 1 else "Set the separator: there is only one column"
             raise InputError("no column looks like a label", table.name, remedy, field="label")
-        remedy = f"Choose another column as the label, or give one file for each class. {USE_FORMULAS}"
+        fitting = [
+            repr(name) for name, cells in zip(table.names, table.columns, strict=True) if _tells_rows_apart(cells)
+        ]
+        such_as = f" (such as {listed(fitting, 3)})" if fitting else ""
+        remedy = f"Choose another column as the label{such_as}, or give one file for each class. {USE_FORMULAS}"
         raise InputError(_measurements_in(table, last), table.name, remedy, field="label", column=last)
     if _holds_numbers(cells := table.columns[index]) and are_measurements(cells.known_numbers()):
         remedy = f"Choose another column as the label. {USE_FORMULAS}"
@@ -56,7 +63,7 @@ def _measurements_in(table: Table, index: int) -> str:
 
 def _find_label(table: Table, roles: Sequence[Role], chosen: dict[int, str]) -> tuple[int, str] | None:
     if table.declared_label is not None:
-        return table.declared_label, "set by the format"
+        return table.declared_label, _DECLARED
     free = [index for index, role in enumerate(roles) if index not in chosen and role.reason != "empty"]
     usable = [index for index in free if roles[index].use != Use.IGNORED]
     names, columns = table.names, table.columns
@@ -78,9 +85,39 @@ def _find_label(table: Table, roles: Sequence[Role], chosen: dict[int, str]) -> 
                 return index, "named like one"
     if last_fits:
         return last, "the last column"
-    if looks_like_label(columns[first]) and len(columns[first].distinct[0]) > 1:
+    if _stands_apart(table, roles, usable):
         return first, "the first column, as the last does not look like a label"
     return None
+
+
+def _stands_apart(table: Table, roles: Sequence[Role], usable: Sequence[int]) -> bool:
+    """Whether the first column looks like a label. Under names of their own, no others of its kind may."""
+    first, *others = usable
+    if not _tells_rows_apart(table.columns[first]):
+        return False
+    alike = (index for index in others if roles[index].use == roles[first].use)
+    return _are_nameless(table, others) or not any(_tells_rows_apart(table.columns[index]) for index in alike)
+
+
+def _are_nameless(table: Table, columns: Sequence[int]) -> bool:
+    """Names such as pixel1, pixel2 and pixel3 say no more than none."""
+    return not table.named or len({tuple(words_in(table.names[index])) for index in columns[-5:]}) == 1
+
+
+def _tells_rows_apart(cells: Cells) -> bool:
+    return looks_like_label(cells) and len(cells.distinct[0]) > 1
+
+
+def other_labels(table: Table, roles: Sequence[Role]) -> list[str]:
+    """Columns with a claim to be the label, where the one that was taken for it may not be."""
+    label = label_index(roles)
+    if label is None or roles[label].reason in (_CHOSEN, _DECLARED):
+        return []
+    usable = [index for index, role in enumerate(roles) if role.use != Use.IGNORED]
+    rivals = [index for index in usable if label_rank(table.names[index]) is not None]
+    if not table.named:
+        rivals += [usable[0], usable[-1]]
+    return [table.names[i] for i in dict.fromkeys(rivals) if i != label and _tells_rows_apart(table.columns[i])]
 
 
 def looks_like_label(cells: Cells) -> bool:
@@ -103,7 +140,7 @@ def _holds_numbers(cells: Cells) -> bool:
 def _is_one_of_many(table: Table, roles: Sequence[Role], usable: Sequence[int]) -> bool:
     """With no names to go by: the last column has the same values as those before it, and the first stands apart."""
     first, *middle, last = usable if len(usable) > 3 else (None, None)
-    if table.named or first is None or last is None or not looks_like_label(table.columns[first]):
+    if first is None or last is None or not _are_nameless(table, usable) or not looks_like_label(table.columns[first]):
         return False
     own, neighbours = _values(table.columns[last]), [_values(table.columns[index]) for index in middle[-4:] if index]
     if len(own) == 1:

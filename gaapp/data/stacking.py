@@ -13,8 +13,9 @@ from gaapp.data.kinds import natural_role
 from gaapp.data.limits import check_size
 from gaapp.data.naming import label_rank
 from gaapp.data.roles import find_roles, label_index
-from gaapp.data.table import CLASS_FILES, Progress, Table, Use, counted, unique_names, unwatched
+from gaapp.data.table import CLASS_FILES, Progress, Table, Use, unique_names, unwatched
 from gaapp.errors import InputError
+from gaapp.phrases import counted
 from gaapp.settings.reading import ReadSettings
 
 

@@ -13,6 +13,7 @@ from gaapp.data.cells import Cells
 from gaapp.data.dataset import column_name
 from gaapp.data.numerals import is_number, likeness, tidy
 from gaapp.errors import InputError
+from gaapp.phrases import counted, listed, shortened  # noqa: F401
 
 Progress = Callable[[float], object]  # is told the share that is done, and may raise to cancel
 
@@ -141,7 +142,7 @@ class Table:
         if name.removeprefix("-").isdecimal() and 0 < abs(number := int(name[:9])) <= len(self.names):
             return number - 1 if number > 0 else len(self.names) + number
         close = get_close_matches(name, self.names, n=1)
-        remedy = f"Did you mean {close[0]!r}?" if close else f"The columns are {listed(self.names)}"
+        remedy = f"Did you mean {close[0]!r}?" if close else f"Give a number from 1, or one of {listed(self.names)}"
         raise InputError(f"there is no column {name!r}", self.name, remedy, field=field)
 
     def check_numbers(self, column: int, remedy: str = "Correct the cell") -> None:
@@ -154,7 +155,7 @@ class Table:
                 cause += f" with the decimal mark {cells.decimal!r} and no unit"
             cause += f", nor {'is 1 more cell' if others == 1 else f'are {others:,} more cells'}" if others else ""
             raise InputError(cause, self.place(row), remedy, row=row, column=column)
-        if (infinite := np.isinf(cells.numbers)).any():
+        if not cells.all_finite and (infinite := np.isinf(cells.numbers)).any():
             row = int(infinite.argmax())
             remedy = "Give a finite number, or leave the cell empty"
             raise InputError(f"column {name!r} is infinite", self.place(row), remedy, row=row, column=column)
@@ -185,16 +186,3 @@ def unique_names(header: Iterable[str]) -> tuple[str, ...]:
             name = f"{first} ({copy})"
         names[name] = None
     return tuple(names)
-
-
-def listed(items: Sequence[object], most: int = 8) -> str:
-    shown = ", ".join(shortened(str(item)) for item in items[:most])
-    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
-
-
-def shortened(text: str, most: int = 40) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -13,4 +13,5 @@ class Purpose(IntEnum):
 
 
 def stream(seed: int, purpose: Purpose, index: int = 0) -> np.random.Generator:
-    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=(purpose, index))))
+    # What SeedSequence(seed, spawn_key=(purpose, index)) would put together, in half the time.
+    return np.random.Generator(np.random.SFC64(np.array([seed, 0, 0, 0, purpose, index], np.uint32)))

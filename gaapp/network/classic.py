@@ -137,13 +137,15 @@ class ClassicSearch:
         generation = before.generation + 1 if before else 1
         fittest = int(population.fitness.argmax())
         network = self._network(population.genes[fittest])
+        count = len(survivors)  # they stand first in the population
         outputs = self._tally(population.totals, _TRAINING).mean_outputs
-        mean_outputs = outputs[: len(survivors)].sum(axis=0) / len(survivors)
+        mean_outputs = outputs[:count].sum(axis=0) / count
 
         kept = before.kept if before else Kept(network, generation)
         validation, shown = self._tally(population.totals, _VALIDATION), fittest
-        if len(self.problem.validation) and (kept.score is not None or self.problem.tells_classes_apart(mean_outputs)):
-            scores = validation.score(self.settings.metric)[: len(survivors)]
+        validates = len(self.problem.validation) > 0
+        if validates and (kept.score is not None or self.problem.tells_classes_apart(mean_outputs)):
+            scores = validation.score(self.settings.metric)[:count]
             shown = int(scores.argmax())
             if kept.score is None or scores[shown] > kept.score:
                 kept = Kept.scored(self._network(population.genes[shown]), generation, validation[[shown]])
@@ -153,14 +155,14 @@ class ClassicSearch:
         return NetworkSnapshot(
             generation=generation,
             population=len(population),
-            mean_age=float(survivors.ages.sum()) / len(survivors),
-            mean_fitness=float(survivors.fitness.sum()) / len(survivors),
+            mean_age=sum(survivors.ages.tolist()) / count,
+            mean_fitness=float(survivors.fitness.sum()) / count,
             mean_outputs=mean_outputs,
             fittest=network,
             fittest_outputs=outputs[fittest].copy(),
             fittest_fitness=float(population.fitness[fittest]),
             fittest_age=int(population.ages[fittest]),
-            validation_accuracy=float(validation.accuracy[shown]) if len(self.problem.validation) else None,
+            validation_accuracy=float(validation.accuracy[shown]) if validates else None,
             kept=kept,
             birth=birth,
         )

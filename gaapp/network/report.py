@@ -1,5 +1,6 @@
 """How well one network does on the training, validation and test rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from gaapp.data.splits import Split, untested_classes
 from gaapp.network.metrics import Rates, overall
 from gaapp.network.model import Model
 from gaapp.network.snapshot import defined
+from gaapp.phrases import aligned, listed
 
 FIGURE_TITLES = {
     "accuracy": "Accuracy",
@@ -108,6 +110,8 @@ class Report:
             return Figures.of(scored, scored.sums(dataset.values, rows), dataset.codes[rows]) if len(rows) else None
 
         notes = _notes_on_split(dataset, split)
+        if unused := [f"{name!r} ({why})" for name, why in dataset.ignored.items()]:
+            notes.append(f"It does not use {listed(unused)}.")
         if len(split.validation) and validated is None:
             notes.append("This network may also have learned from the validation rows, so their figures flatter it.")
         elif len(split.validation) and validated is not model:
@@ -125,7 +129,7 @@ class Report:
         return {name: part and part.as_dict(self.classes) for name, part in parts.items()} | {"notes": list(self.notes)}
 
     def __repr__(self) -> str:
-        return "\n".join([*_aligned(figures_table(self.parts, self.classes)), *self.notes])
+        return "\n".join([*aligned(figures_table(self.parts, self.classes)), *self.notes])
 
 
 def figures_table(parts: dict[str, Figures], classes: tuple[Label, ...]) -> list[list[str]]:
@@ -157,19 +161,13 @@ def _notes_on_split(dataset: Dataset, split: Split) -> list[str]:
         notes.append("There are no test rows, so these figures may be better than what new rows will give.")
     lone = [name for name, size in dataset.class_sizes.items() if size == 1]
     if untested := untested_classes(dataset, split) if len(split.test) else lone:
-        notes.append(f"{_listed(untested)} cannot be tested, for want of rows to set aside.")
+        notes.append(f"{_the_classes(untested)} cannot be tested, for want of rows to set aside.")
     trained = np.bincount(dataset.codes[split.train], minlength=len(dataset.classes))
     if unlearned := [name for name, size in zip(dataset.classes, trained, strict=True) if not size]:
-        notes.append(f"{_listed(unlearned)} had no training rows.")
+        notes.append(f"{_the_classes(unlearned)} had no training rows.")
     return notes
 
 
-def _listed(classes: list[Label] | tuple[Label, ...]) -> str:
-    names = ", ".join(f"'{name}'" for name in classes[:_MOST_CLASSES_NAMED])
-    more = f" and {len(classes) - _MOST_CLASSES_NAMED} more" if len(classes) > _MOST_CLASSES_NAMED else ""
-    return f"The class {names}" if len(classes) == 1 else f"The classes {names}{more}"
-
-
-def _aligned(table: list[list[str]]) -> list[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
-    return ["  ".join([title.ljust(first), *map(str.rjust, cells, widths)]) for title, *cells in table]
+def _the_classes(classes: Sequence[Label]) -> str:
+    names = listed([f"'{name}'" for name in classes], _MOST_CLASSES_NAMED)
+    return f"The class {names}" if len(classes) == 1 else f"The classes {names}"

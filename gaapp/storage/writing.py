@@ -20,7 +20,8 @@ def check_free(path: str | Path, overwrite: bool) -> None:
     if not path.resolve().parent.is_dir():
         raise InputError("its folder does not exist", str(path), "Create the folder, or choose another place")
     if path.exists() and not overwrite:
-        raise InputError("this file exists already", str(path), "Choose another name, or ask to overwrite it")
+        remedy = "Choose another name, or ask to overwrite it"
+        raise InputError("this file exists already", str(path), remedy, field="overwrite")
 
 
 @contextmanager

@@ -198,3 +198,11 @@ def test_a_row_too_large_to_classify_is_named():
     network = gaapp.train_network(blobs()[0] * 1e-3, blobs()[1], generations=2)
     with pytest.raises(gaapp.InputError, match="row 2: its numbers are too large"):
         network.predict([[0, 0, 0, 0], [1e308, -1e308, 0, 0]])
+
+
+def test_a_file_trains_and_the_network_says_what_it_left_out(tmp_path):
+    (path := tmp_path / "rows.csv").write_text("id,kind,size\n1,a,1.5\n2,b,7.5\n3,a,2.5\n")
+    network = gaapp.train_network(path, "kind", generations=1)
+    assert network.columns == ("size",)
+    assert "It does not use 'id' (row number)." in network.notes
+    assert network.predict(7.5).tolist() == network.predict([[7.5]]).tolist()

@@ -74,3 +74,25 @@ def test_arrays_examples_and_small_files_need_no_pandas(write):
     code = "import sys, gaapp; gaapp.load_dataset(example='iris'); gaapp.load_dataset(sys.argv[1]); "
     code += "gaapp.data.arrays.as_dataset([[1], [2]], [0, 1]); sys.exit('pandas' in sys.modules)"
     subprocess.run([sys.executable, "-c", code, write("a,y\n1,p\n2,q\n")], check=True)
+
+
+def test_the_columns_of_a_numbered_frame_go_by_pandas_numbers():
+    frame = pd.DataFrame([[0, "a", 1.5], [1, "b", 2.5], [1, "a", 0.5]])
+    assert load_dataset(frame, label=1).classes == as_dataset(frame, 1).classes == ("a", "b")
+
+
+def test_durations_are_seconds():
+    assert as_dataset(pd.DataFrame({"wait": pd.to_timedelta([1, 3], "min")}), [0, 1]).values.tolist() == [[60], [180]]
+
+
+def test_records_and_iterators_are_rows():
+    for rows in (np.rec.fromrecords(X, names="a,b"), iter(X)):
+        assert as_dataset(rows, iter("pqp")).values.tolist() == X
+
+
+def test_whole_labels_with_a_gap_stay_whole():
+    assert list(map(repr, as_dataset(X, pd.Series([1, None, 2], dtype="Int64")).classes)) == ["1", "2"]
+
+
+def test_the_positive_class_may_be_spelt_as_another_kind_of_number():
+    assert as_dataset(X, [0.0, 1.0, 1.0]).with_positive("0").positive == 0

@@ -82,3 +82,12 @@ def test_what_does_not_fit_is_named(known, write, contents, message):
 def test_an_array_of_another_width_is_refused():
     with pytest.raises(InputError, match="3 columns, but the network takes 2"):
         match_rows(np.ones((4, 3)), Schema.of_numbers(2))
+
+
+@pytest.mark.parametrize(("contents", "rows"), [("red,big,2\n", 1), ("red,big,?\nblue,small,3\n", 2)])
+def test_a_first_row_of_mostly_words_is_kept(load, write, contents, rows):
+    known = load("colour,size,count,class\nred,big,1,a\nblue,small,2,b\n", "train.csv")
+    values = match_rows(write(contents), known.schema).values
+    assert (len(values), values[0, :2].tolist()) == (rows, [1, 0])
+    with pytest.raises(InputError, match="there are no rows"):
+        match_rows(write("colour,size,count\n"), known.schema)

@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+from gaapp.data import kinds
+from gaapp.data.limits import LIMITS
+
 ROWS = 60
 RNG = np.random.default_rng(0)
 SIZE = RNG.normal(5, 1, ROWS).round(2)
@@ -22,6 +25,11 @@ def table(columns, header=True):
         ({"kind": KIND, "size": SIZE, "count": COUNT}, "kind"),
         ({"id": range(ROWS), "kind": KIND, "size": SIZE}, "kind"),
         ({"x": SIZE, "y": np.arange(ROWS) % 3, "kind": KIND}, "kind"),
+        ({"is_fraud": KIND, "size": SIZE, "sex": SEX}, "is_fraud"),
+        ({"size": SIZE, "fruit_label": KIND, "sex": SEX}, "fruit_label"),
+        ({"ticket class": SEX, "size": SIZE, "kind": KIND}, "kind"),
+        ({"size": SIZE, "kind": KIND, "Comments": ["look again", *[""] * (ROWS - 1)]}, "kind"),
+        ({"digit": KIND} | {f"pixel{n}": COUNT * (n < 24) for n in range(25)}, "digit"),
         ({"species": KIND, "size": SIZE, "sex": SEX}, "species"),
         ({"size": SIZE, "kind": KIND, "date": [f"2024-02-{n % 9 + 10}" for n in range(ROWS)]}, "kind"),
     ],
@@ -105,3 +113,18 @@ def test_doubts_are_noted(load):
     notes = " ".join(load(table({"sex": ["F", *SEX[1:]], "code": [0] * 30 + [1] * 30, "class": KIND})).notes)
     assert "'F', 'f' are spelt differently" in notes
     assert "'code' says the same as the label" in notes
+
+
+def test_another_column_that_could_be_the_label_is_named(load, refusal):
+    columns = {"kind": KIND, "size": SIZE, "sex": SEX}
+    assert "If that is 'x1', set the label" in load(table(columns, header=False)).notes[0]
+    assert not load(table(columns, header=False), label=3).notes
+    assert "(such as 'sex', 'kind')" in refusal(table({"sex": SEX, "kind": KIND, "price": SIZE}))
+    assert "another label than 'state'" in refusal(table(columns | {"state": ["checked"] * ROWS}))
+
+
+def test_identifiers_in_a_long_table_are_judged_by_a_part(load, monkeypatch):
+    monkeypatch.setattr(kinds, "_SAMPLE", 25)
+    monkeypatch.setitem(LIMITS, "categories", 5)
+    dataset = load(table({"tag": [f"A{n}" for n in range(ROWS)], "town": ["u", "v"] * 29 + ["w"] * 2, "class": KIND}))
+    assert (dataset.ignored, dataset.columns[0].categories) == ({"tag": "identifier"}, ("u", "v", "w"))

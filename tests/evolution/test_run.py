@@ -1,9 +1,11 @@
 import itertools
 
+import numpy as np
 import pytest
 
 from gaapp.evolution.history import History
 from gaapp.evolution.run import Run, Stop
+from gaapp.evolution.streams import Purpose, stream
 from gaapp.settings.search import SearchSettings
 
 
@@ -84,3 +86,8 @@ def test_history_is_even_bounded_and_ends_with_the_latest(count):
     assert latest == count - 1
     assert earlier == list(range(0, count - 1, history.stride))
     assert min(count, 4) <= len(history.snapshots) <= 8
+
+
+def test_a_stream_is_numpy_s_child_of_the_seed():
+    child = np.random.SeedSequence(2**32 - 1, spawn_key=(1, 7))
+    assert stream(2**32 - 1, Purpose.SPLIT, 7).random() == np.random.Generator(np.random.SFC64(child)).random()

@@ -12,8 +12,9 @@ from gaapp.data.limits import check_limit, check_size
 from gaapp.data.numerals import to_text
 from gaapp.data.readers.decimals import find_decimal
 from gaapp.data.readers.layout import COMMENT_SIGNS, Layout, Record, find_end, find_layout
-from gaapp.data.table import Source, Table, counted, listed, shortened, unique_names
+from gaapp.data.table import Role, Source, Table, Use, unique_names
 from gaapp.errors import InputError
+from gaapp.phrases import counted, listed, shortened
 from gaapp.settings.reading import TableSettings
 
 _BATCH_CELLS = 200_000
@@ -39,19 +40,18 @@ class Assembly:
         self.width = self.layout.width
         self._skipped = [record for record in first[: self.layout.start] if record.line != self.layout.header_row]
         self._heading = next((record.cells for record in first if record.line == self.layout.header_row), None)
-        self._columns = [GrowingCells(max(len(first), expected_rows)) for _ in range(self.width)]
+        self._columns = [GrowingCells(room) for room in np.empty((self.width, max(len(first), expected_rows)))]
         self._lines: list[np.ndarray] = []
 
         rows = self._rows(first[self.layout.start :], last)
         self.decimal = settings.decimal or find_decimal(rows, self.width, source)
         columns = [Cells.of([row.cells[index] for row in rows], self.decimal) for index in range(self.width)]
         self.as_typed = [last or not rows or _spelling_matters(cells) for cells in columns]
-        self.began_with_gaps = False
-        for index, cells in enumerate(columns):
-            if not self.as_typed[index]:
-                columns[index] = cells.without_numerals()
-                self.began_with_gaps |= len(cells.known_numbers()) < len(cells)
-        self.add_columns(columns, _lines(rows))
+        kept = [
+            cells if typed else cells.without_numerals() for cells, typed in zip(columns, self.as_typed, strict=True)
+        ]
+        self.began_with_gaps = any(not cells.all_finite for cells in kept if cells.codes is None)
+        self.add_columns(kept, _lines(rows))
 
     def add_records(self, records: list[Record], last: bool) -> None:
         rows = self._rows(records, last)
@@ -66,13 +66,15 @@ class Assembly:
 
     def table(self) -> Table:
         if not any(map(len, self._lines)):
-            raise InputError("there is a header, but there are no rows", self.source.name, "Add rows under the header")
+            cause, remedy = "there is a header, but there are no rows", "Add rows, or set the header row to 0"
+            raise InputError(cause, self.source.name, remedy, field="header_row")
         header = self.layout.header or [""] * self.width
         columns = [column.cells(self.decimal).with_unit_read() for column in self._columns]
 
         # Under a header, a column with neither name nor cells is only a margin.
         kept = [i for i, cells in enumerate(columns) if not self.layout.header or header[i] or not _is_blank(cells)]
         names = unique_names(header[index] for index in kept)
+        aside = names[_own_columns(kept, columns) :]
         table = Table(names, tuple(columns[index] for index in kept), (), np.concatenate(self._lines))
         unnamed_first = self.layout.header and not header[kept[0]]
         return replace(
@@ -80,6 +82,7 @@ class Assembly:
             sources=(replace(self.source, decimal=self.decimal).noting(*self._notes(table)),),
             named=self.layout.header is not None,
             declared={names[0]: "index"} if unnamed_first else {},
+            settled=dict.fromkeys(aside, Role(Use.IGNORED, "beside the table")),
         )
 
     def _notes(self, table: Table) -> Iterator[str]:
@@ -148,6 +151,15 @@ def _spelling_matters(cells: Cells) -> bool:
     if len(cells.words) > 100 or np.any(cells.numbers[known] != np.trunc(cells.numbers[known])):
         return False
     return any(cells.text(row) != to_text(cells.numbers[row]) for row in np.flatnonzero(known)[:200].tolist())
+
+
+def _own_columns(kept: list[int], columns: list[Cells]) -> int:
+    """How many of the kept columns are the table's. Past a margin, mostly empty ones are a legend or notes."""
+    for count in range(2, len(kept)):
+        beyond = (columns[index] for index in kept[count:])
+        if kept[count] > kept[count - 1] + 1 and all(2 * cells.filled < len(cells) for cells in beyond):
+            return count
+    return len(kept)
 
 
 def _is_blank(cells: Cells) -> bool:

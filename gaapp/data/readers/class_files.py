@@ -15,8 +15,9 @@ from gaapp.data.dataset import column_name
 from gaapp.data.limits import check_size
 from gaapp.data.numerals import GAPS, is_number, plain_number
 from gaapp.data.readers.text import Text
-from gaapp.data.table import Role, Source, Table, Use, counted, shortened
+from gaapp.data.table import Role, Source, Table, Use
 from gaapp.errors import InputError
+from gaapp.phrases import counted, shortened
 
 _NAME_AND_CLASS = re.compile(r"(.+?)(?:\s+(\d{1,9}))?")
 
@@ -36,13 +37,9 @@ def is_named_rows(text: Text) -> bool:
     followed = [index for index in names if index + 1 < len(lines) and _is_numbers(lines[index + 1])]
     if not followed or names[0] != 0 or 2 * len(followed) <= len(names) - 1:
         return False
-    if len(followed) > 1:
-        return True
-    return (
-        names == [0]
-        and not re.search("[,;|]", lines[0][0])
-        and (len(lines[0]) == 2 or (len(lines) == 2 and len(lines[1]) > 1))
-    )
+    if re.search("[,;|]", lines[0][0]):  # the header of a table with few columns
+        return False
+    return len(followed) > 1 or (names == [0] and (len(lines[0]) == 2 or (len(lines) == 2 and len(lines[1]) > 1)))
 
 
 def read_named_rows(text: Text) -> Table:

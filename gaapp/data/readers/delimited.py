@@ -88,7 +88,10 @@ def _regular_columns(dialect: Dialect, assembly: Assembly, block: Block) -> list
 def _parsed(block: Block, dialect: Dialect, assembly: Assembly) -> "DataFrame | None":
     import pandas as pd
 
-    for with_gaps in (True,) if assembly.began_with_gaps else (False, True):  # looking for gaps takes a third longer
+    quote = dialect.quote.encode()
+    gaps = {index: _USUAL_GAPS for index, typed in enumerate(assembly.as_typed) if not typed}
+    # Skipping blanks and looking for gaps both slow pandas down, so they are asked for only where needed.
+    for with_gaps in (True,) if assembly.began_with_gaps else (False, True):
         with suppress(ValueError):
             return pd.read_csv(
                 BytesIO(block.utf8),
@@ -96,14 +99,12 @@ def _parsed(block: Block, dialect: Dialect, assembly: Assembly) -> "DataFrame | 
                 quotechar=dialect.quote,
                 decimal=assembly.decimal,
                 header=None,
-                skipinitialspace=True,
+                skipinitialspace=dialect.padded or (quote in block.utf8 and b" " + quote in block.utf8),
                 low_memory=False,
                 dtype={index: _TEXT if typed else _NUMBER for index, typed in enumerate(assembly.as_typed)},
                 na_filter=with_gaps,
                 keep_default_na=False,
-                na_values={
-                    index: _USUAL_GAPS for index, typed in enumerate(assembly.as_typed) if with_gaps and not typed
-                },
+                na_values=gaps if with_gaps else None,
             )
     return None
 
@@ -116,4 +117,4 @@ def _cells(column: "Series", decimal: str) -> Cells:
 
 
 def _gaps(cells: Cells) -> np.ndarray:
-    return np.isnan(cells.numbers) if cells.codes is None else cells.codes == cells.words.index("")
+    return np.isnan(cells.numbers) if cells.codes is None else cells.holding({""})

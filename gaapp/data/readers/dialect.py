@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gaapp.data.numerals import is_number, tidy
@@ -22,6 +22,7 @@ EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 class Dialect:
     separator: str  # a name, or the character itself
     quote: str = '"'
+    padded: bool = False  # whether blanks follow the separator
 
     @property
     def character(self) -> str | None:
@@ -72,9 +73,9 @@ def find_dialect(head: str, separator: str | None) -> Dialect:
     quote = "'" if single > max(double, head.count("\n") / 4) else '"'
     if not separator and (hint := EXCEL_HINT.match(head)):
         separator = {character: name for name, character in _CHARACTERS.items()}.get(hint[1], hint[1])
-    if separator:
-        return Dialect(separator, quote)
-    return max((Dialect(name, quote) for name in _CANDIDATES), key=lambda dialect: _merit(dialect, head))
+    candidates = [Dialect(name, quote) for name in ([separator] if separator else _CANDIDATES)]
+    dialect = max(candidates, key=lambda dialect: _merit(dialect, head))
+    return replace(dialect, padded=f"{dialect.character} " in head.partition("\n")[2])
 
 
 def _merit(dialect: Dialect, head: str) -> float:

@@ -1,20 +1,27 @@
 """Where a table starts and ends among titles, headers, units and footnotes."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 from statistics import median
 from typing import Any, NamedTuple
 
 from gaapp.data.cells import cell_text
 from gaapp.data.naming import is_label_name
-from gaapp.data.numerals import GAPS, is_number, is_word
-from gaapp.data.table import Source, counted
+from gaapp.data.numerals import GAPS, is_number, is_word, to_number
+from gaapp.data.table import Source
 from gaapp.errors import InputError
+from gaapp.phrases import counted
 
 _MOST_ABOVE = 100  # rows that may stand above the data
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|mittelwert)\W*", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum(me)?|gesamt(summe)?|count|mean|average|avg|mittelwert|median|m(in|ax)(imum)?|variance"
+    r"|sd|sem|std|st(d|andard)?\.? ?dev(iation)?)\W*",
+    re.IGNORECASE,
+)
 COMMENT_SIGNS = ("#", "%", "//", "```")
 
 
@@ -63,6 +70,9 @@ def find_layout(records: Sequence[Record], header_row: int | None, source: Sourc
         raise _broken_header(top[header], body.width, source)
     start = header + 1
     while start < min(header + 3, len(top) - 1) and body.is_units(top[start]):
+        below = top[start].texts
+        if any(text and not name for name, text in zip(names, below, strict=False)) and len(top[start].filled) > 1:
+            names = [text or name for name, text in zip_longest(names, below[: len(names)])]  # names under groups
         start += 1
     return Layout(len(names), names, top[header].line, start)
 
@@ -89,6 +99,7 @@ class _Body:
         self.width = max((index + 1 for row in rows for index, text in enumerate(row) if text), default=1)
         later = rows[len(rows) // 2 :][:40]
         self.filled = median(sum(map(bool, row)) for row in later)
+        self.ordered = _runs_one_way(_steps(rows[-1]))
         self.counts = [Counter(column) for column in zip(*rows, strict=True)][: self.width]
         columns = list(zip(*later, strict=True))[: self.width]
         self.numeric = [sum(map(is_number, column)) > sum(map(is_word, column)) for column in columns]
@@ -122,7 +133,16 @@ class _Body:
         if names is None or sum(map(bool, names)) < max(self.filled / 2, min(2, self.width - 1)):
             return False
         votes = self.votes(names)
-        return sum(votes) > 0 or self._counts_columns(names) or not (votes or any(self.numeric))
+        numbered = self._counts_columns(names) or self._is_scale(names)
+        return sum(votes) > 0 or numbered or not (votes or any(self.numeric))
+
+    def _is_scale(self, names: list[str]) -> bool:
+        """Years or wavelengths head columns too, in step and beside a name that is found nowhere below it."""
+        steps = _steps(names)
+        in_step = (len(steps) > 1 and len(set(steps)) == 1 and steps[0]) or (_runs_one_way(steps) and not self.ordered)
+        votes = self.votes([text if is_word(text) else "" for text in names])
+        known = any(counts[text] > 1 for text, counts in zip(names, self.counts, strict=False))
+        return bool(in_step and votes and not known)
 
     def _counts_columns(self, names: list[str]) -> bool:
         """pandas heads unnamed columns 0, 1, 2, …"""
@@ -137,8 +157,13 @@ class _Body:
         filled = record.filled
         if not filled or filled[0].startswith(COMMENT_SIGNS):
             return not record.fits(self.width) or sum(self.votes(record.texts)) >= 0
+        if 2 * len(record.cells) < self.width and self._has_new_word(filled):  # such as counts and names of classes
+            return True
         odd = not record.fits(self.width) or len(filled) <= min(2, self.filled / 2)
         return odd and is_word(filled[0]) and self.counts[0][filled[0]] <= 1
+
+    def _has_new_word(self, texts: Sequence[str]) -> bool:
+        return any(is_word(text) and not any(text in counts for counts in self.counts) for text in texts)
 
     def is_units(self, record: Record) -> bool:
         texts = record.texts
@@ -147,6 +172,16 @@ class _Body:
         if like_data or any(map(is_number, under_numbers)):
             return False
         return any(map(is_word, under_numbers)) or sum(self.votes(texts)) >= self.width
+
+
+def _steps(texts: Sequence[str]) -> list[float]:
+    """From each number in a row to the next."""
+    numbers = [to_number(text.replace(",", "."), ".") for text in texts]
+    return [round(after - before, 9) for before, after in pairwise(filter(math.isfinite, numbers))]
+
+
+def _runs_one_way(steps: Sequence[float]) -> bool:
+    return len(steps) >= 8 and (min(steps) > 0 or max(steps) < 0)
 
 
 def _find_header(top: Sequence[Record], body: _Body) -> int | None:
@@ -186,13 +221,15 @@ def _broken_header(record: Record, width: int, source: Source) -> InputError:
 
 def _is_footer(record: Record, above: Sequence[Record], width: int) -> bool:
     filled = record.filled
-    if not filled or not is_word(filled[0]):
+    words = list(filter(is_word, filled))
+    if not words:
         return False
-    column = record.texts.index(filled[0])
+    column = record.texts.index(words[0])
     if any(other.cells[column : column + 1] == record.cells[column : column + 1] for other in above):
         return False
-    if _TOTAL.fullmatch(filled[0]):
-        return not any(map(is_word, filled[1:]))
+    if _TOTAL.fullmatch(words[0]):
+        return len(words) == 1
     if record.fits(width):
-        return len(filled) == 1 and width > 1 and column == 0
-    return len(filled) == 1 or filled[0].endswith(":")
+        margin = min((other.texts.index(other.filled[0]) for other in above[:5] if other.filled), default=0)
+        return len(filled) == 1 and width > margin + 1 and column == margin
+    return words[0] == filled[0] and (len(filled) == 1 or filled[0].endswith(":"))

@@ -8,8 +8,9 @@ import numpy as np
 from gaapp.data.cells import Cells
 from gaapp.data.limits import check_size
 from gaapp.data.readers.text import Text
-from gaapp.data.table import Role, Source, Table, Use, shortened
+from gaapp.data.table import Role, Source, Table, Use
 from gaapp.errors import InputError
+from gaapp.phrases import shortened
 
 
 def is_libsvm(text: Text) -> bool:

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 from gaapp.data.limits import check_limit
 from gaapp.data.readers.assembly import assemble
 from gaapp.data.readers.layout import Record
-from gaapp.data.table import Progress, Source, Table, listed
+from gaapp.data.table import Progress, Source, Table
 from gaapp.errors import InputError
+from gaapp.phrases import listed
 from gaapp.settings.reading import TableSettings
 
 if TYPE_CHECKING:

@@ -206,6 +206,11 @@ class TestLargeFiles:
         assert_array_equal(dataset.labels, self.labels)
         assert slowly == [True], "only the last block needs the slow reader"
 
+    def test_take_a_late_blank_before_a_quote(self, load):
+        lines = self.lines()
+        lines[200] = '1,2, "02"'
+        assert load("\n".join(lines)).classes == ("01", "02")
+
     def test_take_gaps_empty_rows_and_late_accents(self, write):
         lines = self.lines()
         lines[150], lines[200], lines[300], lines[350] = "?,1.5,01", ",,", "1,2,", "1,2,né"
