@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaapp.formula.evaluation import answers
-from gaapp.formula.numbers import as_float, plain
+from gaapp.formula.numbers import as_float
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.printer import formula_text
+from gaapp.formula.probing import loose_variants, probes
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.trees import Formula, Number
 from gaapp.formula.verdicts import Verdict, formula_bits, verdict_of
@@ -17,7 +18,7 @@ from gaapp.formula.verdicts import Verdict, formula_bits, verdict_of
 MOST_RIVALS = 3
 
 # A formula that is longer than the answer by more is no serious rival.
-_EXTRA_BITS = {Verdict.MATCH: 8, Verdict.UNCONFIRMED: 16, Verdict.APPROXIMATE: 0}
+_EXTRA_BITS = {Verdict.MATCH: 8, Verdict.UNCONFIRMED: 16}
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,12 @@ class Rival:
 
 def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) -> tuple[Rival, ...]:
     """In the order of the candidates. Formulas that differ only in how they are written count as one."""
+    if best.hits < len(pairs):
+        return ()
     longest = formula_bits(best.formula) + _EXTRA_BITS[verdict_of(best, pairs)]
     fits = dict.fromkeys(each.formula for each in candidates if each.hits == len(pairs) and each != best)
-    serious = [formula for formula in fits if formula_bits(formula) <= longest]
-    if best.hits < len(pairs) or not serious:
+    serious = [formula for formula in (*fits, *loose_variants(best.formula, pairs)) if formula_bits(formula) <= longest]
+    if not serious:
         return ()
     inputs, precision = probes(pairs), _precision(pairs)
     known = [answers(best.formula, inputs, strict=False)]
@@ -51,20 +54,6 @@ def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) ->
             rivals.append(Rival(formula, tuple(inputs[at].tolist()), values[at], known[0][at]))
             known.append(values)
     return tuple(rivals[:MOST_RIVALS])
-
-
-def probes(pairs: Pairs, reach: int = 40) -> np.ndarray:
-    """Inputs that the user did not give, the handiest first."""
-    inputs = pairs.exact_inputs
-    low, high = inputs.min(axis=0).astype(object), inputs.max(axis=0).astype(object)
-    if pairs.whole_inputs is not None:
-        steps = np.arange(1, reach + 1, dtype=object)[:, None]
-        spread = np.random.default_rng(0).integers(0, 10, (reach, len(low))).astype(object)
-        new = np.vstack([low + steps, high + steps, high + spread, 2 * high + steps])
-    else:
-        shares = np.random.default_rng(0).uniform(0, np.geomspace(1, 10, reach)[:, None], (reach, len(low)))
-        new = np.vectorize(lambda value: plain(float(f"{value:.3g}")), [object])(low + (high - low) * shares)
-    return new[[not np.all(inputs == probe.astype(float), axis=1).any() for probe in new]]
 
 
 def _precision(pairs: Pairs) -> float:

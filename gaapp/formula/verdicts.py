@@ -11,6 +11,7 @@ from gaapp.formula import operators as op
 from gaapp.formula.evaluation import answers
 from gaapp.formula.judging import outcome
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.probing import loose_variants
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.trees import Formula, Node, Number
 
@@ -34,7 +35,8 @@ def verdict_of(candidate: Candidate, pairs: Pairs) -> Verdict:
     if candidate.hits < len(pairs):
         return Verdict.APPROXIMATE
     enough_pairs = len(pairs.distinct) - len(candidate.formula.starts) >= _FEWEST_PAIRS
-    return Verdict.MATCH if enough_pairs and spare_bits(candidate.formula, pairs) >= 0 else Verdict.UNCONFIRMED
+    is_short = enough_pairs and spare_bits(candidate.formula, pairs) >= 0
+    return Verdict.MATCH if is_short and not any(loose_variants(candidate.formula, pairs)) else Verdict.UNCONFIRMED
 
 
 def explanation(candidate: Candidate, pairs: Pairs) -> str:

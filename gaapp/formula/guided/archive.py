@@ -17,7 +17,7 @@ from gaapp.formula.judging import judged, outcome, scored
 from gaapp.formula.kernels import new_stack, score_real, score_whole
 from gaapp.formula.operators import CONSTANT, OPERATORS
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.rivals import probes
+from gaapp.formula.probing import probes
 from gaapp.formula.simplifier import simplified
 from gaapp.formula.snapshot import LEADERS, Candidate, best_of_each_size
 from gaapp.formula.trees import Formula

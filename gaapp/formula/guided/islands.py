@@ -93,7 +93,7 @@ def _select(order: np.ndarray, one: Arrays, other: Arrays, survivors: Arrays) ->
     seen, count = np.zeros(2 * len(order) + 1, np.int64), 0
     for index in order:
         source, tree = (one, index) if index < len(one[2]) else (other, index - len(one[2]))
-        key = 2 * int(min(source[3][tree], 1e12) * 1000) + 1
+        key = 2 * int(min(float(source[3][tree]), 1e12) * 1000) + 1
         slot = key % len(seen)
         while seen[slot] and seen[slot] != key:
             slot = (slot + 1) % len(seen)

@@ -3,11 +3,9 @@
 All of it follows from counts of steps, never from the clock.
 """
 
-import math
-
 import numpy as np
 
-from gaapp.formula.guided.bits import FEW_MISSES, misfit_bits
+from gaapp.formula.guided.bits import FEW_MISSES, misfit_bits, rounding_bits
 from gaapp.formula.guided.real import plan as real_plan
 from gaapp.formula.guided.stages import Stage
 from gaapp.formula.guided.state import Lane
@@ -16,7 +14,7 @@ from gaapp.formula.guided.whole.sample import TABLE_ROWS
 from gaapp.formula.judging import outcome
 from gaapp.formula.operators import Arithmetic
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.verdicts import Verdict, degree_of, formula_bits, spare_bits, verdict_of
+from gaapp.formula.verdicts import formula_bits, spare_bits
 
 WHOLE, REAL = Arithmetic.WHOLE, Arithmetic.REAL
 
@@ -26,8 +24,9 @@ _GENERATIONS_WORTH_A_STAGE = {WHOLE: 12, REAL: 4}
 _QUICK_STAGES = 5  # of whole arithmetic, before real arithmetic has its first turn
 _POLISHING_GENERATIONS = {WHOLE: 3, REAL: 1}
 _NEEDS_NO_POLISH = 30  # bits
+_BITS_PER_BIT = 1.6  # the archive counts about this many bits for each that a verdict counts
 _HEAD_START = 16  # bits, since rounding lets whole formulas follow noise
-_BEYOND_DOUBT = {_QUICK_STAGES: 56, 7: 24, 9: 8}  # after this many stages, a match with this many bits to spare
+_BEYOND_DOUBT = {7: 56, 9: 16}  # after this many stages, a match with this many bits to spare
 
 
 class Schedule:
@@ -38,17 +37,19 @@ class Schedule:
 
     def leading(self, lanes: tuple[Lane, ...]) -> Lane:
         """The lane with the answer. Short of an exact one, it is real unless a whole formula explains clearly more."""
-
-        def standing(lane: Lane) -> tuple[int, float]:
-            best = lane.archive[0].candidate
-            if self._is_exact(lane):
-                return 0, formula_bits(best.formula)
-            if lane.arithmetic is REAL:
-                return 2, 0
-            is_better = self._explains_most(lane) or lane.archive[0].bits < self._real_bits(lanes[-1]) - _HEAD_START
-            return 1 if is_better else 3, 0
-
-        return min(lanes, key=standing) if len(lanes) > 1 else lanes[0]
+        if len(lanes) == 1:
+            return lanes[0]
+        whole, real = lanes
+        best, rival = whole.archive[0], real.archive[0].candidate.formula
+        rival_bits = _BITS_PER_BIT * formula_bits(rival)
+        if self._is_exact(whole) and self._is_exact(real):
+            return min(lanes, key=lambda lane: formula_bits(lane.archive[0].candidate.formula))
+        if self._is_exact(real):  # a real formula can mimic a wrong pair or a remainder, but only at length
+            return whole if self._explains_most(whole) and best.bits <= rival_bits else real
+        if self._explains_most(whole):
+            return whole
+        rival_bits += misfit_bits(np.rint(outcome(rival, self._sample).difference))
+        return whole if best.bits < rival_bits - _HEAD_START else real
 
     def next_lane(self, lanes: tuple[Lane, ...]) -> int:
         if len(lanes) == 1:
@@ -56,11 +57,14 @@ class Schedule:
         if self._is_polishing(leader := self.leading(lanes)):
             return lanes.index(leader)
         whole, real = lanes
-        if whole.stages_run < _QUICK_STAGES or (self._is_exact(whole) and self._is_match(whole)):
+        if whole.stages_run < _QUICK_STAGES or (self._is_exact(whole) and self._is_short(whole)):
             return 0
         # Many pairs that no whole formula explains are most likely measurements.
         are_measured = len(self._pairs) > TABLE_ROWS and not self._explains_most(whole)
-        return int(_work(real) < 1 + _work(whole) * (2 if are_measured or self._is_exact(real) else 1 / 10))
+        return int(
+            _work(real)
+            < 1 + _work(whole) * (2 if are_measured or (self._is_exact(leader) and leader is real) else 1 / 10)
+        )
 
     def next_stage(self, lane: Lane) -> Stage | None:
         """None stands for a generation of evolution."""
@@ -82,7 +86,7 @@ class Schedule:
         best = lane.archive[0].candidate
         if formula_bits(best.formula) <= _NEEDS_NO_POLISH:
             return False
-        generations = _POLISHING_GENERATIONS[lane.arithmetic] * (1 if self._is_match(lane) else 20)
+        generations = _POLISHING_GENERATIONS[lane.arithmetic] * (1 if self._is_short(lane) else 20)
         return lane.bred_since_better < generations
 
     def _is_past_stages(self, lane: Lane) -> bool:
@@ -91,25 +95,20 @@ class Schedule:
             return False
         best = lane.archive[0]
         if lane.arithmetic is REAL:
-            is_short = formula_bits(best.candidate.formula) <= _NEEDS_NO_POLISH
-            return self._is_match(lane) or lane.stages_run >= (3 if is_short else real_plan.OPENING_TURNS)
+            is_tiny = formula_bits(best.candidate.formula) <= _NEEDS_NO_POLISH
+            return self._is_short(lane) or lane.stages_run >= (3 if is_tiny else real_plan.OPENING_TURNS)
         formula = best.candidate.formula
         spare = spare_bits(formula, self._sample)
         is_certain = any(lane.stages_run >= stages and spare >= bits for stages, bits in _BEYOND_DOUBT.items())
-        is_pattern = formula.order > 0 or degree_of(formula.tree) < math.inf
-        is_certain |= is_pattern and lane.stages_run > _QUICK_STAGES and spare >= 0
+        is_pattern = formula.order > 0 or not rounding_bits(formula, self._sample)
+        is_certain |= is_pattern and lane.stages_run >= _QUICK_STAGES and spare >= 0
         return is_certain or best.bits <= whole_plan.planned_at(lane.stages_run).pointless_below
 
     def _is_exact(self, lane: Lane) -> bool:
         return lane.archive[0].candidate.hits == len(self._pairs)
 
-    def _is_match(self, lane: Lane) -> bool:
-        return verdict_of(lane.archive[0].candidate, self._sample) is Verdict.MATCH
-
-    def _real_bits(self, lane: Lane) -> float:
-        """Those of a lane's best, counted as for a whole formula."""
-        formula = lane.archive[0].candidate.formula
-        return formula_bits(formula) + misfit_bits(np.rint(outcome(formula, self._sample).difference))
+    def _is_short(self, lane: Lane) -> bool:
+        return spare_bits(lane.archive[0].candidate.formula, self._sample) >= 0
 
     def _explains_most(self, lane: Lane) -> bool:
         best = lane.archive[0].candidate

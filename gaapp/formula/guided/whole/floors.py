@@ -72,7 +72,7 @@ def _roundings(basis: np.ndarray, middles: np.ndarray, spreads: np.ndarray) -> n
     count, size = len(middles), basis.shape[1]
     equations = np.concatenate([np.broadcast_to(basis, (count, *basis.shape)), middles[..., None]], axis=2)
     preference = np.broadcast_to(np.eye(size, size + 1) / _TYPICAL_COEFFICIENT, (count, size, size + 1))
-    triangle = np.linalg.qr(np.concatenate([equations / spreads[..., None], preference], axis=1), mode="r")
+    triangle: np.ndarray = np.linalg.qr(np.concatenate([equations / spreads[..., None], preference], axis=1), mode="r")  # type: ignore[assignment]
     multiples = np.zeros((count, 1, size))
     for column in range(size - 1, 0, -1):
         row = triangle[:, None, column]

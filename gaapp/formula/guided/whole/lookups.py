@@ -109,7 +109,7 @@ def nearest(lookup: Lookup) -> Found:
     for start, end in zip(table.starts, table.starts[1:], strict=False):
         if start < end and distances[entry := start + distances[start:end].argmin()] < record:
             record = distances[entry]
-            yield table.tree(entry)
+            yield table.tree(int(entry))
 
 
 def joins(lookup: Lookup) -> Found:
@@ -179,6 +179,14 @@ def products(lookup: Lookup) -> Found:
 
     for trees in lookup.context.map(search, range(min(len(peeled), 8 if len(lookup.table) <= MEDIUM else 32))):
         yield from trees
+
+
+def quotients_in_products(lookup: Lookup) -> Found:
+    """As `products`, for a rest that is a quotient or a remainder."""
+    peeled = [*_without_exponents(lookup), *_without_factors(lookup)]
+    for rest, _, restored in [each for each in peeled if len(each[1]) == len(lookup.target)][:3]:
+        inner = replace(lookup, target=rest)
+        yield from (restored(tree) for finder in (floors, joins) for tree in finder(inner) if tree)
 
 
 def floors(lookup: Lookup) -> Found:

@@ -53,6 +53,7 @@ PLAN = (
     _planned("Larger formulas", 48, *_on(LARGE, partial(lookups.beyond, levels=(1, 2, 3)))),
     _planned("Polynomials over small formulas", 48, *_on(LARGE, lookups.floors)),
     _planned("Quotients and remainders", 52, *_on(LARGE, lookups.joins)),
+    _planned("Quotients within products", 56, *_on(MEDIUM, lookups.quotients_in_products)),
     _planned("Sums of three", 60, *_on(MEDIUM, lookups.longer_sums)),
     _planned("The largest formulas", 60, *_on(LARGE, partial(lookups.beyond, levels=(4, 5, 6)))),
     _planned("Two operators inverted", 60, *_on(MEDIUM, lookups.nested_joins)),
