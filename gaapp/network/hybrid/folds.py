@@ -13,6 +13,8 @@ from gaapp.network.sizing import COMMITTEE
 FEWEST_OF_A_CLASS = 3  # a smaller class is never held out, or some member would know too little of it
 FEWEST_WITHOUT_VALIDATION = 100  # a handful of rows, such as a truth table, is meant to be learned whole
 
+EVENING = 0.7  # how far the classes are evened out in what is learned from: 0 not at all, 1 wholly
+
 _NO_FOLD = -1
 
 
@@ -26,7 +28,9 @@ class Folds:
         self.labels = np.concatenate([train.labels, validation.labels])
         folds, self.members = _assigned(problem, rng)
         learned = (np.flatnonzero(folds != member) for member in range(self.members))
-        self.decks = [Deck.of(rows, self.labels[rows], problem.class_weights) for rows in learned]
+        dealing_weights = np.maximum(np.bincount(self.labels, minlength=problem.class_count), 1) ** -EVENING
+        self.decks = [Deck.of(rows, self.labels[rows], dealing_weights) for rows in learned]
+        self.output_shifts = _output_shifts(problem, dealing_weights)
 
         self.holds_rows_out = bool((folds != _NO_FOLD).any())
         if not self.holds_rows_out:
@@ -61,6 +65,14 @@ def merged(shape: Shape, members: np.ndarray) -> Network:
             whole[top : top + neurons, 0] += part[:, 0]
             whole[top : top + neurons, left : left + senders] += part[:, 1:]
     return Network(wide, weights)
+
+
+def _output_shifts(problem: Problem, dealing_weights: np.ndarray) -> np.ndarray:
+    """Added to the last biases, they turn a network fitted to the dealt rows into one for the problem's weighting."""
+    log_odds = np.log(problem.class_weights / dealing_weights).astype(np.float32)
+    if problem.positive is None:
+        return log_odds - log_odds.mean()
+    return log_odds[[problem.positive]] - log_odds[1 - problem.positive]
 
 
 def _assigned(problem: Problem, rng: np.random.Generator) -> tuple[np.ndarray, int]:

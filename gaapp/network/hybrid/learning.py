@@ -12,7 +12,6 @@ from gaapp.network.hybrid.organisms import HybridPopulation
 
 GRADIENT_MEMORY = 0.8
 SQUARE_MEMORY = 0.99
-SMALLEST_GRADIENT = 1e-4
 SETTLED_MEMORY = 0.5
 
 _NUMBERS_AT_ONCE = 1 << 17
@@ -29,11 +28,14 @@ def taught(
     shape, start = population.shape, population.weights
     weights, average = start.copy(), np.zeros_like(start)
     numbers = folds.members * (shape.gene_count + batch * max(shape.layers))
+    shape.matrices(weights)[-1][..., 0] -= folds.output_shifts
     batches = np.stack([deck.deal(steps * batch, rng).reshape(steps, batch) for deck in folds.decks], axis=1)
     traits = population.traits.astype(np.float32)
     with np.errstate(all="ignore"):
         for group in slices(len(start), max(_NUMBERS_AT_ONCE // numbers, 1)):
             average[group] = _descend(shape, weights[group], traits[group], batches, folds, checkpoint)
+    for learned in (weights, average):
+        shape.matrices(learned)[-1][..., 0] += folds.output_shifts
     overflowed = ~np.isfinite(average).all(axis=-1)
     weights[overflowed] = average[overflowed] = start[overflowed]
     if population.settled is not start:  # founders have no past worth remembering
@@ -45,7 +47,7 @@ def _descend(
     shape: Shape, weights: np.ndarray, traits: np.ndarray, batches: np.ndarray, folds: Folds, checkpoint: Checkpoint
 ) -> np.ndarray:
     """Move `weights` in place, and return their mean on the way. `batches` is (steps, members, rows)."""
-    step_size, decay, doubt = traits.T[..., None, None]
+    step_size, decay, doubt, damping = traits.T[..., None, None]
     classes = folds.problem.class_count
     certain = folds.problem.class_targets.T
     targets = certain + doubt * (1 / classes - certain)  # for each organism and class
@@ -62,7 +64,7 @@ def _descend(
         squares *= SQUARE_MEMORY
         squares += gradient
         np.sqrt(squares, out=move)
-        move += SMALLEST_GRADIENT
+        move += damping
         np.divide(gradients, move, out=move)
         move *= step_size * (_terms(SQUARE_MEMORY, done) ** 0.5 / _terms(GRADIENT_MEMORY, done))
         weights *= shrinkage

@@ -10,17 +10,19 @@ from gaapp.network.real_genes import birth_of, crossed, neurons_to_cross, pairs,
 from gaapp.network.snapshot import Birth
 from gaapp.settings.network import NetworkSettings
 
-# Traits are the genes that say how an organism learns: its step size, weight decay and doubt of the labels.
-FIRST_TRAITS = np.array([0.02, 0.05, 0.02])
-LOWEST_TRAITS = np.array([1e-4, 1e-5, 1e-5])
-HIGHEST_TRAITS = np.array([0.2, 1.0, 0.2])
-TRAIT_SPREADS = np.array([0.4, 1.0, 1.2])  # of the logarithm of a mutation's factor
+# Traits are the genes that say how an organism learns: its step size, its weight decay, its doubt of the labels, and
+# the size of gradient below which its steps shrink.
+FIRST_TRAITS = np.array([0.015, 0.05, 0.02, 0.3])
+LOWEST_TRAITS = np.array([1e-3, 1e-5, 1e-5, 1e-4])
+HIGHEST_TRAITS = np.array([0.05, 1.0, 0.2, 1.0])
+TRAIT_SPREADS = np.array([0.4, 1.0, 1.2, 0.7])  # of the logarithm of a mutation's factor
 
 FIRST_OUTPUT_SCALE = 0.3
+ROWS_IN_BEND = 4  # a first bend lies at the mean of so many rows: near the middle, for a smooth start
 
-# Founders for a pattern that has proved intricate begin with sharp bends, and learn with a lighter hand.
+# Founders for a pattern that has proved intricate begin with sharp bends all over, and are held back less.
 INTRICATE_SHARPNESS = 4
-INTRICATE_TRAITS = np.array([0.01, 0.01, 0.01])
+INTRICATE_TRAITS = np.array([0.01, 0.01, 0.01, 0.01])
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,8 @@ def founded(
     for later in matrices[1:]:
         later[..., 0] = 0
     first *= INTRICATE_SHARPNESS if intricate else 1
-    _bend_at_rows(first, folds, rng)
+    _place_bends(first, 1 if intricate else ROWS_IN_BEND, folds, rng)
+    matrices[-1][..., 0] += folds.output_shifts
     weights = np.repeat(ancestor[None], size, axis=0)
     traits = np.tile(INTRICATE_TRAITS if intricate else FIRST_TRAITS, (size, 1))
     traits[1:] = _mutated_traits(traits[1:], rng)
@@ -96,15 +99,16 @@ def _renew_idlest_neurons(population: HybridPopulation, child: int, folds: Folds
     members = np.arange(folds.members)
     idlest = np.abs(shape.matrices(population.settled[child])[1][..., 1:]).sum(axis=1).argmin(axis=1)
     fresh = random_genes(Shape((shape.layers[0], 1)), folds.members, rng)
-    _bend_at_rows(fresh, folds, rng)
+    _place_bends(fresh, 1, folds, rng)
     for weights in (population.weights, population.settled):
         incoming, outgoing, *_ = shape.matrices(weights[child])
         incoming[members, idlest] = fresh
         outgoing[members, :, 1 + idlest] = 0
 
 
-def _bend_at_rows(neurons: np.ndarray, folds: Folds, rng: np.random.Generator) -> None:
-    """Set the biases of (..., 1 + inputs) so that each neuron bends at one of the training rows."""
-    rows = folds.decks[0].deal(neurons[..., 0].size, rng).reshape(neurons.shape[:-1])
+def _place_bends(neurons: np.ndarray, rows_each: int, folds: Folds, rng: np.random.Generator) -> None:
+    """Set the biases of (..., 1 + inputs) so that each neuron bends at the mean of some training rows."""
+    rows = folds.decks[0].deal(rows_each * neurons[..., 0].size, rng).reshape(rows_each, *neurons.shape[:-1])
     with np.errstate(all="ignore"):
-        neurons[..., 0] = np.nan_to_num(-(neurons[..., 1:] * folds.inputs[rows, 1:]).sum(axis=-1), posinf=0, neginf=0)
+        biases = -(neurons[..., 1:] * folds.inputs[rows, 1:].mean(axis=0)).sum(axis=-1)
+    neurons[..., 0] = np.where(np.isfinite(biases), biases, 0)
