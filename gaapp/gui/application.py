@@ -55,7 +55,9 @@ def launch(paths: list[str], example: str | None = None) -> int:
 
 def new_application() -> QApplication:
     sys.setswitchinterval(_SWITCH_SECONDS)
-    application = QApplication(["gaapp"], applicationName="gaapp", applicationVersion=__version__)
+    application = QApplication(["gaapp"])
+    application.setApplicationName("gaapp")
+    application.setApplicationVersion(__version__)
     application.setDesktopFileName("gaapp")
     application.setWindowIcon(QIcon(str(files("gaapp.assets") / "icon.svg")))
     theme.install(str(preferences().value("theme")))

@@ -33,7 +33,8 @@ gaapp is free software under the MIT licence. Its window is made with Qt for Pyt
 
 class Help(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="gaapp help")
+        super().__init__(parent)
+        self.setWindowTitle("gaapp help")
         assets = files("gaapp.assets")
         tours = [(assets / "window" / f"tour-{name}.md").read_text("utf-8") for name in ("network", "formula")]
         about = _ABOUT + "##" + (assets / "CREDITS.md").read_text("utf-8")
@@ -51,7 +52,8 @@ class Help(QDialog):
 
 
 def _page(topic: str, markdown: str) -> QTextBrowser:
-    page = QTextBrowser(accessibleName=topic, openExternalLinks=True)
+    page = QTextBrowser(openExternalLinks=True)
+    page.setAccessibleName(topic)
     page.document().setDocumentMargin(14)
     page.document().setIndentWidth(22)
     page.setMarkdown(markdown)

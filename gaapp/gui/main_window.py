@@ -38,7 +38,9 @@ _NAMES = tuple(FIRST_EXAMPLES)
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="gaapp[*]", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("gaapp[*]")
+        self.setAcceptDrops(True)
         self.tabs: dict[str, Tab] = {}
         self.status = StatusBar()
         self.message = Message(closable=True)
@@ -46,7 +48,9 @@ class MainWindow(QMainWindow):
         self.projects = Projects(self)
         self.menus = Menus(self)
         self._may_close = False
-        self._tab_bar = QTabBar(objectName="jobs", accessibleName="What to evolve", usesScrollButtons=False)
+        self._tab_bar = QTabBar(usesScrollButtons=False)
+        self._tab_bar.setObjectName("jobs")
+        self._tab_bar.setAccessibleName("What to evolve")
         for name in _NAMES:
             self._tab_bar.addTab(name.title())
         self._tab_bar.currentChanged.connect(self._tab_chosen)
@@ -136,7 +140,8 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self.close)  # saving first ends after the first attempt to close
 
     def _lay_out(self) -> None:
-        header = QFrame(objectName="bar")
+        header = QFrame()
+        header.setObjectName("bar")
         row = QHBoxLayout(header)
         row.setContentsMargins(GAP, 0, 0, 0)
         row.addWidget(self._tab_bar)

@@ -20,7 +20,7 @@ PACES = {
 _PLAY_SECONDS = 4.0
 _HALFWAY_GENERATION = 25
 _DRAWING_SHARE = 0.11
-_LONGEST_SKIP_SECONDS = 0.2
+_MOST_CREDIT = 0.02  # either way, so that neither a burst of frames nor a gap lasts long
 
 
 def automatic_time(generations: int, limit: int | None) -> float:
@@ -34,22 +34,6 @@ def automatic_time(generations: int, limit: int | None) -> float:
         return count / (count + _HALFWAY_GENERATION)
 
     return _PLAY_SECONDS * share(generations) / (share(limit) if limit else 1.0)
-
-
-class FrameBudget:
-    """Drawing takes the interpreter away from a run. So while nothing else holds the run back, frames are skipped."""
-
-    def __init__(self, gate: "Gate") -> None:
-        self._gate = gate
-        self._waits, self._clock, self._drawing = 0, -math.inf, 0.0
-
-    def allows_frame(self) -> bool:
-        clock, drawing = time.monotonic(), time.thread_time()
-        owed = min((drawing - self._drawing) / _DRAWING_SHARE, _LONGEST_SKIP_SECONDS)
-        if self._gate.waits == self._waits and clock - self._clock < owed:
-            return False
-        self._waits, self._clock, self._drawing = self._gate.waits, clock, drawing
-        return True
 
 
 class Gate:
@@ -108,3 +92,19 @@ class Gate:
             return self._last_turn + 1 / self._pace - time.monotonic()
         limit = self._passed + generations_left if generations_left else None
         return self._first_turn + automatic_time(self._passed, limit) - time.monotonic()
+
+
+class FrameBudget:
+    """Drawing takes the interpreter away from a run. So while nothing else holds the run back, frames are skipped."""
+
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+        self._waits, self._clock, self._drawing = 0, time.monotonic(), time.thread_time()
+        self._credit = 0.0  # seconds of drawing
+
+    def allows_frame(self) -> bool:
+        waits, clock, drawing = self._gate.waits, time.monotonic(), time.thread_time()
+        credit = self._credit + _DRAWING_SHARE * (clock - self._clock) - (drawing - self._drawing)
+        self._credit = max(-_MOST_CREDIT, min(credit, _MOST_CREDIT)) if waits == self._waits else 0.0
+        self._waits, self._clock, self._drawing = waits, clock, drawing
+        return self._credit >= 0

@@ -39,7 +39,9 @@ class RunControls(QWidget):
         pace_help = "Generations a second. Automatic plays a short run over a few seconds and does not slow a long one."
         describe(self.pace, "Pace", f"{pace_help} The pace never changes the result.")
 
-        self.history = QSlider(Qt.Orientation.Horizontal, maximum=0, minimumWidth=60)
+        self.history = QSlider(Qt.Orientation.Horizontal)
+        self.history.setMaximum(0)
+        self.history.setMinimumWidth(60)
         self.history.valueChanged.connect(self.browsed)
         describe(self.history, "History", "Drag to see an earlier generation. At the right end it follows the run.")
         self.shown = label(role="muted")

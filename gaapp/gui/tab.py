@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QVBoxLayout, QWidget
 
 from gaapp.errors import InputError
 from gaapp.evolution.run import Progress
@@ -17,7 +17,7 @@ from gaapp.gui.preferences import state_folder
 from gaapp.gui.run_controls import RunControls
 from gaapp.gui.runner import Build, Phase, Runner
 from gaapp.gui.threads import Task
-from gaapp.gui.widgets.layout import GAP, scrolling_column
+from gaapp.gui.widgets.layout import GAP, scrolling_column, split
 from gaapp.gui.widgets.message import Message, TaskBar
 from gaapp.gui.widgets.plot import Plot
 from gaapp.gui.widgets.settings_form import SettingsForm
@@ -145,9 +145,7 @@ class Tab(QWidget):
         for notice in (self.message, self._out_of_date_note, TaskBar(self.task)):
             column.addWidget(notice)
         column.addWidget(results, 1)
-        body = QSplitter(Qt.Orientation.Horizontal, handleWidth=GAP, childrenCollapsible=False, objectName="sidebar")
-        body.addWidget(scrolling_column(sidebar))
-        body.addWidget(right)
+        body = split("sidebar", Qt.Orientation.Horizontal, {scrolling_column(sidebar): 1, right: 3})
         body.setStretchFactor(1, 1)
         body.setSizes([SIDEBAR_WIDTH, 1280 - SIDEBAR_WIDTH - 3 * GAP])
         layout = QVBoxLayout(self)
@@ -235,8 +233,9 @@ class Tab(QWidget):
 
     def finish_typing(self) -> None:
         """Take in a cell that is still being typed."""
+        focus = QApplication.focusWidget()
         for grid in self.findChildren(QAbstractItemView):
-            if grid.isAncestorOf(QApplication.focusWidget()):
+            if focus and grid.isAncestorOf(focus):
                 grid.setFocus()
 
     @property

@@ -92,6 +92,7 @@ class User:
 
     def drop(self, widget, *paths):
         """On the window that holds `widget`, over its middle, so that Qt chooses who gets it."""
+        QApplication.processEvents()  # so that all is laid out
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         point = QPointF(widget.mapTo(widget.window(), widget.rect().center()))

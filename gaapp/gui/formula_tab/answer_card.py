@@ -21,7 +21,6 @@ from gaapp.gui.widgets.basics import Paragraph, button, describe, label
 from gaapp.gui.widgets.layout import Card
 from gaapp.gui.widgets.message import Message, sentence
 
-_WAITING = "Press Start, and the best formula so far appears here."
 _WITHDRAWN = "The pairs have changed, so the verdict is withdrawn. Press Start to search again."
 
 
@@ -54,9 +53,9 @@ class AnswerCard(Card):
         self._asking = Task(self)
         self._asking.failed.connect(self._show_refusal)
         self._lay_out()
-        self.show_answer(None)
 
     def show_answer(self, answer: Answer | None, caption: str = "", withdrawn: bool = False) -> None:
+        """With no answer, the caption stands in its place."""
         before, found = self.found, answer.found if answer else None
         self.found = found
         self.caption.setText(f"{caption}  ·  {found.arithmetic} arithmetic  ·  size {found.size}" if found else "")
@@ -66,7 +65,7 @@ class AnswerCard(Card):
             row.show_rival(rivals[place] if place < len(rivals) else None)
         self.copy_as.setEnabled(found is not None)
         if found is None or before is None or found.formula != before.formula:
-            self.typeset.show_formula(answer.svg if answer else "", found.text if found else _WAITING)
+            self.typeset.show_formula(answer.svg if answer else "", found.text if found else caption)
             self.tree.show_formula(found.formula if found else None)
             self.input.setPlaceholderText(", ".join(found.names) if found else "")
             self._ask()

@@ -65,7 +65,9 @@ class CandidateTable(QTableView):
     chosen = Signal(object)  # a Candidate, by the user
 
     def __init__(self, name: str, when_empty: str) -> None:
-        super().__init__(accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
         self.setProperty("role", "list")
         self._when_empty = when_empty
         self._model = _Model(self)

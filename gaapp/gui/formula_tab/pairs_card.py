@@ -11,6 +11,7 @@ from gaapp.formula.numbers import number_text
 from gaapp.formula.trees import Number
 from gaapp.gui.formula_tab.pairs_model import PairsModel
 from gaapp.gui.formula_tab.sheet import Sheet
+from gaapp.gui.formula_tab.table_source import TableSource
 from gaapp.gui.widgets.basics import Choice, button, describe, label
 from gaapp.gui.widgets.grid import Grid
 from gaapp.gui.widgets.layout import Card
@@ -27,7 +28,8 @@ class PairsGrid(Grid):
         self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().sectionDoubleClicked.connect(self.rename)
-        self.name_editor = QLineEdit(self, accessibleName="Name of the column", alignment=Qt.AlignmentFlag.AlignRight)
+        self.name_editor = QLineEdit(self, alignment=Qt.AlignmentFlag.AlignRight)
+        self.name_editor.setAccessibleName("Name of the column")
         self.name_editor.hide()
         self.name_editor.editingFinished.connect(self._renamed)
         self._renaming: int | None = None
@@ -91,6 +93,7 @@ class PairsCard(Card):
         self.header.addWidget(self.add_input)
         self.header.addWidget(self.clear)
         self.problem = Message()
+        self.source = TableSource()
         self._hint = label(_HINT, "muted", wrap=True)
 
         self.output = Choice()
@@ -105,7 +108,7 @@ class PairsCard(Card):
         title.setFixedWidth(LABEL_WIDTH)
 
         self.body.addWidget(self.grid, 1)
-        for widget in (self._output_row, self._hint, self.problem):
+        for widget in (self._output_row, self._hint, self.problem, self.source):
             self.body.addWidget(widget)
         self.model.refused.connect(self.problem.show_problem)
         self.model.edited.connect(self._follow_sheet)
@@ -147,5 +150,6 @@ class PairsCard(Card):
 
     def _clear(self) -> None:
         self.grid.setFocus()
+        self.source.set_path(None)
         self.model.edit(Sheet)
         self.grid.go_to(0, 0)

@@ -110,6 +110,7 @@ class ErrorPlot(_Plot):
         self.exact = self.dots("no error", "success", size=9)
         self.shown = self.mark()
         self.pairs: Pairs | None = None  # that the errors are measured on
+        self.clear()
 
     def clear(self) -> None:
         self.shown.hide()
@@ -121,7 +122,7 @@ class ErrorPlot(_Plot):
         errors = np.array([snapshot.best_error for snapshot in snapshots], float)
         smallest = errors[(errors > 0) & np.isfinite(errors)].min(initial=np.inf)
         power = math.floor(math.log10(max(smallest, 1e-290))) - 1 if smallest < np.inf else 0
-        self.item.getAxis("left").zero_at = power if (errors == 0).any() else None
+        self.item.getAxis("left").zero_at = power if (errors == 0).any() or not len(errors) else None
         for series in (self.best, self.latest, self.exact):
             series.floor = 10.0**power
         self.best.set(generations, errors)

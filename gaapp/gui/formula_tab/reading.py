@@ -13,6 +13,10 @@ from gaapp.formula.typed import Grid, read_grid
 from gaapp.gui.formula_tab.sheet import Sheet
 
 
+class NoPairs(InputError):
+    """The grid is empty."""
+
+
 def read_sheet(sheet: Sheet, repeats: bool) -> Grid:
     try:
         quickly = _read_as_floats(sheet, repeats) if len(sheet) > MOST_ROWS_AS_TYPED else None
@@ -25,7 +29,7 @@ def sound_pairs(reading: Grid) -> Pairs:
     if reading.faults:
         raise reading.faults[0]
     if reading.pairs is None:
-        raise InputError("there are no pairs yet", remedy="Type a few inputs and their outputs", row=0, column=0)
+        raise NoPairs("there are no pairs yet", remedy="Type a few inputs and their outputs")
     return reading.pairs
 
 

@@ -13,6 +13,8 @@ from gaapp.gui.threads import Task
 from gaapp.gui.widgets.layout import Card, Views, split
 
 _LIVE_MILLISECONDS = 150  # judging and typesetting more often would slow a run
+_WAITING = "Press Start, and the best formula so far appears here."
+_PREPARING = "Preparing the search. The first one on a computer has to be compiled, which takes a while."
 
 
 class Results(QWidget):
@@ -27,6 +29,7 @@ class Results(QWidget):
         self._rest = QTimer(self, singleShot=True, interval=_LIVE_MILLISECONDS)
         self._rest.timeout.connect(self._judge)
         runner.phase_changed.connect(self._judge)
+        runner.phase_changed.connect(self._show_card)
 
         self.answer = AnswerCard()
         self.leaders = CandidateTable("Leading candidates", "The leading formulas of each generation appear here.")
@@ -106,8 +109,10 @@ class Results(QWidget):
         self.answer.show_answer(answer, self._caption(), withdrawn)
 
     def _caption(self) -> str:
+        if self._state.answer is None:
+            return _PREPARING if self._runner.phase is Phase.PREPARING else "" if self._snapshot else _WAITING
         if self._snapshot is None:
-            return "as it was saved" if self._state.answer and self._state.answer.pairs is None else "your guess"
+            return "as it was saved" if self._state.answer.pairs is None else "your guess"
         if self._state.candidate_in(self._snapshot) != self._snapshot.best:
             return "the candidate that you chose"
         return "the best found" if self._is_latest else f"the best of generation {self._snapshot.generation:,}"

@@ -16,6 +16,7 @@ from gaapp.formula.numbers import number_text
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.tables import cell_texts, chosen_columns
 from gaapp.formula.typed import pasted_cells
+from gaapp.settings.reading import TableSettings
 
 _BETWEEN_CELLS = re.compile(r"[\t,;:=>→]|\d +[-−\d]")
 
@@ -123,11 +124,11 @@ def sheet_of_pairs(pairs: Pairs) -> Sheet:
     return Sheet((*pairs.names, pairs.output_name), tuple(tuple(map(number_text, each.tolist())) for each in columns))
 
 
-def sheet_of_file(path: Path, progress: Progress) -> tuple[Sheet, str]:
+def sheet_of_file(path: Path, settings: TableSettings, progress: Progress) -> tuple[Sheet, str]:
     """With words on how it was read. Faulty cells stay, to be marked. A lone column is a sequence."""
     from gaapp.data.files import read_table
 
-    table = read_table(path, progress=progress)
+    table = read_table(path, settings, progress)
     inputs, output, notes = chosen_columns(table)
     columns = [tuple(cell_texts(table.columns[column])) for column in (*inputs, output)]
     names = [table.names[column] for column in (*inputs, output)]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from typing import Any
 
 from gaapp.api.formula import FormulaRun, FoundFormula, judge_guess
 from gaapp.formula.numbers import as_float
@@ -70,7 +71,7 @@ class Misses:
     def __init__(self, rows: list[int], missed: tuple[int, ...]) -> None:
         self._rows, self._missed = rows, missed
 
-    def __contains__(self, row: int) -> bool:
+    def __contains__(self, row: Any) -> bool:
         pair = bisect_left(self._rows, row)
         place = bisect_left(self._missed, pair)
         return self._rows[pair : pair + 1] == [row] and self._missed[place : place + 1] == (pair,)
@@ -78,8 +79,8 @@ class Misses:
 
 def answer_for(candidate: Candidate, snapshot: FormulaSnapshot, run: FormulaRun) -> Answer:
     found = FoundFormula.of(candidate.formula, run.pairs, run.settings, snapshot.leaders + snapshot.by_size)
-    formulas = dict.fromkeys(each.formula for each in (candidate, *found.rivals, *snapshot.leaders))
-    drawn = list(formulas)[: 1 + RUNNERS_UP if len(run.pairs.names) == 1 else 1]
+    others = [rival.formula for rival in found.rivals] + [leader.formula for leader in snapshot.leaders]
+    drawn = list(dict.fromkeys([candidate.formula, *others]))[: 1 + RUNNERS_UP if len(run.pairs.names) == 1 else 1]
     beyond = [as_float(rival.inputs[0]) for rival in found.rivals]
     return Answer(found, typeset(found.latex), run.pairs, tuple(curve_of(each, run.pairs, beyond) for each in drawn))
 

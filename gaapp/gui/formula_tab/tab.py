@@ -1,5 +1,6 @@
 """The Formula tab: it connects the pairs and the settings to a run, and the run to its results."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -12,7 +13,7 @@ from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.formula.typed import Grid
 from gaapp.gui.formula_tab.exports import formula_exports, history_export
 from gaapp.gui.formula_tab.pairs_card import PairsCard
-from gaapp.gui.formula_tab.reading import read_sheet, sound_pairs
+from gaapp.gui.formula_tab.reading import NoPairs, read_sheet, sound_pairs
 from gaapp.gui.formula_tab.results import Results
 from gaapp.gui.formula_tab.search_card import SearchCard
 from gaapp.gui.formula_tab.sheet import Sheet, example_sheet, sheet_of_file, sheet_of_pairs
@@ -41,6 +42,7 @@ class FormulaTab(Tab):
         self.setFocusProxy(self.pairs.grid)
 
         self.pairs.model.edited.connect(self._sheet_edited)
+        self.pairs.source.changed.connect(self._read_file)
         self.form.changed.connect(self._settings_edited)
         self.search.guess_scored.connect(self._show_guess)
         self.results.answer_changed.connect(self._mark_cells)
@@ -80,11 +82,14 @@ class FormulaTab(Tab):
         return f"{latest.stage}  ·  {tried}" if self.runner.active else tried
 
     def show_problem(self, error: InputError) -> None:
-        """A fault of the grid is on show already, so go to its cell."""
-        reading = self.state.reading
-        if reading and reading.pairs is None and (error in reading.faults or not len(self.state.sheet)):
-            self.pairs.show_faults([error, *reading.faults])
+        """Lead to the cell at fault, or to the setting that would let a file be read."""
+        faults = self.state.reading.faults if self.state.reading else []
+        if error in faults or isinstance(error, NoPairs):
+            self.pairs.show_faults([error, *faults])
             self.pairs.grid.go_to(error.row or 0, error.column or 0)
+        elif error.field in self.pairs.source.form.fields:
+            self.pairs.source.fold.toggle.setChecked(True)
+            self.message.show_problem(error)
         else:
             super().show_problem(error)
 
@@ -96,6 +101,7 @@ class FormulaTab(Tab):
 
     def open_example(self, name: str) -> None:
         self.state.example = name
+        self.pairs.source.set_path(None)
         self._replace(example_sheet(name), FormulaSettings.of(**FORMULA_EXAMPLES[name].settings))
 
     def open_files(self, paths: list[Path]) -> None:
@@ -105,7 +111,8 @@ class FormulaTab(Tab):
         elif path.suffix.lower() == ".json":
             self.task.start(lambda _: _saved_answer(path), self._show_saved, f"Opening {path.name}…")
         else:
-            self.task.start(lambda report: sheet_of_file(path, report), self._show_table, f"Reading {path.name}…")
+            self.pairs.source.set_path(path)
+            self._read_file(FormulaSettings.of())
 
     def exports(self) -> list[Export]:
         found = self.state.answer.found if self.state.answer else None
@@ -129,14 +136,22 @@ class FormulaTab(Tab):
         else:
             sheet = sheet_of_pairs(part.run.pairs) if part.run else Sheet()
         self.state.example = None
+        self.pairs.source.set_path(None)
         self._replace(sheet, part.settings)
         if part.run:
             self.reopen(part.run.reopened)
 
-    def _show_table(self, table: tuple[Sheet, str]) -> None:
-        sheet, how_it_was_read = table
-        self._replace(sheet, FormulaSettings.of())
-        self.message.show_note(how_it_was_read)
+    def _read_file(self, settings: FormulaSettings | None = None) -> None:
+        def show(table: tuple[Sheet, str]) -> None:
+            sheet, how_it_was_read = table
+            self._replace(sheet, settings or self.form.settings)
+            self.message.show_note(how_it_was_read)
+
+        source = self.pairs.source
+        if source.path and not source.form.problems:
+            self.task.start(
+                partial(sheet_of_file, source.path, source.form.settings), show, f"Reading {source.path.name}…"
+            )
 
     def _show_saved(self, answer: Answer) -> None:
         self.clear_run()
@@ -176,13 +191,14 @@ class FormulaTab(Tab):
         self.edited()
 
     def _read_sheet(self) -> None:
-        sheet, self._repeats = self.state.sheet, self.form.settings.repeats
+        sheet = self.state.sheet
+        repeats = self._repeats = self.form.settings.repeats
         self._reading.cancel()
         if len(sheet) * sheet.width <= _MOST_CELLS_READ_AT_ONCE:
-            self._show_reading(read_sheet(sheet, self._repeats))
+            self._show_reading(read_sheet(sheet, repeats))
         else:
             self._show_reading(None)
-            self._reading.start(lambda _, repeats=self._repeats: read_sheet(sheet, repeats), self._show_reading)
+            self._reading.start(lambda _: read_sheet(sheet, repeats), self._show_reading)
 
     def _show_reading(self, reading: Grid | None) -> None:
         self.state.reading = reading

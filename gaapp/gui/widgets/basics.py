@@ -24,7 +24,8 @@ class Paragraph(QLabel):
     """Wrapped plain text that insists on the height of its lines, which a splitter would not ask about."""
 
     def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True, minimumWidth=40)
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setMinimumWidth(40)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -177,7 +177,9 @@ class GridModel(QAbstractTableModel):
 
 class Grid(QTableView):
     def __init__(self, model: GridModel, name: str) -> None:
-        super().__init__(accessibleName=name, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
         self.cells = model
         self.setModel(model)
         self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.AnyKeyPressed)
@@ -208,9 +210,10 @@ class Grid(QTableView):
 
     def blocks(self) -> list[tuple[range, range]]:
         """The rows and columns of each selected block."""
+        selection = self.selectionModel().selection()
         return [
             (range(block.top(), block.bottom() + 1), range(block.left(), block.right() + 1))
-            for block in self.selectionModel().selection()
+            for block in map(selection.at, range(selection.count()))
         ]
 
     def go_to(self, row: int, column: int) -> None:

@@ -16,7 +16,9 @@ class Card(QFrame):
     """A titled panel. Add to `body`, or to the right end of `header`."""
 
     def __init__(self, title: str = "", *contents: QWidget) -> None:
-        super().__init__(objectName="card", accessibleName=title)
+        super().__init__()
+        self.setObjectName("card")
+        self.setAccessibleName(title)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(*((12, 9, 12, 10) if title else (5, 4, 5, 4)))
         self.body.setSpacing(6)
@@ -62,7 +64,8 @@ class Fold(QWidget):
 
 def scrolling_column(widgets: Sequence[QWidget]) -> QScrollArea:
     """Spare height goes to the widgets that can use it, or else below the last."""
-    inside = QWidget(objectName="scrolled")
+    inside = QWidget()
+    inside.setObjectName("scrolled")
     column = QVBoxLayout(inside)
     column.setContentsMargins(0, 0, 0, 0)
     column.setSpacing(GAP)
@@ -70,7 +73,8 @@ def scrolling_column(widgets: Sequence[QWidget]) -> QScrollArea:
         column.addWidget(widget, widget.sizePolicy().verticalStretch())
     if not any(widget.sizePolicy().verticalStretch() for widget in widgets):
         column.addStretch()
-    area = QScrollArea(widgetResizable=True, minimumWidth=260)
+    area = QScrollArea(widgetResizable=True)
+    area.setMinimumWidth(260)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(inside)
     return area
@@ -78,7 +82,8 @@ def scrolling_column(widgets: Sequence[QWidget]) -> QScrollArea:
 
 def split(name: str, orientation: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
     """Widgets with a handle between them. The window remembers its position under `name`."""
-    splitter = QSplitter(orientation, handleWidth=GAP, childrenCollapsible=False, objectName=name)
+    splitter = QSplitter(orientation, handleWidth=GAP, childrenCollapsible=False)
+    splitter.setObjectName(name)
     for widget in shares:
         splitter.addWidget(widget)
     splitter.setSizes([1000 * share for share in shares.values()])

@@ -18,7 +18,8 @@ _COLOURS = {"note": "accent", "success": "success", "warning": "warning", "probl
 
 class Message(QFrame):
     def __init__(self, closable: bool = False) -> None:
-        super().__init__(objectName="message")
+        super().__init__()
+        self.setObjectName("message")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.kind = "note"
         self._sign = QLabel()
@@ -84,10 +85,12 @@ class TaskBar(QFrame):
     """A task's text, its progress and Cancel."""
 
     def __init__(self, task: Task) -> None:
-        super().__init__(objectName="message")
+        super().__init__()
+        self.setObjectName("message")
         self._task = task
         self._words = label(wrap=True)
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
         self.cancel = button("Cancel", task.cancel)
         row = QHBoxLayout(self)
         row.setContentsMargins(9, 4, 5, 4)

@@ -150,7 +150,7 @@ class Plot(pg.GraphicsView):
         """The values at a point of the view: of a dot that is close, or else of each line."""
         across, up = self.view.viewPixelSize()
         shown = [series for series in self.series if series.key.name and len(series.x) and series.item.isVisible()]
-        lines = []
+        lines: list[str] = []
         with np.errstate(all="ignore"):
             for series in sorted(shown, key=lambda series: not series.key.dots):
                 distances = (series.x - point.x()) / across

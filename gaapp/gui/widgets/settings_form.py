@@ -103,7 +103,7 @@ class SettingsForm(QObject):
         holder = self.fields[name].parentWidget()
         while holder and not isinstance(holder, QScrollArea):
             holder = holder.parentWidget()
-        if holder:
+        if isinstance(holder, QScrollArea):
             holder.ensureWidgetVisible(self.fields[name], 0, 80)
         return True
 

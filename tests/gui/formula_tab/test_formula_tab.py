@@ -180,6 +180,18 @@ def test_a_dropped_table_lets_the_output_be_chosen_and_a_bad_file_loses_nothing(
     assert tab.results.answer.verdict.text.startswith("Match.")
 
 
+def test_a_file_that_can_be_read_in_two_ways_is_settled_beside_the_grid(tab, user, tmp_path):
+    (tmp_path / "either.tsv").write_text("x\ty\n1\t1,234\n2\t2,468\n")
+    user.drop(tab, tmp_path / "either.tsv")
+    user.wait_for(tab)
+    form = tab.pairs.source.form
+    assert "1,234 is ambiguous" in tab.message.text
+    assert form.fields["decimal"].isVisible()
+    form.fields["decimal"].setCurrentText(",")
+    user.wait_for(tab)
+    assert tab.state.sheet.rows() == [("1", "1.234"), ("2", "2.468")]
+
+
 def test_exports_and_copies_give_the_formula_on_show(window, tab, user, tmp_path):
     assert not user.menu(window, "Export", "Formula as Python").isEnabled()
     user.paste("1=3 2=5 3=7 10=21")

@@ -3,6 +3,7 @@ import pytest
 from gaapp.gui.formula_tab.reading import read_sheet
 from gaapp.gui.formula_tab.sheet import Sheet, sheet_of_file
 from gaapp.gui.formula_tab.state import Misses
+from gaapp.settings.reading import TableSettings
 
 FILLED = Sheet.of_rows(("x", "y"), [("1", "3"), ("2", "5"), ("3", "7")])
 TWO_PAIRS = [("4", "9"), ("-5", "11")]
@@ -42,7 +43,7 @@ def test_the_sheet_ends_at_its_last_filled_row():
 def test_a_table_loses_its_text_columns_aloud_and_keeps_its_faulty_cells(tmp_path):
     path = tmp_path / "planets.csv"
     path.write_text("planet,target,distance\nEarth,1.00,1\nMars,1.88,oops\nJupiter,11.9,5.2\nSaturn,29.5,9.5\n")
-    sheet, words = sheet_of_file(path, lambda share: None)
+    sheet, words = sheet_of_file(path, TableSettings.of(), lambda share: None)
     assert sheet.names == ("distance", "target")
     assert sheet.rows()[:2] == [("1", "1.00"), ("oops", "1.88")]
     assert "'planet'" in words
