@@ -22,9 +22,11 @@ WHOLE, REAL = Arithmetic.WHOLE, Arithmetic.REAL
 _PACE = {WHOLE: {0: 0, 7: 4, len(whole_plan.PLAN): 24}, REAL: {0: 0, real_plan.OPENING_TURNS: 6}}
 _GENERATIONS_WORTH_A_STAGE = {WHOLE: 12, REAL: 4}
 _QUICK_STAGES = 5  # of whole arithmetic, before real arithmetic has its first turn
+_QUICK_REAL_STAGES = 3
+_SLIP_PATIENCE = 30  # generations
+_HARD_PATIENCE = 200
 _POLISHING_GENERATIONS = {WHOLE: 3, REAL: 1}
 _NEEDS_NO_POLISH = 30  # bits
-_BITS_PER_BIT = 1.6  # the archive counts about this many bits for each that a verdict counts
 _HEAD_START = 16  # bits, since rounding lets whole formulas follow noise
 _BEYOND_DOUBT = {7: 56, 9: 16}  # after this many stages, a match with this many bits to spare
 
@@ -40,30 +42,32 @@ class Schedule:
         if len(lanes) == 1:
             return lanes[0]
         whole, real = lanes
-        best, rival = whole.archive[0], real.archive[0].candidate.formula
-        rival_bits = _BITS_PER_BIT * formula_bits(rival)
+        real_bits = formula_bits(real.best.formula)
         if self._is_exact(whole) and self._is_exact(real):
-            return min(lanes, key=lambda lane: formula_bits(lane.archive[0].candidate.formula))
+            whole_bits = formula_bits(whole.best.formula) + rounding_bits(whole.best.formula, self._sample)
+            return whole if whole_bits <= real_bits else real
         if self._is_exact(real):  # a real formula can mimic a wrong pair or a remainder, but only at length
-            return whole if self._explains_most(whole) and best.bits <= rival_bits else real
+            return whole if self._explains_most(whole) and whole.archive[0].bits <= real_bits else real
         if self._explains_most(whole):
             return whole
-        rival_bits += misfit_bits(np.rint(outcome(rival, self._sample).difference))
-        return whole if best.bits < rival_bits - _HEAD_START else real
+        real_bits += misfit_bits(np.rint(outcome(real.best.formula, self._sample).difference))
+        return whole if whole.archive[0].bits < real_bits - _HEAD_START else real
 
     def next_lane(self, lanes: tuple[Lane, ...]) -> int:
         if len(lanes) == 1:
             return 0
+        whole, real = lanes
+        if self._awaits_real(lanes):
+            return 1
         if self._is_polishing(leader := self.leading(lanes)):
             return lanes.index(leader)
-        whole, real = lanes
-        if whole.stages_run < _QUICK_STAGES or (self._is_exact(whole) and self._is_short(whole)):
+        if self._is_exact(whole) and self._is_short(whole):
             return 0
         # Many pairs that no whole formula explains are most likely measurements.
-        are_measured = len(self._pairs) > TABLE_ROWS and not self._explains_most(whole)
+        are_measured = len(self._pairs) > TABLE_ROWS and not self._explains_most(whole) and not real.leaves_only_noise
+        share = 2 if are_measured or (leader is real and self._is_exact(real)) else 1 / 10
         return int(
-            _work(real)
-            < 1 + _work(whole) * (2 if are_measured or (self._is_exact(leader) and leader is real) else 1 / 10)
+            (whole.stages_run >= _QUICK_STAGES or self._is_exact(real)) and _work(real) < 1 + share * _work(whole)
         )
 
     def next_stage(self, lane: Lane) -> Stage | None:
@@ -78,40 +82,61 @@ class Schedule:
     def is_settled(self, lanes: tuple[Lane, ...]) -> bool:
         """Whether a formula reproduces every pair, and the search for a simpler one has gone on for long enough."""
         leader = self.leading(lanes)
-        return self._is_past_stages(leader) and not self._is_polishing(leader)
+        return self._is_past_stages(leader) and not self._is_polishing(leader) and not self._awaits_real(lanes)
+
+    def is_hopeless(self, lanes: tuple[Lane, ...]) -> bool:
+        """Whether all that the answer misses looks like noise or a few wrong pairs, and whole arithmetic is spent."""
+        leader = self.leading(lanes)
+        if leader.arithmetic is REAL:
+            return leader.leaves_only_noise and (len(lanes) == 1 or self._is_spent(lanes[0], _HARD_PATIENCE))
+        has_few_slips = 0 < len(self._pairs) - leader.best.hits <= len(self._pairs) / 5
+        return has_few_slips and self._is_spent(leader, _SLIP_PATIENCE)
+
+    def _is_spent(self, whole: Lane, patience: int) -> bool:
+        return whole.stages_run >= len(whole_plan.PLAN) and (whole.bred_since_better >= patience or not self._evolution)
+
+    def _awaits_real(self, lanes: tuple[Lane, ...]) -> bool:
+        """Rounding fits a few pairs all too easily: x / 7 + 2 must not end the search before sqrt(x) is tried."""
+        whole, real = lanes[0], lanes[-1]
+        if len(lanes) == 1 or real.stages_run >= _QUICK_REAL_STAGES or not self._is_exact(whole):
+            return False
+        return (
+            whole.stages_run > 2 and not self._is_short(whole) and rounding_bits(whole.best.formula, self._sample) > 0
+        )
 
     def _is_polishing(self, lane: Lane) -> bool:
         if not self._evolution or not self._is_past_stages(lane):
             return False
-        best = lane.archive[0].candidate
+        best = lane.best
         if formula_bits(best.formula) <= _NEEDS_NO_POLISH:
             return False
-        generations = _POLISHING_GENERATIONS[lane.arithmetic] * (1 if self._is_short(lane) else 20)
+        generations = _POLISHING_GENERATIONS[lane.arithmetic] * (1 if self._is_short(lane) else 10)
         return lane.bred_since_better < generations
 
     def _is_past_stages(self, lane: Lane) -> bool:
         """Whether its best is exact, and the stages to come have little chance of shortening it."""
         if not self._is_exact(lane):
             return False
-        best = lane.archive[0]
+        formula = lane.best.formula
         if lane.arithmetic is REAL:
-            is_tiny = formula_bits(best.candidate.formula) <= _NEEDS_NO_POLISH
-            return self._is_short(lane) or lane.stages_run >= (3 if is_tiny else real_plan.OPENING_TURNS)
-        formula = best.candidate.formula
+            is_tiny = formula_bits(formula) <= _NEEDS_NO_POLISH
+            return self._is_short(lane) or lane.stages_run >= (
+                _QUICK_REAL_STAGES if is_tiny else real_plan.OPENING_TURNS
+            )
         spare = spare_bits(formula, self._sample)
         is_certain = any(lane.stages_run >= stages and spare >= bits for stages, bits in _BEYOND_DOUBT.items())
         is_pattern = formula.order > 0 or not rounding_bits(formula, self._sample)
         is_certain |= is_pattern and lane.stages_run >= _QUICK_STAGES and spare >= 0
-        return is_certain or best.bits <= whole_plan.planned_at(lane.stages_run).pointless_below
+        return is_certain or lane.archive[0].bits <= whole_plan.planned_at(lane.stages_run).pointless_below
 
     def _is_exact(self, lane: Lane) -> bool:
-        return lane.archive[0].candidate.hits == len(self._pairs)
+        return lane.best.hits == len(self._pairs)
 
     def _is_short(self, lane: Lane) -> bool:
-        return spare_bits(lane.archive[0].candidate.formula, self._sample) >= 0
+        return spare_bits(lane.best.formula, self._sample) >= 0
 
     def _explains_most(self, lane: Lane) -> bool:
-        best = lane.archive[0].candidate
+        best = lane.best
         return len(self._pairs) - best.hits <= FEW_MISSES * len(self._pairs)
 
 

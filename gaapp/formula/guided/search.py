@@ -19,6 +19,7 @@ from gaapp.formula.guided import real_habitat
 from gaapp.formula.guided.archive import Judge, compiled_score
 from gaapp.formula.guided.islands import evolved
 from gaapp.formula.guided.real import plan as real_plan
+from gaapp.formula.guided.real.noise import is_as_good_as_it_gets
 from gaapp.formula.guided.schedule import Schedule
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import GuidedState, Lane
@@ -57,8 +58,11 @@ class GuidedSearch:
     def finished(self, state: GuidedState, since: int) -> Stop | None:
         if state.improved_at > since and self._schedule.is_settled(state.lanes):
             return Stop.MATCH
-        patience = self.settings.patience
-        return Stop.NO_PROGRESS if patience and state.generation - max(state.improved_at, since) >= patience else None
+        if not self.settings.patience:
+            return None
+        is_stale = state.generation - max(state.improved_at, since) >= self.settings.patience
+        is_hopeless = state.improved_at > since and self._schedule.is_hopeless(state.lanes)
+        return Stop.NO_PROGRESS if is_stale or is_hopeless else None
 
     def _next(self, state: GuidedState | None, context: Context) -> GuidedState:
         state = state or GuidedState(0, "", tuple(self._first_lane(each, context) for each in self._arithmetics))
@@ -73,6 +77,9 @@ class GuidedSearch:
             lane, proposed = self._bred(before, context)
             tried = self.settings.population
         lane = replace(lane, archive=self._judges[lane.arithmetic].updated(lane.archive, proposed, context))
+        if stage and lane.arithmetic is Arithmetic.REAL:
+            is_noise = is_as_good_as_it_gets(lane.best.formula, self.pairs, lane.stages_run)
+            lane = replace(lane, leaves_only_noise=is_noise)
         is_better = lane.archive[0].bits < before.archive[0].bits - 1
         errors = [each.candidate.error for each in lane.archive if not each.candidate.undefined]
         lanes = list(state.lanes)
@@ -130,7 +137,7 @@ def _warm_up(arithmetic: Arithmetic) -> None:
     context = Context(pairs, settings, (), np.random.Generator(np.random.SFC64(0)), lambda: None)
     search = GuidedSearch(pairs, settings)
     lane = search._first_lane(arithmetic, context)
-    compiled_score(lane.archive[0].candidate.formula, pairs)
+    compiled_score(lane.best.formula, pairs)
     search._bred(lane, context)
     if arithmetic is Arithmetic.WHOLE:
         whole_plan.compile_kernels(context)

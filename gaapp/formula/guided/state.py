@@ -74,6 +74,11 @@ class Lane:
     bred_since_better: int = 0
     islands: tuple[Island, ...] = ()
     records: np.ndarray | None = None  # the lowest misfit that evolution has reported, by habitat and length
+    leaves_only_noise: bool = False
+
+    @property
+    def best(self) -> Candidate:
+        return self.archive[0].candidate
 
 
 @dataclass(frozen=True, eq=False)

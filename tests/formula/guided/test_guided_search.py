@@ -85,11 +85,34 @@ def test_whole_pairs_with_no_whole_formula_get_a_real_one():
     assert found.predict([[1, 1]]) == pytest.approx([math.sqrt(2)])
 
 
+def test_a_lucky_whole_formula_waits_for_real_arithmetic():
+    assert find([4, 9, 16, 25], [2, 3, 4, 5]).text == "sqrt(x)"
+
+
+def test_noise_ends_the_search():
+    x = np.linspace(1, 9, 60)
+    found = find(x, 3 * x + np.random.default_rng(0).normal(0, 0.2, 60))
+    assert (found.text, found.stop) == ("3*x", Stop.NO_PROGRESS)
+
+
 def test_one_more_pair_settles_rivals():
     found = find([1, 2, 3], [1, 2, 4])
     assert found.verdict == "unconfirmed"
     assert found.rivals and all(rival.value != rival.other_value for rival in found.rivals)
     assert find([1, 2, 3, 4, 5], [1, 2, 4, 7, 11]).predict([6]) == [16]
+
+
+def test_a_constant_that_the_pairs_leave_open_is_no_match():
+    inputs = [1, 2, 3, 4, 5, 6, 15, 20, 30, 45]
+    found = find(inputs, [n**3 + n // 12 for n in inputs], guess="x^3 + x/12", generations=1)
+    assert (found.hits, found.verdict) == (10, "unconfirmed")
+    assert [(rival.text, rival.inputs) for rival in found.rivals] == [("x^3 + x / 13", (12,))]
+
+
+def test_a_real_formula_does_not_win_by_mimicking_one_wrong_pair():
+    inputs = [*range(1, 11), 17, 29, 44]
+    found = find(inputs, [n**5 - 90 * n * n + 135 * (n == 1) for n in inputs], generations=8)
+    assert found.arithmetic == "whole"
 
 
 def test_a_recurrence_that_rounds_proves_little_on_a_smooth_sequence():

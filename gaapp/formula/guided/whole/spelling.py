@@ -4,18 +4,24 @@ import math
 from functools import lru_cache
 
 from gaapp.formula.guided.bits import formula_bits
-from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, MULTIPLY, POWER, SUBTRACT
+from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, MULTIPLY, POWER, REMAINDER, SUBTRACT
 from gaapp.formula.trees import Formula, Node
 from gaapp.formula.verdicts import degree_of
 
-_RECURRENCE_BITS = 36
+_RECURRENCE_BITS = 6
+_ROUNDING_BITS = 6
+_POLYNOMIAL_BITS = -36
 _NESTING_BITS = 40
 _SUMS = (ADD, SUBTRACT)
 
 
 @lru_cache(2000)
 def awkwardness(formula: Formula) -> float:
-    return formula_bits(formula) + _RECURRENCE_BITS * bool(formula.order) + sum(map(_oddness, formula.tree.postfix()))
+    if degree_of(formula.tree) < math.inf and DIVIDE not in formula.codes[:-1]:
+        kind = _POLYNOMIAL_BITS
+    else:
+        kind = _RECURRENCE_BITS * bool(formula.order) + _ROUNDING_BITS * bool({DIVIDE, REMAINDER} & set(formula.codes))
+    return formula_bits(formula) + kind + sum(map(_oddness, formula.tree.postfix()))
 
 
 def _oddness(node: Node) -> int:

@@ -28,13 +28,13 @@ class Sums:
     writer: Writer
 
     def found(self, most: int) -> Iterator[Node | None]:
-        """The `most` shortest with one entry, and as many with two."""
+        """The `most` shortest with two entries, and with one, though more of these in a large table."""
         if tree := self._fitted():
             yield tree
             return
         plain, signed = (signatures(self.table.values, forms) for forms in self._forms)
         alone = np.flatnonzero((signed == KNOWN) & (plain != KNOWN))
-        yield from (self._fitted(self.table.term(entry)) for entry in alone[:most])
+        yield from (self._fitted(self.table.term(entry)) for entry in alone[: most * (1 + len(plain) // 100_000)])
         if self._spare_rows < 4:
             return
         first, _ = firsts(signed)
