@@ -29,6 +29,8 @@ def build_dataset(
     columns = [_column(table, index, roles[index].use) for index in used]
     labelled = np.flatnonzero(codes >= 0)
     values, codes = side_by_side([cells for _, cells in columns], labelled), codes[labelled]
+    unsure = (cells for index, (_, cells) in zip(used, columns, strict=True) if not table.columns[index].all_finite)
+    gaps = sum(int(np.isnan(cells)[labelled].sum()) for cells in unsure)
 
     name = "class" if label is None else table.names[label]
     header = tuple(own for index, own in enumerate(table.names) if index != table.declared_label)
@@ -42,7 +44,7 @@ def build_dataset(
         row_names(table, labelled),
         {name: role.reason for name, role in zip(table.names, roles, strict=True) if role.use == Use.IGNORED},
         len(table) - len(labelled),
-        notes=(*table.notes, *_label_doubts(table, roles), *_doubts(schema, values, classes, codes)),
+        notes=(*table.notes, *_label_doubts(table, roles), *_doubts(schema, values, classes, codes, gaps)),
     )
 
 
@@ -97,9 +99,11 @@ def _label_doubts(table: Table, roles: Sequence[Role]) -> Iterator[str]:
         yield f"Column {taken!r} is taken as the label. If that is {' or '.join(map(repr, others))}, set the label."
 
 
-def _doubts(schema: Schema, values: np.ndarray, classes: tuple[Label, ...], codes: np.ndarray) -> Iterator[str]:
+def _doubts(
+    schema: Schema, values: np.ndarray, classes: tuple[Label, ...], codes: np.ndarray, gaps: int
+) -> Iterator[str]:
     """What was read as it stands, but may not be what the user meant."""
-    if gaps := sum(int(np.isnan(values[start : start + 4096]).sum()) for start in range(0, len(values), 4096)):
+    if gaps:
         yield f"{counted(gaps, 'missing cell')} will be filled from the training rows."
     if odd := [name for name in classes if str(name).lower() in GAPS]:
         yield f"{odd[0]!r} is read as a class. If it means no label, list it among the missing cells."

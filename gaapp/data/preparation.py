@@ -3,16 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from gaapp.data.dataset import Dataset, Schema
 from gaapp.errors import InputError
-
-Scaling = Literal["none", "minmax", "zscore", "softmax", "energy"]
-SCALINGS: tuple[Scaling, ...] = get_args(Scaling)  # in the order of their classic codes
+from gaapp.settings.network import Scaling
 
 NUMBER = -1  # in `Preparation.categories`, an input that is a number
 _BLOCK_CELLS = 1 << 16

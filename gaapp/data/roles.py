@@ -115,8 +115,8 @@ def other_labels(table: Table, roles: Sequence[Role]) -> list[str]:
         return []
     usable = [index for index, role in enumerate(roles) if role.use != Use.IGNORED]
     rivals = [index for index in usable if label_rank(table.names[index]) is not None]
-    if not table.named:
-        rivals += [usable[0], usable[-1]]
+    if not table.named and looks_like_label(first := table.columns[usable[0]]):
+        rivals += [usable[0]] * (len(first.distinct[0]) <= len(table.columns[label].distinct[0]))
     return [table.names[i] for i in dict.fromkeys(rivals) if i != label and _tells_rows_apart(table.columns[i])]
 
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaapp.evolution.run import Checkpoint
-from gaapp.network.forward import Activation, Shape
-from gaapp.network.problem import Problem, Sample
-from gaapp.network.scoring import Answers, Scorer
+from gaapp.network.forward import Activation
+from gaapp.network.problem import Problem
+from gaapp.network.scoring import Answers
 from gaapp.settings.network import Metric
 
 _SMALLEST_ERROR = 1e-12  # keeps the fitness of a perfect organism finite
@@ -43,13 +42,6 @@ class Tally:
     problem: Problem
     sizes: np.ndarray  # rows of each class
     totals: np.ndarray  # (organisms, 4, classes), from a `Scorer`
-
-    @classmethod
-    def of_population(
-        cls, problem: Problem, shape: Shape, genes: np.ndarray, sample: Sample, checkpoint: Checkpoint = lambda: None
-    ) -> "Tally":
-        totals = Scorer(problem, shape, sample).totals(genes, checkpoint)[:, 0]
-        return cls(problem, np.bincount(sample.labels, minlength=problem.class_count), totals)
 
     @classmethod
     def of_sums(cls, problem: Problem, output: Activation, sums: np.ndarray, labels: np.ndarray) -> "Tally":

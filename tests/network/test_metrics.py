@@ -4,6 +4,7 @@ from sklearn import metrics
 
 from gaapp.network.forward import Activation, Shape, outputs
 from gaapp.network.metrics import Tally
+from gaapp.network.scoring import Scorer
 from gaapp.settings.network import METRICS
 from tests.network.handmade import blobs, problem_of
 
@@ -50,7 +51,7 @@ def test_many_classes_in_many_blocks_agree_with_scikit_learn():
     rows, labels = blobs((3000, 1500, 500))
     problem, shape = problem_of(rows, labels, method="classic"), Shape((4, 30, 3))
     genes = np.random.default_rng(0).normal(size=(6, shape.gene_count)).astype(np.float32)
-    found = Tally.of_population(problem, shape, genes, problem.train)
+    found = Tally(problem, np.bincount(labels), Scorer(problem, shape, problem.train).totals(genes, lambda: None)[:, 0])
     for index, given in enumerate(outputs(shape, genes.astype(float), rows)):
         called, targets = given.argmax(axis=0), 0.1 + 0.8 * np.eye(3)[labels]
         assert found.accuracy[index] == pytest.approx(metrics.accuracy_score(labels, called), abs=1e-3)

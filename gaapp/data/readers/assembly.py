@@ -9,7 +9,7 @@ import numpy as np
 
 from gaapp.data.cells import Cells, GrowingCells
 from gaapp.data.limits import check_limit, check_size
-from gaapp.data.numerals import to_text
+from gaapp.data.numerals import NUMBER_GAPS, plain_number, to_text
 from gaapp.data.readers.decimals import find_decimal
 from gaapp.data.readers.layout import COMMENT_SIGNS, Layout, Record, find_end, find_layout
 from gaapp.data.table import Role, Source, Table, Use, unique_names
@@ -47,10 +47,9 @@ class Assembly:
         self.decimal = settings.decimal or find_decimal(rows, self.width, source)
         columns = [Cells.of([row.cells[index] for row in rows], self.decimal) for index in range(self.width)]
         self.as_typed = [last or not rows or _spelling_matters(cells) for cells in columns]
-        kept = [
-            cells if typed else cells.without_numerals() for cells, typed in zip(columns, self.as_typed, strict=True)
-        ]
-        self.began_with_gaps = any(not cells.all_finite for cells in kept if cells.codes is None)
+        plain = [cells for cells, typed in zip(columns, self.as_typed, strict=True) if not typed]
+        self.gaps = {word for cells in plain for word in cells.words if word.lower() in NUMBER_GAPS}  # as first spelt
+        kept = [cells if self.as_typed[index] else cells.without_numerals() for index, cells in enumerate(columns)]
         self.add_columns(kept, _lines(rows))
 
     def add_records(self, records: list[Record], last: bool) -> None:
@@ -144,8 +143,12 @@ def _lines(rows: list[Record]) -> np.ndarray:
 
 
 def _spelling_matters(cells: Cells) -> bool:
-    """Text does, and so do classes such as 01 and +1. Other numbers take far less room without it."""
-    if 2 * len(cells.worded) > len(cells):
+    """Words do, as may a column that is empty so far, and so do numbers such as 1,234.5 and classes such as 01.
+
+    Other numbers take far less room without it.
+    """
+    grouped = (word for word in cells.words if plain_number(word, cells.decimal) not in (None, word.replace(",", ".")))
+    if len(cells.worded) or not cells.filled or any(grouped):
         return True
     known = ~np.isnan(cells.numbers)
     if len(cells.words) > 100 or np.any(cells.numbers[known] != np.trunc(cells.numbers[known])):

@@ -112,11 +112,10 @@ class Text:
 
     def _read(self, size: int) -> bytes:
         with self._decoding():
-            utf8 = _utf8(self._stream.read(min(size, self.size))) + (
-                rest := _utf8(self._stream.readline(_LONGEST_LINE))
-            )
+            most, rest = self._stream.read(min(size, self.size)), self._stream.readline(_LONGEST_LINE)
             if len(rest) >= _LONGEST_LINE:
                 raise InputError("a line is longer than the limit of 16 MB", self.name, _KINDS_OF_FILE)
+            utf8 = _utf8(most + rest)
             if b'"' in utf8 and utf8.count(b'"') % 2:  # a quoted cell goes on in the next line
                 for line in map(_utf8, islice(self._stream, 200)):
                     utf8 += line

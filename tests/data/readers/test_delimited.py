@@ -206,6 +206,18 @@ class TestLargeFiles:
         assert_array_equal(dataset.labels, self.labels)
         assert slowly == [True], "only the last block needs the slow reader"
 
+    @pytest.mark.parametrize(
+        ("cells", "last"), [(["1.5", "#N/A"], np.nan), (["1.5", '"1,234.5"'], 1234.5), (["2", "3", "4", "5more"], 3)]
+    )
+    def test_stay_quick_with_what_pandas_takes_for_no_number(self, load, monkeypatch, cells, last):
+        slowly, add_records = [], Assembly.add_records
+        monkeypatch.setattr(Assembly, "add_records", lambda *given: slowly.append(given[-1]) or add_records(*given))
+        dataset = load(
+            "\n".join(f"{cell},{line}" for cell, line in zip(["c", *cells * 200], self.lines(), strict=False))
+        )
+        assert_array_equal(dataset.values[[199, 399], 0], [last, last])
+        assert slowly == [True]
+
     def test_take_a_late_blank_before_a_quote(self, load):
         lines = self.lines()
         lines[200] = '1,2, "02"'

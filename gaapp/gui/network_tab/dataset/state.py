@@ -12,7 +12,7 @@ from gaapp.api.origin import Origin
 from gaapp.data.dataset import Dataset, Label
 from gaapp.data.editing import with_roles_settled, without_rows, without_source
 from gaapp.data.labels import NO_LABEL, find_among
-from gaapp.data.matching import locate_columns
+from gaapp.data.locating import locate_columns
 from gaapp.data.numerals import tidy
 from gaapp.data.readers.workbook import sheet_names
 from gaapp.data.roles import label_index
