@@ -51,7 +51,7 @@ class NetworkRun(Run[NetworkState, NetworkSnapshot]):
         self.settings = settings
         shape = planned_shape(dataset, settings)
         check_fits_in_memory(shape, settings, len(dataset))
-        super().__init__(NetworkSearch(self.dataset, settings), settings, progress, history_capacity(shape))
+        super().__init__(NetworkSearch(self.dataset, settings), settings, progress, history_capacity(shape, settings))
 
     @property
     def split(self) -> Split:

@@ -11,6 +11,7 @@ MOST_CELLS = 500_000_000  # rows × inputs, once each category has its own input
 _HISTORY_BYTES = 128 * 1024**2
 _SNAPSHOT_BYTES_A_GENE = 64  # the fittest, a birth, and a kept network that may be merged from several
 _LONGEST_HISTORY = 1000
+_LONGEST_GROWING_HISTORY = 200  # a committee may grow far past its first shape
 
 
 def check_fits_in_memory(shape: Shape, settings: NetworkSettings, rows: int) -> None:
@@ -30,10 +31,11 @@ def check_fits_in_memory(shape: Shape, settings: NetworkSettings, rows: int) -> 
         raise InputError(f"{cause} genes in memory", "population", remedy, field="population")
 
 
-def history_capacity(shape: Shape) -> int:
+def history_capacity(shape: Shape, settings: NetworkSettings) -> int:
     """How many snapshots to keep: fewer of wide networks. It is even, so that halving keeps them evenly spaced."""
     affordable = _HISTORY_BYTES // (_SNAPSHOT_BYTES_A_GENE * shape.gene_count)
-    return max(min(affordable, _LONGEST_HISTORY) // 2 * 2, 4)
+    longest = _LONGEST_GROWING_HISTORY if settings.learns_from_validation_rows else _LONGEST_HISTORY
+    return max(min(affordable, longest) // 2 * 2, 4)
 
 
 def spelled_layers(layers: tuple[int, ...]) -> str:
