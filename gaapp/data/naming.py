@@ -1,12 +1,16 @@
-"""What a column's name says about it."""
+"""What the name of a column, or of a file, says about it."""
 
 import re
+from collections.abc import Sequence
+from pathlib import Path
 
 _LABELS = ("class", "label", "target", "classes", "labels", "klasse", "classe", "clase", "y")  # the surest first
 _LIKELY_LABELS = ("species", "diagnosis", "survived", "outcome", "churn", "attrition", "fraud")
 _IDENTIFIERS = frozenset(("id", "uuid", "guid", "idx", "unnamed", "rownames", "rowid"))
 _COUNTERS = frozenset(("index", "no", "nr", "num", "number", "row", "serial", "key", "code", "case", "sample", "#"))
 _REMARKS = re.compile(r"(comment|note|remark|kommentar)[se]?|bemerkung(en)?", re.IGNORECASE)
+_TRAINING = frozenset(("train", "training", "tra", "trn"))
+_TESTING = frozenset(("test", "testing", "tes", "tst", "val", "valid", "validation"))
 _TIMES = frozenset(("date", "datum", "datetime", "timestamp", "time", "epoch"))
 
 
@@ -50,3 +54,11 @@ def names_time(name: str) -> bool:
 
 def names_remarks(name: str) -> bool:
     return bool(_REMARKS.fullmatch(name))
+
+
+def names_a_split(file_names: Sequence[str]) -> bool:
+    """`train.csv` with `test.csv` does, and so does `adult.data` with `adult.test`."""
+    if {Path(name).suffix for name in file_names} == {".data", ".test"}:
+        return True
+    words = {word for name in file_names for word in words_in(name)}
+    return not (words.isdisjoint(_TRAINING) or words.isdisjoint(_TESTING))

@@ -10,8 +10,9 @@ import numpy as np
 from gaapp.data.cells import Cells
 from gaapp.data.files import read_table
 from gaapp.data.kinds import natural_role
+from gaapp.data.labels import find_among
 from gaapp.data.limits import check_size
-from gaapp.data.naming import label_rank
+from gaapp.data.naming import label_rank, names_a_split
 from gaapp.data.roles import find_roles, label_index
 from gaapp.data.table import CLASS_FILES, Progress, Table, Use, unique_names, unwatched
 from gaapp.errors import InputError
@@ -22,15 +23,16 @@ from gaapp.settings.reading import ReadSettings
 def read_files(
     paths: Sequence[str | os.PathLike[str]], settings: ReadSettings, progress: Progress = unwatched
 ) -> Table:
-    if twice := [path for index, path in enumerate(paths) if Path(path).resolve() in map(_resolved, paths[:index])]:
+    places = [Path(path).resolve() for path in paths]
+    if twice := [path for index, path in enumerate(paths) if places[index] in places[:index]]:
         raise InputError("this file is given twice", str(twice[0]), "Give it once")
     tables = [
         read_table(path, settings, lambda share, done=done: progress((done + share) / len(paths)))  # type: ignore[misc]
         for done, path in enumerate(paths)
     ]
     if any(table.of_class_files for table in tables) or not _are_parts(tables, settings):
-        tables = _with_classes(tables)
-    return stacked(tables)
+        return stacked(_with_classes(tables))
+    return stacked([tables[0], *(_spelt_like(tables[0], table) for table in tables[1:])])
 
 
 def stacked(tables: Sequence[Table]) -> Table:
@@ -54,13 +56,9 @@ def stacked(tables: Sequence[Table]) -> Table:
     )
 
 
-def _resolved(path: str | os.PathLike[str]) -> Path:
-    return Path(path).resolve()
-
-
 def _are_parts(tables: Sequence[Table], settings: ReadSettings) -> bool:
     """Whether the files have a label column of their own. A last column of numbers is seldom proof of that."""
-    if len(tables) == 1 or settings.label is not None:
+    if len(tables) == 1 or settings.label is not None or names_a_split([one.sources[0].short_name for one in tables]):
         return True
     found = []
     for table in tables:
@@ -74,6 +72,16 @@ def _are_parts(tables: Sequence[Table], settings: ReadSettings) -> bool:
     return all(len(values) == 1 for values in found) or all(
         len(values ^ found[0]) <= len(values) / 4 for values in found
     )
+
+
+def _spelt_like(first: Table, table: Table) -> Table:
+    """Where a file spells all the words of a column its own way, such as `yes.` for `yes`, they are the same words."""
+    for index, (name, cells) in enumerate(zip(table.names, table.columns, strict=True)):
+        if len(cells.worded) and (place := first.find(name)) is not None:
+            (words, codes), known = cells.distinct, first.columns[place].distinct[0]
+            if set(words).isdisjoint(known) and (found := find_among(words, known)).min() >= 0:
+                table = table.with_column(index, Cells.of_distinct(known, found[codes], cells.decimal))
+    return table
 
 
 def _with_classes(tables: Sequence[Table]) -> list[Table]:

@@ -160,7 +160,7 @@ class _Body:
         if 2 * len(record.cells) < self.width and self._has_new_word(filled):  # such as counts and names of classes
             return True
         odd = not record.fits(self.width) or len(filled) <= min(2, self.filled / 2)
-        return odd and is_word(filled[0]) and self.counts[0][filled[0]] <= 1
+        return odd and is_word(filled[0]) and self.counts[0][filled[0]] <= record.fits(self.width)
 
     def _has_new_word(self, texts: Sequence[str]) -> bool:
         return any(is_word(text) and not any(text in counts for counts in self.counts) for text in texts)

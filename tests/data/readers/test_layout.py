@@ -46,3 +46,7 @@ def test_a_legend_beside_the_table_is_left_out(load):
 
 def test_two_columns_with_a_stray_word_are_no_named_rows(refusal):
     assert "line 3: 'five' in column 'size'" in refusal("class,size\n1,3\n2,five\n1,7\n")
+
+
+def test_a_short_first_row_of_a_known_class_is_no_title(refusal):
+    assert "line 1: this row has 2 cells" in refusal("x,2\ny,4,5\nx,6,7\ny,8,9\n")
