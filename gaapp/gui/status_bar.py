@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from gaapp.evolution.run import Progress
 from gaapp.gui.runner import Phase, Runner
-from gaapp.gui.widgets.basics import counted, label
+from gaapp.gui.widgets.basics import label
 from gaapp.gui.widgets.message import show_share
+from gaapp.phrases import counted
 
 _NOTICE_MILLISECONDS = 5000
 

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from gaapp.assets.examples import FORMULA_EXAMPLES, find_example
-from gaapp.data.table import Progress, counted
+from gaapp.data.table import Progress
 from gaapp.errors import InputError
 from gaapp.formula.given import MOST_INPUTS, default_names
 from gaapp.formula.numbers import number_text
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.tables import cell_texts, chosen_columns
 from gaapp.formula.typed import pasted_cells
+from gaapp.phrases import counted
 from gaapp.settings.reading import TableSettings
 
 _BETWEEN_CELLS = re.compile(r"[\t,;:=>→]|\d +[-−\d]")

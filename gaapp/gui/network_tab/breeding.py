@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QScrollArea
 from gaapp.gui.network_tab.genomes import MOST_GENES, CloseUp, Genomes
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.view import View
-from gaapp.gui.widgets.basics import counted, label
+from gaapp.gui.widgets.basics import label
 from gaapp.network.snapshot import Birth, Source
+from gaapp.phrases import counted
 
 
 def story(birth: Birth, generation: int) -> str:

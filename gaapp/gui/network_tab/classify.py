@@ -12,7 +12,6 @@ from gaapp.api.network import Classification, TrainedNetwork
 from gaapp.api.project import SUFFIX
 from gaapp.data.dataset import Column
 from gaapp.data.table import Table as DataTable
-from gaapp.data.table import listed
 from gaapp.errors import InputError
 from gaapp.gui import dialogs
 from gaapp.gui.network_tab.headline import score_in_words
@@ -22,9 +21,10 @@ from gaapp.gui.network_tab.table import Table
 from gaapp.gui.network_tab.view import Calculation, View, row
 from gaapp.gui.tab import Export
 from gaapp.gui.threads import Report
-from gaapp.gui.widgets.basics import button, counted, tooltip
+from gaapp.gui.widgets.basics import button, tooltip
 from gaapp.gui.widgets.grid import Grid, GridModel, Mark
 from gaapp.gui.widgets.message import Message, sentence
+from gaapp.phrases import counted, listed
 
 _NOT_ROWS = (*NETWORK_SUFFIXES, SUFFIX)
 _INVITATION = "Type or paste rows below, or drop a file here. An empty cell counts as missing."

@@ -9,9 +9,9 @@ from PySide6.QtGui import QPainter, QPen
 
 from gaapp.gui.network_tab.painting import CENTRE, RIGHT, Painting, write
 from gaapp.gui.theme import theme
-from gaapp.gui.widgets.basics import counted
 from gaapp.network.forward import Shape
 from gaapp.network.limits import spelled_layers
+from gaapp.phrases import counted
 
 POSITIVE, NEGATIVE = "accent", "danger"
 _MOST_DRAWN = 9

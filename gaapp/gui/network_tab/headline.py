@@ -2,10 +2,10 @@
 
 from gaapp.gui.network_tab.state import RETRAINED, TabState
 from gaapp.gui.network_tab.view import Calculation, View
-from gaapp.gui.widgets.basics import counted
 from gaapp.gui.widgets.message import Message
 from gaapp.network.report import Figures, Report
 from gaapp.network.snapshot import NetworkSnapshot
+from gaapp.phrases import counted
 
 _READY = "Press Start to evolve a network for this data, or drop your own table or class files on the window."
 _BEGINNING = "Making the first generation…"

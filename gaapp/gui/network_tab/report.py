@@ -7,8 +7,9 @@ from gaapp.gui.network_tab.confusion import ConfusionMatrix
 from gaapp.gui.network_tab.state import TabState, class_names
 from gaapp.gui.network_tab.table import Table
 from gaapp.gui.network_tab.view import Calculation, View, row
-from gaapp.gui.widgets.basics import Choice, counted, describe, label
+from gaapp.gui.widgets.basics import Choice, describe, label
 from gaapp.network.report import Report, figures_table
+from gaapp.phrases import counted
 
 
 class ReportView(View):

@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixma
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from gaapp.data.dataset import Dataset
-from gaapp.data.table import shortened
 from gaapp.gui.theme import theme
 from gaapp.gui.widgets.basics import describe, menu_text
+from gaapp.phrases import shortened
 
 _MOST_IN_VIEW = 6
 _MOST_IN_MENU = 40

@@ -12,12 +12,13 @@ from gaapp.api.draft import Draft
 from gaapp.data import editing
 from gaapp.data.labels import NO_LABEL
 from gaapp.data.numerals import GAPS, NUMBER_GAPS
-from gaapp.data.table import Role, Table, Use, shortened
+from gaapp.data.table import Role, Table, Use
 from gaapp.gui.network_tab.dataset.state import editable
 from gaapp.gui.theme import theme
 from gaapp.gui.widgets.basics import Choice, button, describe, label, tooltip
 from gaapp.gui.widgets.grid import Grid, GridModel, Index, Mark
 from gaapp.gui.widgets.message import Message
+from gaapp.phrases import shortened
 
 _Role = Qt.ItemDataRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -10,7 +10,6 @@ from gaapp.api.draft import BROUGHT
 from gaapp.assets.examples import NETWORK_EXAMPLES
 from gaapp.data.dataset import Part
 from gaapp.data.roles import label_index
-from gaapp.data.table import counted, listed, shortened
 from gaapp.gui.network_tab.dataset.classes import ClassList
 from gaapp.gui.network_tab.dataset.reading_form import ReadingForm
 from gaapp.gui.network_tab.dataset.remark import Remark
@@ -19,6 +18,7 @@ from gaapp.gui.threads import Task
 from gaapp.gui.widgets.basics import button, label, tooltip
 from gaapp.gui.widgets.layout import Fold
 from gaapp.gui.widgets.message import TaskBar
+from gaapp.phrases import counted, listed, shortened
 from gaapp.settings.reading import TableSettings
 
 _MOST_FILES_SHOWN = 8
