@@ -11,14 +11,12 @@ from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Population
 from gaapp.formula.guided.variation import LONGEST, NOWHERE, Forest, Tree, graft, insert
 from gaapp.formula.guided.whole.sample import TABLE_ROWS, exact_sample, kernel_sample, may_recur
-from gaapp.formula.guided.whole.table import enumerated
+from gaapp.formula.guided.whole.table import table_for
 from gaapp.formula.kernels import apply_whole, column_of, evaluate_whole, order_of, subtree_start
 from gaapp.formula.operators import (
     ADD,
     CONSTANT,
     DIVIDE,
-    EARLIER,
-    INPUT,
     MULTIPLY,
     NO_VALUE,
     REMAINDER,
@@ -54,9 +52,7 @@ class WholeHabitat:
         self.operators = operator_codes(context.settings.operators, Arithmetic.WHOLE)
         self._pairs, self._lags = pairs, lags
         self._columns, self._outputs, _ = pairs.table(Arithmetic.WHOLE, lags)
-        codes = [*(INPUT + index for index in range(len(pairs.names))), *range(EARLIER + 1, EARLIER + 1 + lags)]
-        variables = dict(zip(codes, self._columns[:, lags:], strict=True))
-        table = enumerated(variables, tuple(self.operators.tolist()), _BLOCKS, context.checkpoint)
+        table = table_for(pairs, lags, _BLOCKS, context)
         formulas: list[Postfix] = []
         for code, (left, right) in zip(table.codes.tolist(), table.operands.tolist(), strict=True):
             formulas.append((*formulas[left], *formulas[right], (code, 0)) if code < CONSTANT else ((code, left),))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -13,28 +13,24 @@ from gaapp.formula.evaluation import whole_values
 from gaapp.formula.guided.bits import formula_bits
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.whole.floors import over_constants, over_entries
-from gaapp.formula.guided.whole.joins import divisors, joined
+from gaapp.formula.guided.whole.joins import joined
+from gaapp.formula.guided.whole.peeling import peeled
 from gaapp.formula.guided.whole.sample import TABLE_ROWS, kernel_sample, may_recur
 from gaapp.formula.guided.whole.signatures import KNOWN, firsts, linear_forms, signatures
 from gaapp.formula.guided.whole.sums import Sums
-from gaapp.formula.guided.whole.table import Table, enumerated
+from gaapp.formula.guided.whole.table import Table, table_for
 from gaapp.formula.guided.whole.writing import Term, Writer, monomials
 from gaapp.formula.judging import outcome
 from gaapp.formula.operators import (
     ADD,
-    CONSTANT,
     DIVIDE,
-    EARLIER,
-    INPUT,
     MULTIPLY,
     POWER,
     REMAINDER,
     SUBTRACT,
-    Arithmetic,
-    operator_codes,
 )
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.trees import Node, constant, operation
+from gaapp.formula.trees import Node, operation
 
 SMALL, MEDIUM, LARGE = 2_000, 40_000, 700_000
 Found = Iterator[Node | None]
@@ -55,14 +51,8 @@ class Lookup:
 
     @classmethod
     def of(cls, context: Context, capacity: int, pairs: Pairs, lags: int = 0) -> "Lookup":
-        columns, outputs, _ = pairs.table(Arithmetic.WHOLE, lags)
-        codes = [*(INPUT + index for index in range(len(pairs.names))), *range(EARLIER + 1, EARLIER + 1 + lags)]
-        variables = dict(zip(codes, columns[:, lags:], strict=True))
-        operators = tuple(operator_codes(context.settings.operators, Arithmetic.WHOLE).tolist())
-        table = context.cached(
-            ("table", capacity, lags), lambda: enumerated(variables, operators, capacity, context.checkpoint)
-        )
-        return cls(context, table, pairs.exact_inputs[lags:], outputs[lags:])
+        table = context.cached(("table", capacity, lags), lambda: table_for(pairs, lags, capacity, context))
+        return cls(context, table, pairs.exact_inputs[lags:], np.array(pairs.exact_outputs[lags:]))
 
     @cached_property
     def writer(self) -> Writer:
@@ -170,21 +160,21 @@ def sums_with_slips(lookup: Lookup) -> Found:
 
 def products(lookup: Lookup) -> Found:
     """Take a factor or an exponent off the target, and look the rest up as a sum."""
-    peeled = [*_without_exponents(lookup), *_without_factors(lookup)]
+    ways = peeled(lookup.table, lookup.target)
 
     def search(rank: int) -> list[Node]:
-        rest, rows, restored = peeled[rank]
+        rest, rows, restored = ways[rank]
         inner = replace(lookup.shrunk(len(lookup.table) // (1 if rank < 4 else 12)), target=rest)
         return [restored(tree) for tree in inner.sums(3, rows.tolist()).found(3) if tree]
 
-    for trees in lookup.context.map(search, range(min(len(peeled), 8 if len(lookup.table) <= MEDIUM else 32))):
+    for trees in lookup.context.map(search, range(min(len(ways), 8 if len(lookup.table) <= MEDIUM else 32))):
         yield from trees
 
 
 def quotients_in_products(lookup: Lookup) -> Found:
     """As `products`, for a rest that is a quotient or a remainder."""
-    peeled = [*_without_exponents(lookup), *_without_factors(lookup)]
-    for rest, _, restored in [each for each in peeled if len(each[1]) == len(lookup.target)][:3]:
+    ways = peeled(lookup.table, lookup.target)
+    for rest, _, restored in [each for each in ways if len(each.rows) == len(lookup.target)][:3]:
         inner = replace(lookup, target=rest)
         yield from (restored(tree) for finder in (floors, joins) for tree in finder(inner) if tree)
 
@@ -224,42 +214,6 @@ def around_the_best(lookup: Lookup) -> Found:
         tasks.append(lookup.shrunk(LARGE // 3).sums(3, *((None, extra) if rng.random() < 0.7 else (rows.tolist(),))))
     for trees in context.map(lambda task: list(task.found(3)), tasks):
         yield from trees
-
-
-Peeled = tuple[
-    np.ndarray, np.ndarray, Callable[[Node], Node]
-]  # the rest, the rows that it is known at, and the way back
-
-
-def _without_exponents(lookup: Lookup) -> Iterator[Peeled]:
-    target, rows = lookup.target, np.arange(len(lookup.target))
-    for exponent in range(12, 1, -1) if abs(target).max() > 1 else ():
-        roots = (np.sign(target) * np.rint(abs(target) ** (1 / exponent))).astype(np.int64)
-        if [root**exponent for root in roots.tolist()] == target.tolist():
-            yield roots, rows, partial(_raised, exponent)
-
-
-def _without_factors(lookup: Lookup) -> Iterator[Peeled]:
-    """First the factors that account for the most of the target at the least cost."""
-    table, target = lookup.table, lookup.target
-    rows = np.flatnonzero(target)
-    if len(rows) < 6:
-        return
-    entries = divisors(table, target)[:5000]
-    values = table.values[entries]
-    common = np.gcd.reduce(values, axis=1)
-    gains = np.log2(abs(values[:, rows]) / common[:, None]).sum(axis=1) + 4 * (values == 0).sum(axis=1)
-    signs = values[:, rows[:1]] > 0
-    _, distinct = np.unique(np.where(signs, values, -values) // common[:, None], axis=0, return_index=True)
-    useful = distinct[(gains[distinct] > 0) & (table.codes[entries[distinct]] != CONSTANT)]
-    for entry in entries[useful[np.argsort(table.levels[entries[useful]] - gains[useful] / 2, kind="stable")]][:32]:
-        factor = table.values[entry]
-        rest = target // np.where(factor == 0, 1, factor)
-        yield rest, np.flatnonzero(factor), partial(operation, MULTIPLY, table.tree(entry))
-
-
-def _raised(exponent: int, base: Node) -> Node:
-    return operation(POWER, base, constant(exponent))
 
 
 def _powers(lookup: Lookup) -> list[Term]:

@@ -8,9 +8,11 @@ import numpy as np
 from gaapp.evolution.run import Checkpoint
 from gaapp.formula.compiling import kernel
 from gaapp.formula.guided.bits import node_bits
+from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.whole.writing import Term
 from gaapp.formula.kernels import apply_whole
-from gaapp.formula.operators import ADD, CONSTANT, MULTIPLY, NO_VALUE
+from gaapp.formula.operators import ADD, CONSTANT, EARLIER, INPUT, MULTIPLY, NO_VALUE, Arithmetic, operator_codes
+from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Node, constant, operation
 
 LEVELS = 64
@@ -57,6 +59,14 @@ class Table:
 
 def level_of(code: int, value: int = 0, input_count: int = 1) -> int:
     return round(node_bits(code, float(value), input_count))
+
+
+def table_for(pairs: Pairs, lags: int, capacity: int, context: Context) -> Table:
+    """With `lags` earlier outputs among its leaves, and so without that many first pairs."""
+    codes = [*range(INPUT, INPUT + len(pairs.names)), *range(EARLIER + 1, EARLIER + 1 + lags)]
+    variables = dict(zip(codes, pairs.table(Arithmetic.WHOLE, lags).columns[:, lags:], strict=True))
+    operators = tuple(operator_codes(context.settings.operators, Arithmetic.WHOLE).tolist())
+    return enumerated(variables, operators, capacity, context.checkpoint)
 
 
 def enumerated(
