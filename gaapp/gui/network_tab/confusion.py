@@ -65,7 +65,9 @@ class ConfusionMatrix(Painting):
             if rows:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(
-                    theme.colour("accent" if truth == answer else "danger", 0.16 + 0.3 * rows / sizes[truth])
+                    theme.colour(
+                        "accent" if truth == answer else "danger", (0.16 if roomy else 0.7) + 0.3 * rows / sizes[truth]
+                    )
                 )
                 painter.drawRoundedRect(cell.adjusted(roomy, roomy, -roomy, -roomy), 3 * roomy, 3 * roomy)
             if roomy:

@@ -118,7 +118,8 @@ class OutputsPlot(HistoryPlot):
             pale.set(generations, means[:, code])
 
     def y_limits(self) -> tuple[float, float]:
-        return 0, 1
+        """Among many classes every output aims high, so the bottom of the range would be empty."""
+        return (0 if len(self.fittest) <= 2 else min(math.floor(5 * self.extremes((0, 1))[0]) / 5, 0.8)), 1
 
     def reading(self, point: QPointF) -> str:
         if not self.fittest or not len(generations := self.fittest[0].x):
