@@ -1,5 +1,6 @@
 """The settings of a network search."""
 
+from numbers import Integral
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
@@ -202,7 +203,7 @@ class NetworkSettings(SearchSettings):
     @field_validator("hidden", "crossover_kinds", mode="before")
     @classmethod
     def _one_as_several(cls, value: Any) -> Any:
-        return (value,) if isinstance(value, int | str) else value
+        return (value,) if isinstance(value, Integral | str) else value
 
     @field_validator("positive", mode="before")
     @classmethod

@@ -19,7 +19,7 @@ from gaapp.network.snapshot import Birth, Kept, NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
 
 PATIENCE = 3
-PATIENCE_WHEN_SLOW = 8  # for deep networks, and for the user's own, which may be narrow
+PATIENCE_WHEN_SLOW = 10  # for deep networks, the user's own, which may be narrow, and any that has yet to get going
 PATIENCE_WHEN_BEHIND = 30
 MOST_ADDED_LAYERS = 2
 ADDED_WIDTH = 32
@@ -29,6 +29,7 @@ FEWEST_ROWS, MOST_ROWS = 32, 128  # in a batch
 # The nearest neighbour's error has to be under this share of the network's, and by this much.
 BEHIND_SHARE = 0.7
 BEHIND_MARGIN = 0.005
+GUESSING_SHARE = 0.95  # of the error of guessing: above it, nothing has been learned yet
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,8 @@ class HybridSearch:
         root = math.isqrt(len(self.folds.labels))
         self.steps = max(root, FEWEST_STEPS)
         self.batch = settings.batch or min(max(root // 3, FEWEST_ROWS), MOST_ROWS)
+        shares = np.bincount(problem.train.labels, problem.class_weights[problem.train.labels]) / len(problem.train)
+        self.guessing_error = (1 - shares @ shares) / 2
         self._neighbour_misses: float | None = None
 
     def step(self, state: HybridState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> HybridState:
@@ -74,7 +77,7 @@ class HybridSearch:
         return state.snapshot
 
     def finished(self, state: HybridState, since: int) -> Stop | None:
-        patience = PATIENCE_WHEN_BEHIND if state.is_behind else self._patience(state.population)
+        patience = PATIENCE_WHEN_BEHIND if state.is_behind else self._patience(state)
         return state.standing.stop(state.snapshot.generation, since, self.settings.patience or patience)
 
     def _renewed(
@@ -96,17 +99,22 @@ class HybridSearch:
     def _has_to_grow(self, state: HybridState) -> bool:
         may_grow = self.settings.hidden is None and self._added_layers(state.population) < MOST_ADDED_LAYERS
         idle = state.standing.idle(state.snapshot.generation)
-        return may_grow and state.is_behind and idle >= self._patience(state.population)
+        return may_grow and state.is_behind and idle >= self._patience(state)
 
-    def _patience(self, population: HybridPopulation) -> int:
-        return PATIENCE_WHEN_SLOW if self._added_layers(population) or self.folds.members == 1 else PATIENCE
+    def _patience(self, state: HybridState) -> int:
+        is_guessing = self._best_error(state.standing) > GUESSING_SHARE * self.guessing_error
+        is_slow = is_guessing or self._added_layers(state.population) or self.folds.members == 1
+        return PATIENCE_WHEN_SLOW if is_slow else PATIENCE
+
+    def _best_error(self, standing: Standing) -> float:
+        """On a scale where a wrong answer given with full confidence costs 1, however many classes there are."""
+        return standing.error * self.problem.class_count / 2
 
     def _added_layers(self, population: HybridPopulation) -> int:
         return len(population.shape.layers) - len(self.shape.layers)
 
     def _is_behind(self, standing: Standing, checkpoint: Checkpoint) -> bool:
-        # On this scale, a wrong answer given with full confidence costs 1 however many classes there are.
-        error = standing.error * self.problem.class_count / 2
+        error = self._best_error(standing)
         if error <= BEHIND_MARGIN or not self.folds.holds_rows_out:
             return error > BEHIND_MARGIN
         if self._neighbour_misses is None:
