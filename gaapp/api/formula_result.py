@@ -12,10 +12,11 @@ from gaapp.evolution.run import Stop
 from gaapp.formula import operators as op
 from gaapp.formula.arithmetics import arithmetics_for
 from gaapp.formula.evaluation import answers, real_values
+from gaapp.formula.explaining import explanation
 from gaapp.formula.given import new_inputs
 from gaapp.formula.judging import candidate_of, judged, outcome
 from gaapp.formula.latex import formula_latex
-from gaapp.formula.numbers import as_float, float_array, number_text
+from gaapp.formula.numbers import as_float, brief_text, float_array, number_text
 from gaapp.formula.operators import Arithmetic
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.parser import parse_guess
@@ -24,7 +25,7 @@ from gaapp.formula.rivals import Rival, rivals_of
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.trees import Formula
 from gaapp.formula.typed import typed_inputs
-from gaapp.formula.verdicts import Verdict, explanation, verdict_of
+from gaapp.formula.verdicts import Verdict, verdict_of
 from gaapp.settings.formula import FormulaSettings
 from gaapp.storage.documents import Format, read_document, write_document
 from gaapp.storage.formula_exports import EXPORTS
@@ -70,7 +71,7 @@ class FoundFormula:
         return cls(
             formula,
             verdict_of(best, pairs),
-            explanation(best, pairs),
+            explanation(best, each_pair, pairs),
             best.hits,
             len(pairs),
             best.error,
@@ -121,17 +122,10 @@ class FoundFormula:
 
     def answer(self, typed: str) -> str:
         """F(typed), as text: for `7`, or `1.5, 2` where there are two inputs."""
-        numbers = typed_inputs(typed)
-        if len(numbers) != len(self.names):
-            wanted = "one number" if len(self.names) == 1 else f"a number for each of {', '.join(self.names)}"
-            raise InputError(f"the formula takes {wanted}", remedy="Write decimals with a point")
-        try:
-            value = self.predict([numbers])[0]
-        except InputError as fault:
-            raise InputError(fault.cause, remedy=fault.remedy) from None  # there are no rows to speak of
+        value = self.predict([typed_inputs(typed, self.names)])[0]
         if isinstance(value, int):
             return number_text(value)
-        return "no value" if value is None or np.isnan(value) else number_text(float(f"{value:.{_SHOWN_DIGITS}g}"))
+        return "no value" if value is None or np.isnan(value) else brief_text(value, _SHOWN_DIGITS)
 
     def export(self, target: str) -> str:
         """The formula as "python", "c", "latex", "excel", "sympy" or "text"."""

@@ -2,19 +2,22 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gaapp.api.formula import FORMULA_SUFFIXES, FormulaRun, FoundFormula, example_pairs, load_pairs
+from gaapp.api.formula import FORMULA_SUFFIXES, FormulaRun, FoundFormula, example_pairs, judge_guess, load_pairs
 from gaapp.api.project import Project, is_project, load_project
 from gaapp.assets.examples import FORMULA_EXAMPLES
 from gaapp.cli.flags import add_flags, chosen_settings, given
 from gaapp.cli.runs import add_run_arguments, drain, resumed, save_all
 from gaapp.cli.terminal import ending, print_json, print_table, printable, progress_fields, tell
 from gaapp.errors import InputError
+from gaapp.formula.evaluation import OutOfReach
 from gaapp.formula.numbers import number_text
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import FormulaSnapshot, best_of_each_size
+from gaapp.formula.trees import Number
 from gaapp.formula.typed import typed_inputs, typed_pairs, typed_sequence
 from gaapp.settings.formula import FormulaSettings
 from gaapp.settings.reading import TableSettings
@@ -23,7 +26,7 @@ _MOST_MISSES_SHOWN = 8
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("pairs", nargs="*", metavar="PAIR", help="pairs such as 1=3 2=5, or one table or project")
+    parser.add_argument("pairs", nargs="*", metavar="PAIR", help="pairs such as 1=3 2=5 4=?, or one table or project")
     parser.add_argument("--sequence", nargs="+", metavar="TERM", help="in place of pairs: the terms of a sequence")
     parser.add_argument("--first", type=int, default=1, metavar="N", help="the input of its first term. Default: 1.")
     parser.add_argument("--example", metavar="NAME", help=f"in place of pairs: {', '.join(FORMULA_EXAMPLES)}")
@@ -44,15 +47,16 @@ def run(options: Namespace) -> None:
         search = FormulaRun(_pairs(options), chosen_settings(options, FormulaSettings, FORMULA_EXAMPLES))
     for note in search.pairs.notes:
         tell(note)
+    questions = {text: _inputs_in(text, search.pairs) for text in (*search.pairs.questions, *options.at)}
     drain(search, _progress_words, options)
     found = search.result()
     try:
         save_all(search, options.out, options.overwrite)
     finally:
         if options.json:
-            print_json(_summary(found, options.at) | progress_fields(search.progress))
+            print_json(_summary(found, questions) | progress_fields(search.progress))
         else:
-            _print_summary(found, search, options.at)
+            _print_summary(found, search, questions)
 
 
 def _pairs(options: Namespace) -> Pairs:
@@ -65,46 +69,70 @@ def _pairs(options: Namespace) -> Pairs:
     if options.sequence:
         return typed_sequence(options.sequence, options.first)
     if len(words) > 1 or not _names_a_file(words[0]):
-        return typed_pairs(words)
+        return typed_pairs(words, options.first)
     if is_project(words[0]):
         return load_project(words[0]).formula_run().pairs
-    return load_pairs(words[0], options.target, options.ignore, **given(options, TableSettings))
+    pairs = load_pairs(words[0], options.target, options.ignore, **given(options, TableSettings))
+    if not options.target and pairs.output_name != "y":
+        tell(f"The output is column {pairs.output_name!r}. Choose another with --target.")
+    return pairs
 
 
 def _names_a_file(word: str) -> bool:
     return Path(word).suffix[1:].isalpha() or os.path.exists(word)  # noqa: PTH110 (Path.exists raises on a long word)
 
 
+def _inputs_in(question: str, pairs: Pairs) -> list[Number]:
+    try:
+        return typed_inputs(question, pairs.names)
+    except InputError as fault:
+        raise InputError(fault.cause, f"--at {question}", fault.remedy) from None
+
+
 def _progress_words(snapshot: FormulaSnapshot) -> str:
     return f"error {snapshot.best_error:.4g}  {snapshot.best.text}"
 
 
-def _print_summary(found: FoundFormula, search: FormulaRun, questions: list[str]) -> None:
+def _print_summary(found: FoundFormula, search: FormulaRun, questions: dict[str, list[Number]]) -> None:
     print(printable(found.text))
     print(printable(f"{found.verdict.capitalize()}, in {found.arithmetic} arithmetic. {found.explanation}"))
-    if 0 < len(found.missed) <= _MOST_MISSES_SHOWN:
+    if 0 < len(found.missed) <= min(_MOST_MISSES_SHOWN, found.hits):
         print(f"Missed pairs, counted from 1: {', '.join(str(row + 1) for row in found.missed)}.")
     for rival in found.rivals:
-        at, other = ", ".join(map(number_text, rival.inputs)), number_text(rival.other_value)
-        print(printable(f"Rival: {rival.text} fits too, but has F({at}) = {number_text(rival.value)}, not {other}."))
+        print(printable(rival.sentence))
+    if found.settings.guess:
+        guess = judge_guess(found.settings.guess, search.pairs, found.settings)
+        print(printable(f"Your guess, {guess.text}: {guess.verdict}. {guess.explanation}"))
     if found.missed:
-        print()
-        front = (
-            [each.text, each.size, f"{each.hits:,}", f"{each.error:.4g}"]
-            for each in best_of_each_size(found.candidates)
-        )
-        print_table([["Best of each size", "Size", "Hits", "Error"], *front])
-        print()
+        _print_front(found)
     print(ending(search.progress))
-    for question in questions:
-        print(f"F({', '.join(typed_inputs(question))}) = {found.answer(question)}")
+    if not questions and search.pairs.is_sequence and not found.missed:
+        _print_next_terms(found, search.pairs)
+    for text, inputs in questions.items():
+        print(f"F({', '.join(map(number_text, inputs))}) = {found.answer(text)}")
 
 
-def _summary(found: FoundFormula, questions: list[str]) -> dict[str, Any]:
+def _print_front(found: FoundFormula) -> None:
+    front = best_of_each_size(found.candidates)
+    rows = ([each.text, each.size, f"{each.hits:,}", f"{each.error:.4g}"] for each in front)
+    print()
+    print_table([["Best of each size", "Size", "Hits", "Error"], *rows])
+    if found.settings.method == "guided" and front[-1].error < found.error:
+        print("Longer formulas come closer, but by too little to be worth their length.")
+    print()
+
+
+def _print_next_terms(found: FoundFormula, pairs: Pairs) -> None:
+    (last,), _ = pairs.pair(len(pairs) - 1)
+    with suppress(OutOfReach):
+        print(f"Next terms: {', '.join(found.answer(number_text(last + step)) for step in (1, 2, 3))}")
+
+
+def _summary(found: FoundFormula, questions: dict[str, list[Number]]) -> dict[str, Any]:
     return {
         "formula": found.text,
         "verdict": found.verdict,
-        "at": {question: found.predict([typed_inputs(question)])[0] for question in questions},
+        "at": {text: found.predict([inputs])[0] for text, inputs in questions.items()},
         **{name: getattr(found, name) for name in ("explanation", "arithmetic", "size", "hits", "error", "missed")},
         "inputs": found.names,
         "rivals": [

@@ -7,9 +7,10 @@ sources and a folder beside them. This one names each entry after all the code a
 import hashlib
 import os
 import pickle
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -21,6 +22,7 @@ from numba.core.compiler import CompileResult
 from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
+_KEPT_UNUSED = 90 * 24 * 3600  # seconds
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "boundscheck": None}
 
 
@@ -55,7 +57,10 @@ class _DiskCache(NullCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            if saved := self._entry(signature, context.codegen()).load("code"):
+            name = self._name(signature, context.codegen())
+            if saved := _entry(name).load("code"):
+                with suppress(OSError):
+                    os.utime(cache_folder() / f"{name}.nbi")  # the date of its last use
                 return CompileResult._rebuild(context, *saved)
         return None
 
@@ -64,15 +69,29 @@ class _DiskCache(NullCache):
             return
         with suppress(OSError):
             cache_folder().mkdir(parents=True, exist_ok=True)
-            entry = self._entry(signature, compiled.codegen)
+            _prune(cache_folder())
+            entry = _entry(self._name(signature, compiled.codegen))
             entry.flush()
             entry.save("code", compiled._reduce())
 
-    def _entry(self, signature: Any, generator: Any) -> IndexDataCacheFile:
+    def _name(self, signature: Any, generator: Any) -> str:
         machine = (numba.__version__, np.__version__, os.environ.get("NUMBA_BOUNDSCHECK"), generator.magic_tuple())
         ingredients = repr((machine, str(signature), *_ingredients(self._owner, set())))
-        name = f"{self._owner.py_func.__name__}-{hashlib.sha256(ingredients.encode()).hexdigest()[:24]}"
-        return IndexDataCacheFile(str(cache_folder()), name, source_stamp=0)
+        return f"{self._owner.py_func.__name__}-{hashlib.sha256(ingredients.encode()).hexdigest()[:24]}"
+
+
+def _entry(name: str) -> IndexDataCacheFile:
+    return IndexDataCacheFile(str(cache_folder()), name, source_stamp=0)
+
+
+@cache
+def _prune(folder: Path) -> None:
+    """Every upgrade of gaapp or numba leaves entries that nothing will load again."""
+    for index in folder.glob("*.nbi"):
+        with suppress(OSError):
+            if index.stat().st_mtime < time.time() - _KEPT_UNUSED:
+                for path in (index, index.with_suffix(".1.nbc")):
+                    path.unlink()
 
 
 def _ingredients(value: Any, seen: set[int]) -> Iterator[object]:

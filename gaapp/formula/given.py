@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gaapp.data.numerals import plain_number
 from gaapp.errors import InputError
 from gaapp.formula.numbers import as_float, float_array, plain, tolerances, typed_number, whole_array
 from gaapp.formula.pairs import Pairs
@@ -95,8 +96,11 @@ def cell_number(cell: Any, name: str, row: int, column: int) -> Number:
         number = int(number)
     elif str(cell).strip() in ("", "None", "nan", "NaN", "<NA>"):
         raise fault("this number is missing", "Fill it in, or remove the row")
+    elif number is None and plain_number(cell, ",") and plain_number(cell, "."):
+        cause = f"{cell} is ambiguous: its comma may be the decimal mark, or may group thousands"
+        raise fault(cause, f"Write {plain_number(cell, ',')} or {plain_number(cell, '.')}")
     elif not isinstance(number, numbers.Real | Decimal):
-        raise fault(f"{str(cell)[:40]!r} is not a number", "Write it like 1200, -0.5 or 6.7e-11")
+        raise fault(f"{str(cell)[:40]!r} is not a number", "Write it like 1200, -0.5, 2/3 or 6.7e-11")
     if not abs(as_float(number)) < _LARGEST:  # type: ignore[arg-type]
         raise fault("this number is infinite or too large", "Numbers can have up to 308 digits")
     return plain(number)  # type: ignore[arg-type]

@@ -1,15 +1,19 @@
 """How a formula does on the pairs: by the very function that is shown and exported, on every pair."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from gaapp.formula.evaluation import real_values, whole_values
 from gaapp.formula.numbers import float_array
+from gaapp.formula.operators import DIVIDE, REMAINDER, Arithmetic
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.trees import Formula
+
+_FIRST_PAIRS = 32  # enough to turn down nearly every formula quickly
 
 
 class Outcome(NamedTuple):
@@ -29,6 +33,20 @@ def outcome(formula: Formula, pairs: Pairs) -> Outcome:
     difference = np.full(len(pairs), math.nan)
     difference[defined] = abs(float_array(values[defined] - pairs.exact_outputs[defined]))
     return Outcome(difference == 0, difference)
+
+
+def fits_all(formula: Formula, pairs: Pairs) -> bool:
+    return all(outcome(formula, some).hit.all() for some in (pairs[:_FIRST_PAIRS], pairs))
+
+
+def drops_a_remainder(formula: Formula, pairs: Pairs) -> bool:
+    """Whether it needs whole arithmetic on these pairs, as x / 2 does and x * (x + 1) / 2 does not."""
+    if REMAINDER in formula.codes:
+        return True
+    if not formula.is_whole or DIVIDE not in formula.codes or not formula.fits():
+        return False
+    unrounded = real_values(replace(formula, arithmetic=Arithmetic.REAL), pairs.inputs, strict=False)
+    return bool(np.any(abs(unrounded - np.rint(unrounded)) > 1e-6 + 1e-12 * abs(unrounded)))
 
 
 def judged(formula: Formula, pairs: Pairs) -> Candidate:

@@ -6,22 +6,32 @@ from decimal import Decimal
 
 import numpy as np
 
+from gaapp.data.numerals import plain_number
 from gaapp.formula.operators import LARGEST_WHOLE
 from gaapp.formula.trees import Number
+from gaapp.phrases import shortened
 
 RELATIVE_TOLERANCE = 1e-9
 LARGEST_EXACT_FLOAT = 2**53
 MINUS_SIGNS = str.maketrans("−–—‒﹣－", "------")
 
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,5})?")
+_FRACTION = re.compile(r"([+-]?\d{1,300}) ?/ ?([1-9]\d{0,299})")
+_TIMES_TEN = re.compile(r" ?[×x*·] ?10\^")
 _BLUR = 1e-13
 _MOST_DIGITS = 10  # with more, rounding matters less than RELATIVE_TOLERANCE
 
 
 def typed_number(text: str) -> Decimal | None:
-    """A Decimal, since it remembers its digits: 2.50 is more precise than 2.5."""
-    text = re.sub(r"^([+-])\s+", r"\1", text.translate(MINUS_SIGNS).strip())
-    return Decimal(text) if _NUMBER.fullmatch(text) else None
+    """A Decimal, since it remembers its digits: 2.50 is more precise than 2.5. None also for an ambiguous 1,234."""
+    if _NUMBER.fullmatch(text):
+        return Decimal(text)
+    text = _TIMES_TEN.sub("e", re.sub(r"^([+-])\s+", r"\1", text.translate(MINUS_SIGNS).strip()))
+    if fraction := _FRACTION.fullmatch(text):
+        return Decimal(f"{int(fraction[1]) / int(fraction[2]):.16e}")
+    readings = {text} if _NUMBER.fullmatch(text) else {plain_number(text, mark) for mark in ".,"}
+    numbers = [Decimal(reading) for reading in readings if reading]
+    return numbers[0] if len(numbers) == 1 else None
 
 
 def plain(number: Decimal | Number) -> Number:
@@ -53,6 +63,11 @@ def number_text(number: Number) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", repr(number).removesuffix(".0"))
 
 
+def brief_text(number: Number, digits: int = 6) -> str:
+    """For a sentence."""
+    return shortened(number_text(number if isinstance(number, int) else float(f"{number:.{digits}g}")), 24)
+
+
 def whole_array(values: np.ndarray) -> np.ndarray | None:
     """The values exactly, if all are whole: as int64 where they fit."""
     if values.dtype.kind == "f":
@@ -77,12 +92,21 @@ def tolerances(values: np.ndarray, places: np.ndarray | None = None, exact: bool
         return RELATIVE_TOLERANCE * np.maximum(size, 1)
     # Beside 0.7, an output of 0 or 1e-16 is a zero that rounding has blurred.
     least = RELATIVE_TOLERANCE * size + _BLUR * size[size > _BLUR * size.max()].min()
-    first = np.floor(np.log10(size, where=nonzero, out=np.full(len(size), -np.inf)))
+    first = _first_places(size)
     last = _shortest_places(size, first) if places is None else places
     digits = np.where(nonzero, first, 0) - last + 1
     as_the_others = np.maximum(last[nonzero].min(), first - digits[nonzero].max() + 1)
     speaks_for_itself = nonzero & (last < 0) & ((digits >= 3) | ((digits == 2) & (last < -1)))
     return least + 0.5 * 10.0 ** np.where(speaks_for_itself, last, as_the_others)
+
+
+def significant_digits(values: np.ndarray) -> np.ndarray:
+    first = _first_places(abs(values))
+    return np.maximum(first - _shortest_places(abs(values), first) + 1, 1)
+
+
+def _first_places(size: np.ndarray) -> np.ndarray:
+    return np.floor(np.log10(size, where=size > 0, out=np.full(len(size), -np.inf)))
 
 
 def _shortest_places(size: np.ndarray, first: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.errors import InputError
+from gaapp.formula.numbers import number_text
 from gaapp.formula.operators import LARGEST_WHOLE, NO_VALUE, Arithmetic
 from gaapp.formula.trees import Formula, Number
 
@@ -31,6 +32,7 @@ class Pairs:
     whole_inputs: np.ndarray | None = None
     whole_outputs: np.ndarray | None = None
     notes: tuple[str, ...] = ()  # what was left out or assumed in reading them
+    questions: tuple[str, ...] = ()  # inputs that were typed with ? for their output
 
     def __len__(self) -> int:
         return len(self.outputs)
@@ -108,6 +110,9 @@ class Pairs:
     def pair(self, row: int) -> tuple[tuple[Number, ...], Number]:
         return tuple(self.exact_inputs[row].tolist()), self.exact_outputs[row : row + 1].tolist()[0]
 
+    def place(self, inputs: tuple[Number, ...]) -> str:
+        return ", ".join(f"{name} = {number_text(value)}" for name, value in zip(self.names, inputs, strict=True))
+
     def conflicts(self) -> list[tuple[int, int]]:
         """Rows, in twos, that give one input different outputs. A hundred at most."""
         first = self._first_with_same_input
@@ -118,9 +123,8 @@ class Pairs:
         """`row_numbers` are those that the user sees, from zero, where empty rows were left out."""
         (inputs, one), (_, other) = self.pair(first), self.pair(second)
         first, second = row_numbers or (first, second)
-        given = ", ".join(f"{name} = {value}" for name, value in zip(self.names, inputs, strict=True))
         return InputError(
-            f"{given} has two outputs, {one} and {other}",
+            f"{self.place(inputs)} has two outputs, {one} and {other}",
             f"rows {first + 1} and {second + 1}",
             "Correct one of them or, if they are repeated measurements, turn on the setting 'repeats'",
             row=second,

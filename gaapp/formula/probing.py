@@ -6,13 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from gaapp.formula.evaluation import answers
-from gaapp.formula.judging import outcome
+from gaapp.formula.judging import fits_all
 from gaapp.formula.numbers import plain
 from gaapp.formula.operators import CONSTANT, DIVIDE, REMAINDER
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Formula
-
-_FIRST_PAIRS = 32  # enough to turn down nearly every formula quickly
 
 
 def probes(pairs: Pairs, reach: int = 40) -> np.ndarray:
@@ -40,7 +38,7 @@ def loose_variants(formula: Formula, pairs: Pairs) -> Iterator[Formula]:
     for place, (code, value) in enumerate(zip(formula.codes, formula.constants, strict=True)):
         for other in (value - 1, value + 1, 2 * value) if code == CONSTANT else ():
             variant = replace(formula, constants=(*formula.constants[:place], other, *formula.constants[place + 1 :]))
-            if all(outcome(variant, some).hit.all() for some in (pairs[:_FIRST_PAIRS], pairs)):
+            if fits_all(variant, pairs):
                 values = zip(*(answers(each, probes(pairs), strict=False) for each in (formula, variant)), strict=True)
                 if any(None not in both and both[0] != both[1] for both in values):
                     yield variant

@@ -1,24 +1,27 @@
 """Other simple formulas that fit every pair, each with an input that would tell it from the answer."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from gaapp.formula.evaluation import answers
-from gaapp.formula.numbers import as_float
+from gaapp.formula.judging import drops_a_remainder, fits_all
+from gaapp.formula.numbers import as_float, brief_text
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.printer import formula_text
 from gaapp.formula.probing import loose_variants, probes
 from gaapp.formula.snapshot import Candidate
-from gaapp.formula.trees import Formula, Number
+from gaapp.formula.trees import Formula, Node, Number
 from gaapp.formula.verdicts import Verdict, formula_bits, verdict_of
+from gaapp.phrases import shortened
 
 MOST_RIVALS = 3
 
 # A formula that is longer than the answer by more is no serious rival.
 _EXTRA_BITS = {Verdict.MATCH: 8, Verdict.UNCONFIRMED: 16}
+_ROUNDING_BITS = 8
 
 
 @dataclass(frozen=True)
@@ -34,14 +37,20 @@ class Rival:
     def text(self) -> str:
         return formula_text(self.formula)
 
+    @property
+    def sentence(self) -> str:
+        at, own, other = ", ".join(map(brief_text, self.inputs)), brief_text(self.value), brief_text(self.other_value)
+        return f"Rival: {shortened(self.text, 80)} fits too, but gives F({at}) = {own}, not {other}."
+
 
 def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) -> tuple[Rival, ...]:
     """In the order of the candidates. Formulas that differ only in how they are written count as one."""
     if best.hits < len(pairs):
         return ()
-    longest = formula_bits(best.formula) + _EXTRA_BITS[verdict_of(best, pairs)]
+    longest = _unlikeliness(best.formula, pairs) + _EXTRA_BITS[verdict_of(best, pairs)]
     fits = dict.fromkeys(each.formula for each in candidates if each.hits == len(pairs) and each != best)
-    serious = [formula for formula in (*fits, *loose_variants(best.formula, pairs)) if formula_bits(formula) <= longest]
+    short = [each for each in (*fits, *loose_variants(best.formula, pairs)) if _unlikeliness(each, pairs) <= longest]
+    serious = [each for each in short if not (drops_a_remainder(each, pairs) and _has_an_idle_part(each, pairs))]
     if not serious:
         return ()
     inputs, precision = probes(pairs), _precision(pairs)
@@ -54,6 +63,23 @@ def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) ->
             rivals.append(Rival(formula, tuple(inputs[at].tolist()), values[at], known[0][at]))
             known.append(values)
     return tuple(rivals[:MOST_RIVALS])
+
+
+def _unlikeliness(formula: Formula, pairs: Pairs) -> float:
+    return formula_bits(formula) + _ROUNDING_BITS * drops_a_remainder(formula, pairs)
+
+
+def _has_an_idle_part(formula: Formula, pairs: Pairs) -> bool:
+    """Any formula that fits has endless such relatives: x^2 % 10 agrees with x^2 up to 3."""
+    return any(fits_all(formula.with_tree(tree), pairs) for tree in _shrunk(formula.tree))
+
+
+def _shrunk(node: Node) -> Iterator[Node]:
+    """The tree with one operator replaced by one of its operands, in every way."""
+    for place, operand in enumerate(node.operands):
+        yield operand
+        for smaller in _shrunk(operand):
+            yield Node(node.code, (*node.operands[:place], smaller, *node.operands[place + 1 :]))
 
 
 def _precision(pairs: Pairs) -> float:

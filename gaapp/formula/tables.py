@@ -1,11 +1,13 @@
 """Pairs from a table that was read from a file or pasted."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gaapp.data.cells import Cells
+from gaapp.data.naming import names_counter, names_identifier, names_remarks
 from gaapp.data.numerals import to_text
 from gaapp.data.table import Table, counted, listed
 from gaapp.errors import InputError
@@ -14,6 +16,7 @@ from gaapp.formula.numbers import LARGEST_EXACT_FLOAT, number_text
 from gaapp.formula.pairs import Pairs
 
 _OUTPUT_NAMES = ("target", "output", "result", "f(x)")
+_TRIAL_NAMES = ("trial", "run", "measurement", "observation", "obs", "reading", "experiment")
 MOST_ROWS_AS_TYPED = 10_000  # in a longer column, the floats alone show how many digits were given
 
 
@@ -46,18 +49,41 @@ def chosen_columns(
 ) -> tuple[list[int], int, tuple[str, ...]]:
     """The inputs, the output, and notes. The output is the column `target`, one named like an output, or the last."""
     ignored = {table.index(name, "ignore") for name in ignore}
-    row_names = [name for name in table.names if table.declared.get(name) == "index"]
-    ignored |= {table.index(name) for name in row_names}
-    textual = [column for column, cells in enumerate(table.columns) if np.isnan(cells.numbers).all()]
-    usable = [column for column in range(len(table.columns)) if column not in ignored and column not in textual]
+    chosen = table.index(target, "target") if target else None
+    columns = [column for column in range(len(table.columns)) if column not in ignored]
+    reasons = {column: "is not numeric" for column in columns if _is_text(table, column) and column != chosen}
+    reasons |= {column: "numbers the rows" for column in columns if table.declared.get(table.names[column]) == "index"}
+    usable = [column for column in columns if column not in reasons]
     if not usable:
         raise InputError("it has no column of numbers", table.name, "A formula needs numbers")
-    named = [column for column in usable if table.names[column].lower() in _OUTPUT_NAMES]
-    output = table.index(target, "target") if target else (named or usable)[-1]
+    output = _likely_output(table, usable) if chosen is None else chosen
     inputs = [column for column in usable if column != output]
-    left_out = [f"Column {table.names[column]!r} has no numbers and is left out" for column in textual]
-    left_out += [f"Column {name!r} numbers the rows and is left out" for name in row_names]
-    return inputs, output, (*table.notes, *left_out)
+    counters = [column for column in inputs if _counts_rows(table, column)]
+    if len(counters) < len(inputs):  # on its own, a row's number is the input
+        reasons |= dict.fromkeys(counters, "numbers the rows")
+    left_out = [f"Column {table.names[column]!r} {reason} and is left out." for column, reason in reasons.items()]
+    return [column for column in inputs if column not in reasons], output, (*table.notes, *left_out)
+
+
+def _is_text(table: Table, column: int) -> bool:
+    """A few words among numbers are strays, to be pointed out."""
+    cells = table.columns[column]
+    count = len(cells.known_numbers())
+    return not count or (names_remarks(table.names[column]) and count < len(cells))
+
+
+def _counts_rows(table: Table, column: int) -> bool:
+    """Many a real input runs 1, 2, 3, so the name has to say so too."""
+    name = table.names[column]
+    is_named_so = names_identifier(name) or names_counter(name) or name.lower() in _TRIAL_NAMES
+    return is_named_so and bool(np.all(np.diff(table.columns[column].numbers) == 1))
+
+
+def _likely_output(table: Table, usable: list[int]) -> int:
+    names = {column: table.names[column].lower() for column in usable}
+    has_only_xs = all(re.fullmatch(r"y|x\d*", name) for name in names.values())
+    named = [column for column, name in names.items() if name in _OUTPUT_NAMES or (name == "y" and has_only_xs)]
+    return (named or usable)[-1]
 
 
 def table_cells(table: Table) -> list[list[str]]:

@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
 from gaapp.errors import InputError
-from gaapp.formula.numbers import MINUS_SIGNS, plain, typed_number
+from gaapp.formula.numbers import MINUS_SIGNS, plain
 from gaapp.formula.operators import BY_SYMBOL, INPUT
 from gaapp.formula.trees import Node, constant
 
@@ -63,7 +64,7 @@ def _readings(text: str, start: int, names: tuple[str, ...]) -> Iterator[Token]:
     words = [Token(kind, start, start + len(word)) for word, kind in _WORDS.items() if at(word)]
     yield from (word for word in words if text.startswith("(", word.stop) and (word.kind != "f" or len(names) == 1))
     if digits := _NUMBER.match(text, start):
-        value = plain(typed_number(digits[0]) or 0)
+        value = plain(Decimal(digits[0].translate(MINUS_SIGNS)))
         if value == math.inf:
             raise fault("this number is too large", start)
         yield Token("leaf", *digits.span(), constant(value))

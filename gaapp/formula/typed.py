@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from gaapp.data.cells import Cells
 from gaapp.data.files import read_pasted
+from gaapp.data.numerals import is_word, plain_number, split_unit
 from gaapp.data.table import Table
 from gaapp.errors import InputError
 from gaapp.formula.given import cell_number, checked_names, default_names, given_pairs
 from gaapp.formula.numbers import MINUS_SIGNS, typed_number
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.tables import table_cells
+from gaapp.formula.tables import cell_texts, table_cells
+from gaapp.formula.trees import Number
 from gaapp.settings.reading import TableSettings
 
 Rows = list[list[str]]
@@ -19,8 +23,9 @@ _ARROW = re.compile(r"\|?-+>|=+>?|[→↦⇒⟶➔:]")
 _BETWEEN = re.compile(r"(?:\b[a-zA-Z]\(|[\s,;()\[\]{}])+")
 _INNER_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _AND_SO_ON = re.compile(r"(?:\.{3,}|…|\?|[\s,;])+$")
-_TIGHT_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_ENDS_IN_DECIMAL_COMMA = re.compile(rf"(?:{_ARROW.pattern})\s*-?\d+,(?!\d{{3}}\b)\d+\s*(?:;|$)")
+_BETWEEN_SPARING_COMMAS = re.compile(r"(?:\b[a-zA-Z]\(|[\s;()\[\]{}]|(?<!\d),|,(?!\d))+")
+_LEADING_ZERO = re.compile(r"\d(?:,0\d|\s0\d\d)")
+_GROUPING_SPACE = re.compile(rf"(?<=\d)[^\S\t](?=0\d\d\b|\d{{3}}\b(?!\s*(?:{_ARROW.pattern})))")
 _THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+")
 _MOST_FAULTS = 200
 
@@ -62,9 +67,7 @@ def pasted_cells(text: str) -> tuple[tuple[str, ...] | None, Rows]:
     text = text.translate(MINUS_SIGNS)
     lines = [line for line in text.splitlines() if line.strip()]
     if _are_arrowed(lines):
-        if any(map(_ENDS_IN_DECIMAL_COMMA.search, lines)):
-            lines = [_TIGHT_COMMA.sub(".", line) for line in lines]
-        return _with_header([row for line in lines for row in _arrowed(line)])
+        return _with_header(_arrowed_rows(lines))
     if len(bracketed := _INNER_BRACKETS.findall(text)) > 1 and not re.search(r"[^\W\deE]", text):
         return None, _evened([_words(pair) for pair in bracketed])
     is_wrapped_list = all(line.rstrip().endswith(",") for line in lines[:-1]) and not text.rstrip().endswith(",")
@@ -78,26 +81,22 @@ def pasted_cells(text: str) -> tuple[tuple[str, ...] | None, Rows]:
     words = _terms(" ".join(lines))
     if len(words) > 1 and all(word.count(",") == 1 and not _THOUSANDS.fullmatch(word) for word in words):
         return None, [word.split(",") for word in words]
-    return None, _numbered(words) if len(words) > 2 else [words] * bool(words)
+    return None, _respelled(_numbered(words)) if len(words) > 2 else [words] * bool(words)
 
 
-def typed_pairs(texts: Sequence[str], names: Sequence[str] | None = None) -> Pairs:
-    """Such as ["1=3", "2=5"], however a shell has cut them up."""
+def typed_pairs(texts: Sequence[str], first: int = 1) -> Pairs:
+    """Such as ["1=3", "2=5"], however a shell has cut them up. A plain list of numbers is a sequence from `first`."""
     joined = " ".join(texts)
     if _ARROW.search(joined):
-        own_names, rows = pasted_cells(joined)
-    else:
-        own_names, rows = _with_header([_words(line) for text in texts for line in text.splitlines()])
-    if not rows or len(rows[0]) < 2:
-        remedy = "Write them like 1=3 2=5 3=7. The terms of a sequence are given as a sequence"
-        raise InputError("these are not pairs", remedy=remedy)
-    own_names = own_names or (*default_names(len(rows[0]) - 1), "y")
-    return given_pairs([row[:-1] for row in rows], [row[-1] for row in rows], names or own_names[:-1], own_names[-1])
+        return _pairs_of(*pasted_cells(joined))
+    names, rows = _with_header([_words(line) for text in texts for line in text.splitlines()])
+    if len(rows) > 2 > len(rows[0]) or len(rows) == 1 < 2 < len(rows[0]):
+        return replace(typed_sequence(texts, first), notes=(f"Read as a sequence, whose inputs count from {first}.",))
+    return _pairs_of(names, rows)
 
 
 def typed_sequence(terms: Sequence[str], first: int = 1) -> Pairs:
-    words = _terms(" ".join(terms))
-    return given_pairs(range(first, first + len(words)), words)
+    return _pairs_of(None, _respelled(_numbered(_terms(" ".join(terms)), first)))
 
 
 def written_pairs(table: Table) -> Pairs | None:
@@ -110,9 +109,34 @@ def written_pairs(table: Table) -> Pairs | None:
     return None
 
 
-def typed_inputs(text: str) -> list[str]:
-    """The numbers in `7`, `x = 7`, `1, 2` or `F(1, 2)`."""
-    return _words(re.sub(r"[^\W\d]\w*\s*=", " ", text) if text.count("=") == 1 else text)
+def typed_inputs(text: str, names: Sequence[str]) -> list[Number]:
+    """A number for each of the names, from `7`, `x = 7`, `1, 2` or `F(1, 2)`."""
+    text = re.sub(r"[^\W\d]\w*\s*=", " ", text)
+    words = _words(text, _BETWEEN_SPARING_COMMAS)
+    if len(words) != len(names) and len(words := _words(text)) != len(names):
+        wanted = "one number" if len(names) == 1 else f"a number for each of {', '.join(names)}"
+        raise InputError(f"the formula takes {wanted}")
+    try:
+        return [cell_number(word, "", 0, 0) for word in words]
+    except InputError as fault:
+        raise InputError(fault.cause, remedy=fault.remedy) from None  # there are no rows to speak of
+
+
+def _pairs_of(names: tuple[str, ...] | None, rows: Rows) -> Pairs:
+    """An output that is typed as ? is a question, not a pair."""
+    if not rows or len(rows[0]) < 2:
+        raise InputError("these are not pairs", remedy="Write them like 1=3 2=5 3=7")
+    counts = [len(list(filter(None, row))) for row in rows]
+    if odd := next((row for row, count in enumerate(counts) if 1 < count != counts[0] > 1), None):
+        cause = f"it is read as {', '.join(filter(None, rows[odd]))}, but pair 1 has {counts[0]} numbers"
+        raise InputError(cause, f"pair {odd + 1}", "Write each like 1=3, or 1,2=3 for two inputs", row=odd)
+    names = names or (*default_names(len(rows[0]) - 1), "y")
+    known = [row for row in rows if row[-1] != "?"]
+    inputs = {
+        name: [row[column] for row in known] for column, name in enumerate(checked_names(names[:-1], len(names) - 1))
+    }
+    pairs = given_pairs(inputs, [row[-1] for row in known], output_name=names[-1])
+    return replace(pairs, questions=tuple(", ".join(row[:-1]) for row in rows if row[-1] == "?"))
 
 
 def _cell_faults(texts: Sequence[str], names: Sequence[str], row: int) -> Iterator[InputError]:
@@ -123,15 +147,18 @@ def _cell_faults(texts: Sequence[str], names: Sequence[str], row: int) -> Iterat
             yield fault
 
 
-def _words(text: str) -> list[str]:
-    return [word for word in _BETWEEN.split(re.sub(r"-\s+", "-", text.translate(MINUS_SIGNS))) if word]
+def _words(text: str, between: re.Pattern[str] = _BETWEEN) -> list[str]:
+    return [word for word in between.split(re.sub(r"-\s+", "-", text.translate(MINUS_SIGNS))) if word]
 
 
 def _terms(text: str) -> list[str]:
-    """Where spaces part the terms, 1,5 or 1,000 is left whole, to be pointed out rather than taken for two."""
-    parts = re.split(r"(?:,?[\s;])+", _AND_SO_ON.sub("", re.sub(r"[-−]\s+", "-", text)).strip(" ()[]{}"))
-    unclear = [len(parts) > 1 and (part.count(",") == 1 or _THOUSANDS.fullmatch(part)) for part in parts]
-    return [word for part, kept in zip(parts, unclear, strict=True) for word in ([part] if kept else _words(part))]
+    """Where spaces part the terms, 1,5 or 1,000 is one term and not two."""
+    text = _AND_SO_ON.sub("", re.sub(r"[-−]\s+", "-", text)).strip(" ()[]{}")
+    parts = re.split(r"\s*(?:,\s|;)\s*", text)
+    if len(parts) == 1 or None in map(typed_number, parts):
+        parts = re.split(r"(?:,?[\s;])+", text)
+    is_one_term = [len(parts) > 1 and (part.count(",") == 1 or typed_number(part) is not None) for part in parts]
+    return [word for part, kept in zip(parts, is_one_term, strict=True) for word in ([part] if kept else _words(part))]
 
 
 def _are_arrowed(lines: list[str]) -> bool:
@@ -140,10 +167,21 @@ def _are_arrowed(lines: list[str]) -> bool:
     return any(arrowed[1:] or arrowed)
 
 
-def _arrowed(line: str) -> Iterator[list[str]]:
+def _arrowed_rows(lines: list[str]) -> Rows:
+    """A comma or a space between digits parts two numbers, unless only 1,5 or 1 000 as one number makes pairs."""
+    parted = [row for line in lines for row in _arrowed(line, _BETWEEN)]
+    spared = [row for line in lines for row in _arrowed(_GROUPING_SPACE.sub("", line), _BETWEEN_SPARING_COMMAS)]
+    cuts_a_number = any(map(_LEADING_ZERO.search, lines)) or any("," in row[-1] for row in spared)
+    return spared if _are_complete(spared) and (cuts_a_number or not _are_complete(parted)) else parted
+
+
+def _are_complete(rows: Rows) -> bool:
+    return all(len(row) == len(rows[0]) > 1 and row[-1] for row in rows)
+
+
+def _arrowed(line: str, between: re.Pattern[str]) -> Iterator[list[str]]:
     """What stands before an arrow are inputs, and the one word after it is their output."""
-    first, *others = map(_words, _ARROW.split(line))
-    inputs = first
+    inputs, *others = (_words(part, between) for part in _ARROW.split(line))
     for words in others:
         yield [*inputs, *(words[:1] or [""])]
         inputs = words[1:]
@@ -153,8 +191,19 @@ def _arrowed(line: str) -> Iterator[list[str]]:
 
 def _with_header(rows: Rows) -> tuple[tuple[str, ...] | None, Rows]:
     rows = _evened([row for row in rows if row])
-    is_header = len(rows) > 1 and all(typed_number(cell) is None for cell in rows[0])
-    return (tuple(rows[0]), rows[1:]) if is_header else (None, rows)
+    is_header = len(rows) > 1 and all(typed_number(cell) is None and is_word(cell) for cell in rows[0])
+    return (tuple(rows[0]), _respelled(rows[1:])) if is_header else (None, _respelled(rows))
+
+
+def _respelled(rows: Rows) -> Rows:
+    """With decimal points, and without a unit that a whole column has. Where the mark is in doubt, cells stay."""
+    numerals = [split_unit(cell)[0] for row in rows for cell in row]
+    readings = [[mark for mark in ".," if plain_number(numeral, mark)] for numeral in numerals]
+    sure = {marks[0] for marks in readings if len(marks) == 1}
+    if len(sure) != 1 and any("," in numeral for numeral in numerals):
+        return rows
+    columns = [Cells.of(column, max(sure, default=".")).with_unit_read() for column in zip(*rows, strict=True)]
+    return [list(row) for row in zip(*map(cell_texts, columns), strict=True)]
 
 
 def _evened(rows: Rows) -> Rows:
@@ -162,8 +211,8 @@ def _evened(rows: Rows) -> Rows:
     return [row + [""] * (width - len(row)) for row in rows]
 
 
-def _numbered(terms: list[str]) -> Rows:
-    return [[str(number), term] for number, term in enumerate(terms, 1)]
+def _numbered(terms: list[str], first: int = 1) -> Rows:
+    return [[str(number), term] for number, term in enumerate(terms, first)]
 
 
 def _table_cells(text: str) -> tuple[tuple[str, ...] | None, Rows]:

@@ -39,23 +39,6 @@ def verdict_of(candidate: Candidate, pairs: Pairs) -> Verdict:
     return Verdict.MATCH if is_short and not any(loose_variants(candidate.formula, pairs)) else Verdict.UNCONFIRMED
 
 
-def explanation(candidate: Candidate, pairs: Pairs) -> str:
-    """The verdict in plain words."""
-    count = len(pairs)
-    everything = {1: "the one pair", 2: "both pairs"}.get(count, f"all {count:,} pairs")
-    match verdict_of(candidate, pairs):
-        case Verdict.MATCH:
-            return f"It reproduces {everything}, and is too small to have done so by luck."
-        case Verdict.UNCONFIRMED:
-            return f"It reproduces {everything}, but so would many formulas of its size. Add more pairs."
-    sentences = [f"It reproduces {candidate.hits:,} of {count:,} pair{'s' * (count > 1)}."]
-    if candidate.undefined:
-        sentences.append(f"It has no value at {candidate.undefined:,}.")
-    if candidate.hits + candidate.undefined < count:
-        sentences.append(f"Its mean error is {candidate.error:.3g}.")
-    return " ".join(sentences)
-
-
 def spare_bits(formula: Formula, pairs: Pairs) -> float:
     """How much more there is in the outputs than the formula could have stored. Start values prove nothing."""
     evidence = output_bits(pairs.distinct[len(formula.starts) :])

@@ -23,6 +23,23 @@ def test_a_sequence_is_answered_exactly(command):
     assert command("formula", "--sequence", *terms, "--at", 9500, "--json").json["at"] == {"9500": 3**9500}
 
 
+def test_a_list_is_continued_and_a_gap_filled(command):
+    assert command("formula", "1,", "4,", "9,", "16,", "25").out.endswith("Next terms: 36, 49, 64\n")
+    assert command("formula", "1=3", "2=5", "7=?", "3=7", "10=21", "--json").json["at"] == {"7": 15}
+
+
+def test_a_guess_gets_its_own_verdict(command):
+    assert (
+        "Your guess, 3*x: approximate. It reproduces 1 of 3"
+        in command("formula", "1=3", "2=5", "3=7", "--guess=3x").out
+    )
+
+
+def test_a_bad_question_is_refused_before_the_search(command):
+    outcome = command("formula", "1=3", "2=5", "--at", "seven")
+    assert (outcome.status, outcome.out) == (2, "") and "--at seven" in outcome.err
+
+
 def test_a_table_gives_a_formula_that_is_saved_exported_and_run(command):
     rows = [(mass, speed) for mass in (1.5, 2, 3.5, 7) for speed in (1, 2.5, 3, 8)]
     Path("t.csv").write_text("mass,energy,speed\n" + "".join(f"{m},{m * v * v / 2},{v}\n" for m, v in rows))

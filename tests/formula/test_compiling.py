@@ -1,4 +1,5 @@
 import importlib
+import os
 import sys
 
 import pytest
@@ -55,3 +56,17 @@ def test_a_cache_that_was_cut_short_is_mended(launch, tmp_path):
     assert launch(2).bystander(10) == 9
     mended = launch(2)
     assert mended.bystander(10) == 9 and mended.bystander.stats.cache_hits
+
+
+def test_entries_that_were_not_used_for_months_are_deleted(launch, tmp_path):
+    first = launch(2)
+    first.caller(1), first.bystander(1)
+    folder = tmp_path / "cache" / "kernels"
+    for entry in folder.iterdir():
+        os.utime(entry, (0, 0))
+    compiling._prune.cache_clear()
+    later = launch(3)
+    later.bystander(1), later.caller(1)
+    assert sorted(entry.name.split("-")[0] for entry in folder.iterdir()) == sorted(
+        ["bystander", "caller", "helper"] * 2
+    )

@@ -29,3 +29,12 @@ def test_real_rivals_differ_by_more_than_the_digits_given():
 
 def test_a_formula_that_misses_has_no_rivals():
     assert rivals(given_pairs([0, 1, 2], [1, 2, 4]), "x + 1", "2^x") == ()
+
+
+def test_a_formula_with_an_idle_part_is_no_rival():
+    found = rivals(given_pairs([2, 3], [4, 9]), "x^2", "x^2 % 10", "x^2 + x/4", "5x - 6")
+    assert [rival.text for rival in found] == ["5*x - 6"]
+
+
+def test_a_trick_with_remainders_is_no_rival_to_a_match():
+    assert rivals(given_pairs(range(1, 6), [1, 3, 7, 15, 31]), "2^x - 1", "31 % 2^x") == ()

@@ -40,7 +40,8 @@ def test_a_list_is_a_sequence(text):
     ("text", "names", "rows"),
     [
         ("", None, []),
-        ("999 1,000 1,5", None, [["1", "999"], ["2", "1,000"], ["3", "1,5"]]),
+        ("999 1,000 2,000", None, [["1", "999"], ["2", "1,000"], ["3", "2,000"]]),
+        ("999 1,250 1,5", None, [["1", "999"], ["2", "1.250"], ["3", "1.5"]]),
         ("1, 3", None, [["1", "3"]]),
         ("1\t2\t3", None, [["1", "2", "3"]]),
         ("1, 2 -> 3\n4, 5 -> 9", None, [["1", "2", "3"], ["4", "5", "9"]]),
@@ -59,7 +60,48 @@ def test_pairs_on_a_command_line(words):
     assert typed_pairs(words) == given_pairs([1, -2], [3, 5])
 
 
-@pytest.mark.parametrize(("words", "message"), [(["1", "2", "3"], "not pairs"), (["1=3", "2=x"], "row 2, y: 'x'")])
+@pytest.mark.parametrize(
+    ("text", "x", "y"),
+    [
+        ("1=1,5 2=3 3=4,5 4=6", [1, 2, 3, 4], [1.5, 3, 4.5, 6]),
+        ("1,5=2,25 3=9", [1.5, 3], [2.25, 9]),
+        ("1=1,414 2=2,5", [1, 2], [1.414, 2.5]),
+        ("1=1,000.50 2=2,001.00", [1, 2], [1000.5, 2001]),
+        ("1=1,000 2=1,000,000", [1, 2], [1000, 1_000_000]),
+        ("1=1 500 2=3 000 100=150 000", [1, 2, 100], [1500, 3000, 150_000]),
+        ("1 000=1 2 000=2", [1000, 2000], [1, 2]),
+        ("1=3,100=201", [1, 100], [3, 201]),
+        ("1=$4.99 2=$9.98", [1, 2], [4.99, 9.98]),
+        ("1km=1000m 2km=2000m", [1, 2], [1000, 2000]),
+        ("1=1/2 2=-1/3", [1, 2], [1 / 2, -1 / 3]),
+        ("1=2×10^3 2=4.5x10^-3", [1, 2], [2000, 0.0045]),
+        ("1 4 9", [1, 2, 3], [1, 4, 9]),
+        ("1,4,9,16", [1, 2, 3, 4], [1, 4, 9, 16]),
+        ("500, 1 000, 1 500", [1, 2, 3], [500, 1000, 1500]),
+    ],
+)
+def test_numbers_as_people_write_them(text, x, y):
+    pairs = typed_pairs(text.split())
+    assert (pairs.inputs.tolist(), pairs.outputs.tolist()) == ([[each] for each in x], y)
+
+
+def test_a_question_mark_asks():
+    pairs = typed_pairs(["1,2=3", "8,11=?", "2,2=4"])
+    assert (pairs.outputs.tolist(), pairs.questions) == ([3, 4], ("8, 11",))
+    assert typed_sequence(["1, 4, ?, 16"]).questions == ("3",)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["1", "2"], "not pairs"),
+        (["1=3", "2=x"], "row 2, y: 'x'"),
+        (["1=1,000", "2=2,000"], "1,000 is ambiguous.* Write 1.000 or 1000"),
+        (["1,000=1", "2,000=2"], "row 1, x: 1,000 is ambiguous"),
+        (["1=5km", "2=500m"], "is not a number"),
+        (["1", "2=3", "4=5"], "pair 2: it is read as 4, 5, but pair 1 has 3 numbers"),
+    ],
+)
 def test_bad_pairs_on_a_command_line(words, message):
     with pytest.raises(InputError, match=message):
         typed_pairs(words)

@@ -25,9 +25,3 @@ DOUBLED_EVENS = [1, 2, 3, 4, 11, 12], [1, 4, 3, 8, 11, 24]
 )
 def test_verdicts(guess, x, y, verdict):
     assert judge_guess(guess, given_pairs(x, y)).verdict == verdict
-
-
-def test_misses_are_listed_and_put_in_words():
-    found = judge_guess("12 / x", given_pairs([0, 1, 2, 3], [0, 12, 9, 4]))
-    assert (found.hits, found.missed, found.error) == (2, (0, 2), 1)
-    assert found.explanation == "It reproduces 2 of 4 pairs. It has no value at 1. Its mean error is 1."

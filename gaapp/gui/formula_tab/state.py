@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gaapp.api.formula import FormulaRun, FoundFormula, judge_guess
-from gaapp.formula.numbers import as_float
+from gaapp.formula.numbers import as_float, typed_number
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import Candidate, FormulaSnapshot
 from gaapp.formula.typed import Grid, typed_pairs
@@ -60,8 +60,8 @@ class FormulaState:
             return ["--example", self.example]
         if len(self.sheet) > _MOST_PAIRS_SPELLED:
             return None
-        rows = [["".join(cell.split()) for cell in row] for row in self.sheet.rows()]
-        words = [f"{','.join(row[:-1])}={row[-1]}" for row in rows if any(row)]
+        rows = [[str(typed_number(cell)) for cell in row] for row in self.sheet.rows() if any(map(str.strip, row))]
+        words = [f"{','.join(row[:-1])}={row[-1]}" for row in rows]
         return words if typed_pairs(words) == pairs else None
 
 

@@ -1,0 +1,94 @@
+"""A verdict in plain words: how well a formula holds, where it fails, and what to do next."""
+
+from dataclasses import replace
+from decimal import ROUND_CEILING, Context
+
+import numpy as np
+
+from gaapp.formula.evaluation import answers, real_values
+from gaapp.formula.judging import Outcome
+from gaapp.formula.numbers import brief_text, significant_digits, tolerances
+from gaapp.formula.pairs import Pairs
+from gaapp.formula.snapshot import Candidate
+from gaapp.formula.trees import Formula
+from gaapp.formula.verdicts import Verdict, spare_bits, verdict_of
+from gaapp.phrases import counted
+
+_MOST_MISSES_NAMED = 3
+_CLOSE = 0.1  # a mean error, as a share of the outputs' own spread
+_POOR = 0.5
+_SLIP = 3  # tolerances: a smaller miss is a matter of the last digit
+_MEASURED_DIGITS = 3  # inputs with fewer were more likely chosen than rounded
+_ENOUGH_PAIRS = 1000  # to rule out luck
+
+
+def explanation(candidate: Candidate, each_pair: Outcome, pairs: Pairs) -> str:
+    everything = {1: "the one pair", 2: "both pairs"}.get(len(pairs), f"all {len(pairs):,} pairs")
+    match verdict_of(candidate, pairs):
+        case Verdict.MATCH:
+            return f"It reproduces {everything}, and is too small to have done so by luck."
+        case Verdict.UNCONFIRMED:
+            return f"It reproduces {everything}, but so would many formulas of its size. Add more pairs."
+    return " ".join(_shortfall(candidate, each_pair, pairs))
+
+
+def _shortfall(candidate: Candidate, each_pair: Outcome, pairs: Pairs) -> list[str]:
+    formula, (hit, difference) = candidate.formula, each_pair
+    score = f"It reproduces {candidate.hits:,} of {counted(len(pairs), 'pair')}"
+    gaps = [f"It has no value at {candidate.undefined:,}."] * bool(candidate.undefined)
+    error = [f"Its mean error is {candidate.error:.3g}."] * (candidate.hits + candidate.undefined < len(pairs))
+    is_rounding = not gaps and _inputs_were_rounded(formula, difference, pairs)
+    if not is_rounding and _misses_look_like_slips(formula, each_pair, pairs):
+        misses = np.flatnonzero(~hit)
+        named = [_miss(formula, pairs, row) for row in misses[:_MOST_MISSES_NAMED]]
+        advice = "Check that pair." if len(misses) == 1 else f"Check the {len(misses):,} that it misses."
+        return [f"{score}, too many to be luck.", *named, advice, *error]
+    with np.errstate(over="ignore"):
+        spread = abs(pairs.outputs - np.median(pairs.outputs)).mean()
+    if gaps or not candidate.error < _CLOSE * spread:
+        is_poor = not gaps and candidate.error > _POOR * spread > 0
+        return [f"{score}.", *gaps, *error, *["That is a poor fit: do not rely on it."] * bool(is_poor)]
+    loosely = replace(pairs, tolerance=np.maximum(pairs.tolerance, 2 * candidate.error))
+    luck = "too close to be luck" if _is_beyond_luck(formula, loosely) else "but so are many formulas of its size"
+    score += "" if formula.is_whole else " to the last digit"
+    score += ", and rounding in the inputs can explain the rest" * is_rounding
+    return [f"It is within {_reach(difference, pairs)} of every output, {luck}.", f"{score}.", *error]
+
+
+def _misses_look_like_slips(formula: Formula, each_pair: Outcome, pairs: Pairs) -> bool:
+    hit, difference = each_pair
+    are_slight = np.all(difference[~hit] <= _SLIP * pairs.tolerance[~hit])
+    return 3 * hit.sum() >= 2 * len(pairs) and not are_slight and _is_beyond_luck(formula, pairs[hit])
+
+
+def _is_beyond_luck(formula: Formula, pairs: Pairs) -> bool:
+    return spare_bits(formula, pairs[:: 1 + len(pairs) // _ENOUGH_PAIRS]) >= 0
+
+
+def _inputs_were_rounded(formula: Formula, difference: np.ndarray, pairs: Pairs) -> bool:
+    """Whether inputs that round to those given would do away with every miss."""
+    if pairs.whole_inputs is not None or len(pairs) > _ENOUGH_PAIRS:
+        return False
+    values, room = real_values(formula, pairs.inputs), pairs.tolerance.copy()
+    for index, column in enumerate(pairs.inputs.T):
+        if (column % 1).any() and np.median(significant_digits(column)) >= _MEASURED_DIGITS:
+            moved = pairs.inputs.copy()
+            moved[:, index] += tolerances(column)
+            room += np.nan_to_num(abs(real_values(formula, moved) - values))
+    return bool(np.all(difference <= room))
+
+
+def _miss(formula: Formula, pairs: Pairs, row: int) -> str:
+    inputs, output = pairs.pair(row)
+    (value,) = answers(formula, pairs.exact_inputs[row : row + 1], strict=False)
+    own = "has no value" if value is None else f"gives {brief_text(value)}, not {brief_text(output, 15)}"
+    return f"At {pairs.place(inputs)} it {own}."
+
+
+def _reach(difference: np.ndarray, pairs: Pairs) -> str:
+    """The largest miss, rounded up: as a share of its output, unless outputs near zero make that meaningless."""
+    rounded_up = Context(2, ROUND_CEILING).create_decimal
+    with np.errstate(all="ignore"):
+        share = np.max(difference / abs(pairs.outputs), where=difference > 0, initial=0)
+    is_share = share < _CLOSE
+    return brief_text(float(rounded_up(f"{100 * share if is_share else difference.max():.12g}"))) + "%" * bool(is_share)

@@ -1,0 +1,44 @@
+import pytest
+
+from gaapp.api.formula import example_pairs, judge_guess
+from gaapp.formula.given import given_pairs
+
+
+def test_misses_are_listed_and_put_in_words():
+    found = judge_guess("12 / x", given_pairs([0, 1, 2, 3], [0, 12, 9, 4]))
+    assert (found.hits, found.missed, found.error) == (2, (0, 2), 1)
+    assert found.explanation == "It reproduces 2 of 4 pairs. It has no value at 1. Its mean error is 1."
+
+
+def test_a_slip_is_pointed_at():
+    found = judge_guess("2x + 1", given_pairs(range(1, 7), [3, 5, 7, 10, 11, 13]))
+    assert "At x = 4 it gives 9, not 10. Check that pair." in found.explanation
+
+
+def test_a_formula_that_stores_its_hits_blames_no_pair():
+    found = judge_guess("(209 - 69x) * x / 2 - 53", given_pairs([1, 2, 3, 4], [17, 18, -50, 9]))
+    assert found.hits == 3 and "Check" not in found.explanation
+
+
+def test_a_law_on_rounded_inputs_says_how_closely_it_holds():
+    found = judge_guess("distance^1.5", example_pairs("kepler"))
+    worst = max(abs(x**1.5 / y - 1) for (x,), y in map(example_pairs("kepler").pair, range(8)))
+    assert found.verdict == "approximate" and 0.0035 < worst < 0.0036
+    assert found.explanation.startswith("It is within 0.36% of every output, too close to be luck.")
+    assert "rounding in the inputs can explain the rest" in found.explanation
+
+
+def test_noise_is_not_put_down_to_rounding():
+    words = judge_guess("2 sqrt(length)", example_pairs("pendulum")).explanation
+    assert "too close to be luck" in words and "rounding" not in words and "Check" not in words
+
+
+@pytest.mark.parametrize(
+    ("guess", "y", "words"),
+    [
+        ("40", [17, 3, 94, 41], "poor fit"),
+        ("-3.4x^2 + 25.83x - 21.57", [1.1, 16.2, 25.7, 27.1], "but so are many formulas of its size"),
+    ],
+)
+def test_a_weak_fit_is_called_so(guess, y, words):
+    assert words in judge_guess(guess, given_pairs([1, 2, 3, 4], y)).explanation
