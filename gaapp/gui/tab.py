@@ -49,11 +49,9 @@ class Tab(QWidget):
         self.controls = RunControls(self.runner)
         self.message = Message(closable=True)
         self.task = Task(self)  # its progress shows above the results, and its problems in `message`
-        self.result: Any = None  # of the run as it paused or ended
         self.snapshot: Any = None  # the generation on show
         self.out_of_date = False
         self._out_of_date_note = Message()
-        self._summary = Task(self)
         self._saving = Task(self, essential=True)
         self._reopening = False
 
@@ -66,7 +64,7 @@ class Tab(QWidget):
         self.runner.began.connect(self._run_began)
         self.runner.advanced.connect(self._run_advanced)
         self.runner.phase_changed.connect(self._phase_changed)
-        for source in (self.runner, self.task, self._summary, self._saving):
+        for source in (self.runner, self.task, self._saving):
             source.failed.connect(self.show_problem)
         self.controls.enable(can_carry_on=False)
         self.controls.set_history(0, 0)
@@ -92,14 +90,6 @@ class Tab(QWidget):
     def show_generation(self, snapshot: Any) -> None:
         """Draw one generation: the latest, or the one under the history slider."""
         raise NotImplementedError
-
-    @staticmethod
-    def summarise(run: Any) -> Any:
-        """Work out, on a thread, what `show_result` gets whenever the run pauses or ends."""
-        return run.result()
-
-    def show_result(self, result: Any) -> None:
-        """Draw what is too slow to work out for every generation."""
 
     def status_detail(self) -> str:
         """What the status bar says after the generation and the time."""
@@ -171,7 +161,7 @@ class Tab(QWidget):
     def clear_run(self) -> None:
         """Drop the run and the faint earlier ones, as when other data is opened."""
         self.runner.clear()
-        self._forget_result()
+        self._forget_generation()
         self.forget_earlier_runs()
         self.show_run(None)
         self.check_currency()
@@ -263,16 +253,15 @@ class Tab(QWidget):
             self._reopening = False
             self.runner.start(build, steps)
 
-    def _forget_result(self) -> None:
-        self._summary.cancel()
-        self.result = self.snapshot = None
+    def _forget_generation(self) -> None:
+        self.snapshot = None
         self.controls.set_history(0, 0)
         self.controls.shown.clear()
 
     def _run_began(self) -> None:
         for plot in self.plots():
             plot.keep_faintly()
-        self._forget_result()
+        self._forget_generation()
         self.show_run(self.runner.run)
         self.check_currency()
 
@@ -290,8 +279,6 @@ class Tab(QWidget):
         self.status_changed.emit()
         if not self._reopening:
             self.work_changed.emit()
-        if self.runner.phase is Phase.PAUSED:  # a step can be over between two looks
-            self._summarise()
 
     def _show_chosen_generation(self) -> None:
         if self.runner.progress and (snapshots := self.runner.progress.history.snapshots):
@@ -302,19 +289,9 @@ class Tab(QWidget):
     def _phase_changed(self) -> None:
         self.check_currency()
         if self.runner.phase in (Phase.PAUSED, Phase.ENDED):
-            self._summarise()
             if not self._reopening:
                 self.work_changed.emit()
             self._reopening = False
-
-    def _summarise(self) -> None:
-        run, summarise = self.runner.run, self.summarise
-        if run.progress.generation:
-            self._summary.start(lambda _: summarise(run), self._result_arrived)
-
-    def _result_arrived(self, result: Any) -> None:
-        self.result = result
-        self.show_result(result)
 
     def check_currency(self) -> None:
         """Mark the result as out of date, or no longer so."""

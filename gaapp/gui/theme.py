@@ -115,10 +115,6 @@ class Theme(QObject):
         self.choice = "system"
         self.colours = LIGHT
 
-    @property
-    def is_dark(self) -> bool:
-        return self.colours is DARK
-
     def install(self, choice: str = "system") -> None:
         """Call once, when the application exists."""
         QApplication.setStyle("Fusion")
@@ -139,8 +135,8 @@ class Theme(QObject):
         return colour
 
     def _apply(self) -> None:
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.colours = DARK if self.choice == "dark" or (self.choice == "system" and system_is_dark) else LIGHT
+        system_prefers_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.colours = DARK if self.choice == "dark" or (self.choice == "system" and system_prefers_dark) else LIGHT
         palette = QPalette(self.colour("surface"), self.colour("window"))
         for part, role in _PALETTE.items():
             palette.setColor(part, self.colour(role))

@@ -12,7 +12,7 @@ from gaapp.gui.main_window import MainWindow
 from gaapp.gui.pace import FULL_SPEED
 from gaapp.gui.preferences import preferences
 from gaapp.gui.runner import Phase
-from gaapp.gui.theme import theme
+from gaapp.gui.theme import DARK, theme
 from gaapp.gui.threads import threads
 
 NO_RULE = "1=17 2=-3 3=940 4=8 5=61 6=-200 7=33 8=5"
@@ -143,7 +143,7 @@ def test_the_theme_the_tab_and_the_layout_are_remembered(window, user):
     splitter = window.show_tab("formula").findChild(QSplitter, "sidebar")
     splitter.moveSplitter(450, 1)
     user.menu(window, "View", "Dark").trigger()
-    assert theme.is_dark
+    assert theme.colours is DARK
     window.close()
     other = user.show(MainWindow())
     fill(other, [])

@@ -69,10 +69,6 @@ class CountingTab(Tab):
     def show_generation(self, snapshot):
         self.shown = snapshot.generation
 
-    @staticmethod
-    def summarise(run):
-        return run.progress.state
-
 
 @pytest.fixture
 def tab(user):
@@ -96,13 +92,13 @@ def test_a_run_goes_to_its_limit_on_another_thread_and_continues_as_far_again(ta
     assert enabled(tab) == {"Start", "Step"}
     user.press("F5")
     user.wait_for(tab)
-    assert (tab.shown, tab.result) == (40, 40)
+    assert tab.shown == 40
     assert tab.runner.run.search.thread is not tab.thread()
     assert status_text(tab.runner.phase, tab.runner.progress).endswith("the generation limit was reached")
     assert enabled(tab) == {"Start", "Step", "Continue"}
     user.press("F9")
     user.wait_for(tab)
-    assert (tab.shown, tab.result) == (80, 80)
+    assert tab.shown == 80
 
 
 def test_pause_holds_step_breeds_one_and_stop_keeps_the_last(tab, user, qtbot):
@@ -112,10 +108,9 @@ def test_pause_holds_step_breeds_one_and_stop_keeps_the_last(tab, user, qtbot):
     user.wait_for(tab)
     held = tab.shown
     qtbot.wait(60)
-    assert tab.runner.run.progress.generation == held == tab.result
+    assert tab.runner.run.progress.generation == held
     user.press("F7")
-    user.wait_until(lambda: tab.result == held + 1)
-    assert tab.runner.phase is Phase.PAUSED
+    user.wait_until(lambda: tab.shown == held + 1 and tab.runner.phase is Phase.PAUSED)
     user.press("F8")
     user.wait_until(lambda: tab.runner.phase is Phase.ENDED)
     assert (tab.runner.progress.stop, tab.shown) == (Stop.USER, held + 1)
@@ -166,7 +161,7 @@ def test_the_history_is_thinned_and_the_slider_shows_earlier_generations(tab, us
     assert tab.shown == 1
     user.press("F9")
     user.wait_for(tab)
-    assert (tab.shown, tab.result) == (1, 2000)
+    assert (tab.shown, tab.runner.progress.generation) == (1, 2000)
     user.press("End")
     assert tab.shown == 2000
 

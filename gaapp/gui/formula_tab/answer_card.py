@@ -7,9 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from gaapp.api.formula import EXPORTS, FoundFormula
-from gaapp.data.table import shortened
 from gaapp.errors import InputError
-from gaapp.formula.numbers import number_text
 from gaapp.formula.rivals import MOST_RIVALS, Rival
 from gaapp.formula.trees import Number
 from gaapp.formula.verdicts import Verdict
@@ -65,9 +63,14 @@ class AnswerCard(Card):
             row.show_rival(rivals[place] if place < len(rivals) else None)
         self.copy_as.setEnabled(found is not None)
         if found is None or before is None or found.formula != before.formula:
-            self.typeset.show_formula(answer.svg if answer else "", found.text if found else caption)
+            if answer:
+                self.typeset.show_formula(answer.svg, answer.found.text)
+            else:
+                self.typeset.show_hint(caption)
             self.tree.show_formula(found.formula if found else None)
-            self.input.setPlaceholderText(", ".join(found.names) if found else "")
+            if found and (names := ", ".join(found.names)) != self.input.placeholderText():
+                self.input.setPlaceholderText(names)
+                self.input.clear()
             self._ask()
 
     def _lay_out(self) -> None:
@@ -153,9 +156,4 @@ class _RivalRow(QWidget):
         self.setVisible(rival is not None)
         if rival:
             self._inputs = rival.inputs
-            at, own, other = ", ".join(map(_brief, rival.inputs)), _brief(rival.value), _brief(rival.other_value)
-            self.words.setText(f"Rival: {shortened(rival.text, 80)} fits too, but gives F({at}) = {own}, not {other}.")
-
-
-def _brief(number: Number) -> str:
-    return shortened(number_text(number), 24) if isinstance(number, int) else f"{number:.6g}"
+            self.words.setText(rival.sentence)

@@ -26,7 +26,6 @@ class PairsGrid(Grid):
     def __init__(self, model: PairsModel) -> None:
         super().__init__(model, "Pairs")
         self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())
-        self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().sectionDoubleClicked.connect(self.rename)
         self.name_editor = QLineEdit(self, alignment=Qt.AlignmentFlag.AlignRight)
         self.name_editor.setAccessibleName("Name of the column")

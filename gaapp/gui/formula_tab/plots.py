@@ -105,7 +105,7 @@ def _padded(values: np.ndarray, share: float) -> tuple[float, float]:
 class ErrorPlot(_Plot):
     def __init__(self) -> None:
         super().__init__("Error by generation", "generation", floor=1e-300)
-        self.best = self.line("best", 0, remembered=True)
+        self.best = self.line("lowest", 0, remembered=True)
         self.latest = self.dots("", 0, size=6)
         self.exact = self.dots("no error", "success", size=9)
         self.shown = self.mark()

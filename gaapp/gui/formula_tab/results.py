@@ -67,7 +67,8 @@ class Results(QWidget):
         self.answer_changed.emit()
 
     def show_pairs(self) -> None:
-        self.curves.show_pairs(self._state.pairs)
+        if self._state.pairs is not None or not len(self._state.sheet):  # a half-typed row does not blank the plot
+            self.curves.show_pairs(self._state.pairs)
         self.show_answer(self._state.answer)
 
     @property

@@ -1,5 +1,6 @@
 """The Formula tab: it connects the pairs and the settings to a run, and the run to its results."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -116,8 +117,8 @@ class FormulaTab(Tab):
 
     def exports(self) -> list[Export]:
         found = self.state.answer.found if self.state.answer else None
-        if found and self.result and self.result.formula == found.formula:
-            found = self.result  # it also tells of its run
+        if found and (progress := self.runner.progress):
+            found = replace(found, stop=progress.stop, generations=progress.generation, seconds=progress.seconds)
         return [*formula_exports(found), history_export(self.runner.run)]
 
     def pictures(self) -> list[QWidget]:
@@ -172,6 +173,7 @@ class FormulaTab(Tab):
         self.message.clear()
         self.clear_run()
         self.form.set_settings(settings)
+        self.results.curves.show_pairs(None)
         self.pairs.model.replace_all(sheet)
 
     # Editing

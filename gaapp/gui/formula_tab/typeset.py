@@ -13,13 +13,14 @@ from gaapp.gui.theme import theme
 _SIZE = 30
 _INK = "#010203"  # stands for the theme's colour
 _LONGEST = 1200  # letters of LaTeX; more takes long to set, and would be too small to read
+_LAST_LETTER = "\u045f"  # the font has Latin, Greek and Cyrillic
 _setting = threading.Lock()  # ziamath shares one font, and reads it as it goes
 
 
 @lru_cache(maxsize=64)
 def typeset(latex: str) -> str:
-    """SVG, or nothing for a formula that is too long. It takes a while, so call it on a thread."""
-    if len(latex) > _LONGEST:
+    """SVG, or nothing for a formula that is too long or in other letters. It is slow: call it on a thread."""
+    if len(latex) > _LONGEST or max(latex) > _LAST_LETTER:
         return ""
     import ziamath
 
@@ -29,20 +30,25 @@ def typeset(latex: str) -> str:
 
 
 class TypesetView(QWidget):
-    """Shrinks the formula to fit. Without one, it shows a line of plain text."""
+    """Shrinks the formula to fit. One that cannot be typeset is shown as plain text."""
 
     def __init__(self) -> None:
         super().__init__(accessibleName="The formula")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumHeight(44)
+        self.setMinimumHeight(52)
         self.svg = self._words = ""
+        self._is_formula = False
         self._renderer = QSvgRenderer(self)
         theme.changed.connect(self._load)
 
     def show_formula(self, svg: str, words: str) -> None:
-        self.svg, self._words = svg, words
+        self.svg, self._words, self._is_formula = svg, words, True
         self.setAccessibleDescription(words)
         self._load()
+
+    def show_hint(self, words: str) -> None:
+        self.show_formula("", words)
+        self._is_formula = False
 
     def sizeHint(self) -> QSize:
         return QSize(320, 70)
@@ -50,7 +56,10 @@ class TypesetView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if not self.svg:
-                painter.setPen(theme.colour("muted"))
+                font = self.font()
+                font.setPointSizeF(font.pointSizeF() * (1.6 if self._is_formula and len(self._words) < 100 else 1))
+                painter.setFont(font)
+                painter.setPen(theme.colour("text" if self._is_formula else "muted"))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._words)
                 return
             size = self._renderer.viewBoxF().size()

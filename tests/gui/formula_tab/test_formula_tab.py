@@ -233,3 +233,9 @@ def test_opening_an_example_keeps_the_typed_pairs_one_undo_away(window, tab, use
     assert tab.state.sheet.names == ("distance", "period")
     user.press("Ctrl+Z")
     assert tab.state.sheet == Sheet.of_rows(("x", "y"), [("1", "2"), ("2", "4")])
+
+
+def test_a_name_that_the_mathematical_font_lacks_is_shown_as_plain_text(tab, user):
+    user.paste("温度\ty\n1\t3\n2\t5\n3\t7\n10\t21\n")
+    view = search(tab, user).typeset
+    assert (view.svg, view.accessibleDescription()) == ("", "2*温度 + 1")
