@@ -6,11 +6,13 @@ import resource
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from itertools import pairwise
 from statistics import median
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
 import gaapp
 from gaapp.api.project import Project
@@ -147,28 +149,37 @@ def speed(tab):
     yield from frame_rate(tab, iris)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, help="follow the memory of one run for this long, and nothing else")
-    minutes = parser.parse_args().minutes
+@contextmanager
+def open_window():
+    """The real window at 1280×720, with none of the user's preferences. With no display, it is drawn off screen."""
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GAAPP_STATE"] = folder
-        application = new_application()
+        new_application()
         window = MainWindow()
         window.resize(1280, 720)
         window.show()
+        try:
+            yield window
+        finally:
+            for tab in window.tabs.values():
+                tab.shut_down()
+            window.projects.shut_down()
+            threads.wait(10_000)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, help="follow the memory of one run for this long, and nothing else")
+    minutes = parser.parse_args().minutes
+    with open_window() as window:
         tab = window.show_tab("network")
         tab.controls.pace.setCurrentText("Full speed")
-        print(
-            f"A 1280×720 window on Qt's {application.platformName()} platform\n\n| | measured | target |\n|---|---|---|"
-        )
+        print(f"A 1280×720 window on Qt's {QApplication.platformName()} platform\n")
+        print("| | measured | target |\n|---|---|---|")
         for line in memory(tab, minutes) if minutes else speed(tab):
             print(f"| {' | '.join(line)} |", flush=True)
-        tab.shut_down()
-        window.projects.shut_down()
-        threads.wait(10_000)
 
 
 if __name__ == "__main__":
