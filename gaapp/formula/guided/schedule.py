@@ -18,8 +18,9 @@ from gaapp.formula.verdicts import formula_bits, spare_bits
 
 WHOLE, REAL = Arithmetic.WHOLE, Arithmetic.REAL
 
+_STAGES_BEFORE_EVOLUTION = 7
 # From this many stages on, this many generations come before each further stage.
-_PACE = {WHOLE: {0: 0, 7: 4, len(whole_plan.PLAN): 24}, REAL: {0: 0, real_plan.OPENING_TURNS: 6}}
+_PACE = {WHOLE: {0: 0, _STAGES_BEFORE_EVOLUTION: 4, len(whole_plan.PLAN): 24}, REAL: {0: 0, real_plan.OPENING_TURNS: 6}}
 _GENERATIONS_WORTH_A_STAGE = {WHOLE: 12, REAL: 4}
 _QUICK_STAGES = 5  # of whole arithmetic, before real arithmetic has its first turn
 _QUICK_REAL_STAGES = 3
@@ -28,7 +29,8 @@ _HARD_PATIENCE = 200
 _POLISHING_GENERATIONS = {WHOLE: 3, REAL: 1}
 _NEEDS_NO_POLISH = 30  # bits
 _HEAD_START = 16  # bits, since rounding lets whole formulas follow noise
-_BEYOND_DOUBT = {7: 56, 9: 16}  # after this many stages, a match with this many bits to spare
+# After this many stages, a match with this many bits to spare needs no more of them.
+_BEYOND_DOUBT = {_STAGES_BEFORE_EVOLUTION: 56, _STAGES_BEFORE_EVOLUTION + 2: 16}
 
 
 class Schedule:
@@ -63,12 +65,12 @@ class Schedule:
             return lanes.index(leader)
         if self._is_exact(whole) and self._is_short(whole):
             return 0
+        if whole.stages_run < _QUICK_STAGES and not self._is_exact(real):
+            return 0
         # Many pairs that no whole formula explains are most likely measurements.
         are_measured = len(self._pairs) > TABLE_ROWS and not self._explains_most(whole) and not real.leaves_only_noise
         share = 2 if are_measured or (leader is real and self._is_exact(real)) else 1 / 10
-        return int(
-            (whole.stages_run >= _QUICK_STAGES or self._is_exact(real)) and _work(real) < 1 + share * _work(whole)
-        )
+        return int(_work(real) < 1 + share * _work(whole))
 
     def next_stage(self, lane: Lane) -> Stage | None:
         """None stands for a generation of evolution."""
@@ -100,15 +102,13 @@ class Schedule:
         whole, real = lanes[0], lanes[-1]
         if len(lanes) == 1 or real.stages_run >= _QUICK_REAL_STAGES or not self._is_exact(whole):
             return False
-        return (
-            whole.stages_run > 2 and not self._is_short(whole) and rounding_bits(whole.best.formula, self._sample) > 0
-        )
+        rounds = rounding_bits(whole.best.formula, self._sample) > 0
+        return rounds and self._is_past_stages(whole) and not self._is_short(whole)
 
     def _is_polishing(self, lane: Lane) -> bool:
         if not self._evolution or not self._is_past_stages(lane):
             return False
-        best = lane.best
-        if formula_bits(best.formula) <= _NEEDS_NO_POLISH:
+        if formula_bits(lane.best.formula) <= _NEEDS_NO_POLISH:
             return False
         generations = _POLISHING_GENERATIONS[lane.arithmetic] * (1 if self._is_short(lane) else 10)
         return lane.bred_since_better < generations
@@ -119,10 +119,8 @@ class Schedule:
             return False
         formula = lane.best.formula
         if lane.arithmetic is REAL:
-            is_tiny = formula_bits(formula) <= _NEEDS_NO_POLISH
-            return self._is_short(lane) or lane.stages_run >= (
-                _QUICK_REAL_STAGES if is_tiny else real_plan.OPENING_TURNS
-            )
+            enough = _QUICK_REAL_STAGES if formula_bits(formula) <= _NEEDS_NO_POLISH else real_plan.OPENING_TURNS
+            return self._is_short(lane) or lane.stages_run >= enough
         spare = spare_bits(formula, self._sample)
         is_certain = any(lane.stages_run >= stages and spare >= bits for stages, bits in _BEYOND_DOUBT.items())
         is_pattern = formula.order > 0 or not rounding_bits(formula, self._sample)
@@ -136,8 +134,7 @@ class Schedule:
         return spare_bits(lane.best.formula, self._sample) >= 0
 
     def _explains_most(self, lane: Lane) -> bool:
-        best = lane.best
-        return len(self._pairs) - best.hits <= FEW_MISSES * len(self._pairs)
+        return len(self._pairs) - lane.best.hits <= FEW_MISSES * len(self._pairs)
 
 
 def _work(lane: Lane) -> float:

@@ -36,6 +36,7 @@ SMALL, MEDIUM, LARGE = 2_000, 40_000, 700_000
 Found = Iterator[Node | None]
 
 _JOIN_WORK_PER_ENTRY = 100
+_ADDED_ENTRIES = 24
 _RIVAL_BITS = 8
 _SAFE = 2**62  # outputs below this can be added and subtracted in int64
 
@@ -116,7 +117,7 @@ def nested_joins(lookup: Lookup) -> Found:
     table, target = lookup.table, lookup.target
     if abs(target).max() >= _SAFE:
         return
-    for entry in np.flatnonzero(abs(table.values[:24]).max(axis=1) < _SAFE):
+    for entry in np.flatnonzero(abs(table.values[:_ADDED_ENTRIES]).max(axis=1) < _SAFE).tolist():
         small, values = table.tree(entry), table.values[entry]
         for outer, rest in ((ADD, target - values), (SUBTRACT, target + values)):
             for inner in {DIVIDE, REMAINDER}.intersection(table.operators):

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from gaapp.formula.evaluation import exact_operation
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.whole.signatures import KNOWN, firsts, linear_forms, partners_beyond, signatures
-from gaapp.formula.guided.whole.table import Table, combined, level_of
+from gaapp.formula.guided.whole.table import Table, level_of
 from gaapp.formula.guided.whole.writing import Term, Writer
 from gaapp.formula.operators import ADD, SUBTRACT
 from gaapp.formula.trees import Node, operation
@@ -79,9 +80,9 @@ class Sums:
 
         tasks = [(code, part) for code in table.operators if code not in (ADD, SUBTRACT) for part in range(_PARTS)]
         for partner, left, right, code in sorted(hit for hits in context.map(search, tasks) for hit in hits)[:most]:
-            values = np.empty(len(self.target), np.int64)
-            combined(code, table.values, left, right, values)
-            term = Term(operation(code, table.tree(left), table.tree(right)), 0, values.tolist())
+            operands = zip(*table.values[[left, right]].tolist(), strict=True)
+            values = [exact_operation(code, *both) or 0 for both in operands]
+            term = Term(operation(code, table.tree(left), table.tree(right)), 0, values)
             yield self._fitted(term, table.term(partner))
 
     @cached_property
