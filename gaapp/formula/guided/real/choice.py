@@ -4,7 +4,7 @@ A constant costs its digits, so a flexible fit has to pay for every bit of noise
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from gaapp.formula.evaluation import real_values
 from gaapp.formula.guided.real.constants import number_bits
@@ -54,7 +54,3 @@ def description_bits(formula: Formula, pairs: Pairs) -> float:
     misfit = sample.misfit(real_values(formula, sample.columns.T, strict=False))
     wordiness = 0.05 * formula.size  # between two spellings of one expression
     return misfit.bits + expression_bits(expression_of(formula.tree), len(pairs.names)) + wordiness
-
-
-def choose(formulas: Iterable[Formula], pairs: Pairs) -> Formula:
-    return min(formulas, key=lambda formula: description_bits(formula, pairs))

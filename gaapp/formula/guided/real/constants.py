@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,16 +13,18 @@ UNROUNDED_BITS = 48.0  # from here on, a number is as a fit left it
 _DIGIT_BITS = math.log2(10)
 _PI_BITS = {0: 0.0, 1: 4.0, -1: 4.0, 2: 7.0, -2: 7.0, 3: 12.0, -3: 12.0}
 _ROOT_BITS = 5.0
+_UNIT_BITS = 8.0  # for degrees, and for logarithms to base 2 and 10
 _SAME = 4e-15
 
 
 class Named(NamedTuple):
-    """above / below * π^pi_power, or the square root of that."""
+    """above / below * π^pi_power, or the square root of that; over the logarithm of `log_base`, if there is one."""
 
     above: float
     below: float = 1.0
     pi_power: int = 0
     root: bool = False
+    log_base: int = 0
 
 
 class _Table(NamedTuple):
@@ -56,8 +58,8 @@ def named(size: float) -> Named:
     row = _row_of(size)
     if row is None:
         return Named(size)
-    above, below, pi_power, root = _table().names[row].tolist()
-    return Named(above, below, int(pi_power), bool(root))
+    above, below, pi_power, root, log_base = _table().names[row].tolist()
+    return Named(above, below, int(pi_power), bool(root), int(log_base))
 
 
 def short_numbers_near(value: float, spread: float, fractions_only: bool) -> list[float]:
@@ -81,7 +83,7 @@ def _decimal_bits(size: float) -> float:
 
 def _row_of(size: float) -> int | None:
     values = _table().values
-    row = bisect_left(values, size * (1 - _SAME))  # type: ignore[call-overload]
+    row = bisect_left(values, size * (1 - _SAME))
     return row if row < len(values) and values[row] <= size * (1 + _SAME) else None
 
 
@@ -90,24 +92,29 @@ def _table() -> _Table:
     above, below = np.mgrid[1:65, 1:65].reshape(2, -1)
     above, below = np.array([above, below])[:, np.gcd(above, below) == 1]
     fraction_bits = 2 + 2 * np.log2(above * below)
+    for limit in (6, 12):  # few laws have a 3/11 in them, and hardly any a 2/41
+        fraction_bits += 4 * ((np.minimum(above, below) > 1) & (np.maximum(above, below) > limit))
     decimals = np.unique([np.arange(1, 1000) / 10**places for places in range(4)])
     decimal_bits = np.array([_decimal_bits(each) for each in decimals.tolist()])
-    families = [
-        (above, below, power, root, fraction_bits + pi_bits + root * _ROOT_BITS)
+    families: list[tuple[Any, ...]] = [
+        (above, below, power, root, 0, fraction_bits + pi_bits + root * _ROOT_BITS)
         for power, pi_bits in _PI_BITS.items()
         for root in ((0, 1) if abs(power) < 2 else (0,))
     ]
     families += [
-        (1, 1, 0, 0, np.zeros(1)),
-        (decimals, 1, 0, 0, decimal_bits),
-        (1, decimals, 0, 0, decimal_bits + 5),
-        (decimals, 1, 1, 0, decimal_bits + 6),
-        (decimals, 1, 0, 1, decimal_bits + 7),
+        (1, 1, 0, 0, 0, np.zeros(1)),
+        (decimals, 1, 0, 0, 0, decimal_bits),
+        (1, decimals, 0, 0, 0, decimal_bits + 5),
+        (decimals, 1, 1, 0, 0, decimal_bits + 6),
+        (decimals, 1, 0, 1, 0, decimal_bits + 7),
+        (np.array([1, 180]), np.array([180, 1]), np.array([1, -1]), 0, 0, _UNIT_BITS),
+        (1, 1, 0, 0, np.array([2, 10]), _UNIT_BITS),
     ]
     rows = np.concatenate([np.column_stack(np.broadcast_arrays(*family)) for family in families])
-    values = rows[:, 0] / rows[:, 1] * math.pi ** rows[:, 2]
-    values = np.where(rows[:, 3], np.sqrt(values), values)
-    cheapest_first = np.argsort(rows[:, 4], kind="stable")
+    above, below, pi_power, root, log_base, bits = rows.T
+    values = above / below * math.pi**pi_power / np.log(np.where(log_base, log_base, math.e))
+    values = np.where(root, np.sqrt(values), values)
+    cheapest_first = np.argsort(bits, kind="stable")
     kept = cheapest_first[np.unique(np.log(values[cheapest_first]).round(11), return_index=True)[1]]
-    names = rows[kept, :4]
-    return _Table(values[kept], rows[kept, 4], names, ~names[:, 2:].any(axis=1) & (names[:, 1] % 1 == 0))
+    names = rows[kept, :-1]
+    return _Table(values[kept], bits[kept], names, ~names[:, 2:].any(axis=1) & (names[:, 1] % 1 == 0))

@@ -129,7 +129,8 @@ class Enumeration:
     def _add_monomials(self, input_count: int, most: int) -> None:
         can_raise = POWER in self._allowed
         exponents = [e for e in _EXPONENT_COSTS if can_raise or (MULTIPLY if e > 0 else DIVIDE) in self._allowed]
-        entry_cost, factor_cost = round(math.log2(input_count)), max(1, round(math.log2(input_count) + 0.4))
+        factor_cost = 1 if input_count <= 2 else 2
+        entry_cost = max(0, round(2 * math.log2(input_count)) - factor_cost)
         monomials = np.empty(0, int)
         for leaf in range(len(_NUMBERS), len(self._leaves)):
             self.nodes[leaf, 3] = entry_cost + factor_cost + _EXPONENT_COSTS[1]

@@ -142,6 +142,12 @@ def call(code: int, *arguments: Expression) -> Expression:
     return single(Factor(code, arguments))
 
 
+def brackets_of(expressions: Iterable[Expression]) -> tuple[Expression, ...]:
+    """The sums that are factors of these expressions, or are one of them."""
+    factors = (factor for expression in expressions for factor in expression.as_term().factors)
+    return tuple(factor.arguments[0] for factor in factors if factor.code == BRACKET)
+
+
 def inputs_of(factor: Factor) -> set[int]:
     inner = (each for argument in factor.arguments for term in argument.terms for each in term.factors)
     return set().union(*map(inputs_of, inner)) if factor.arguments else {factor.code - INPUT}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.formula.evaluation import real_values
-from gaapp.formula.guided.real.expression import ONE, Expression, call, number, variable
+from gaapp.formula.guided.real.expression import ONE, Expression, brackets_of, call, number, variable
 from gaapp.formula.guided.real.inputs import View
 from gaapp.formula.guided.real.library import Library, Source, Terms
 from gaapp.formula.guided.real.products import log_regression, sparse_products
@@ -62,17 +62,18 @@ def scaled_factors(
     task: Task, view: View, base: Library, candidates: Terms, given: tuple[Expression, ...] = ()
 ) -> Iterator[Job]:
     """Products with the given factors and a function at a fitted scale; with none given, also sums of such."""
-    telling = _telling_arguments(task, candidates, given)
+    always = tuple(dict.fromkeys([*given, *brackets_of(view.atoms)]))
+    telling = _telling_arguments(task, candidates, always)
     arguments = [argument**power for argument in telling[:1] for power in _POWERS] + telling[1:]
     arguments += [atom**power for atom in view.atoms for power in _POWERS[: 4 // len(view.atoms)]]
     arguments = list(dict.fromkeys(arguments))
     sources = [source for shape in _SHAPES if (source := _at_many_scales(task, shape, arguments))]
     factors = [source.as_factors() for source in sources]
     # On a grid the right function may fit worse than a wrong one, so each gets a fit of its own.
-    yield from (partial(sparse_products, task, each, 1, 2, given) for each in factors)
+    yield from (partial(sparse_products, task, each, 1, 2, always) for each in factors)
     if not given:
         terms = Terms.joined([base.terms, *(source.as_terms() for source in sources)])
-        yield partial(sparse_products, task, Terms.joined([base.factors, *factors]), 2, 64)
+        yield partial(sparse_products, task, Terms.joined([base.factors, *factors]), 2, 64, always)
         yield partial(sparse_sums, task, goal_of(task, PLAIN, view.factor), terms, 3, 32)
 
 
@@ -117,7 +118,7 @@ def _roughness(tables: np.ndarray) -> np.ndarray:
 def _at_many_scales(task: Task, shape: _Shape, arguments: list[Expression]) -> Source | None:
     task.checkpoint()
     formula = shape.of(variable(0))
-    choices, scaled = [], []
+    choices, scaled, bits = [], [], []
     for argument in arguments if task.is_allowed(formula) else ():
         values = values_of(argument, task.sample.columns)
         ordered = np.sort(values)
@@ -125,6 +126,8 @@ def _at_many_scales(task: Task, shape: _Shape, arguments: list[Expression]) -> S
         if 0 < extent < math.inf and typical > 0:
             scales = _SWEEPS / extent if shape.is_periodic else _STRETCHES / typical
             choices += [(argument, scale) for scale in scales.tolist()]
+            # On evenly spaced inputs a fast wave can pass through the same points as a slow one.
+            bits.append(_SCALED_BITS + (np.log2(1 + _SWEEPS) - 2 if shape.is_periodic else 0 * scales))
             scaled.append(np.outer(scales, values))
     if not choices:
         return None
@@ -134,4 +137,4 @@ def _at_many_scales(task: Task, shape: _Shape, arguments: list[Expression]) -> S
         return shape.of(argument.scaled(scale))
 
     values = real_values(task.formula(formula), np.vstack(scaled).reshape(-1, 1)).reshape(len(choices), -1)
-    return Source(task.sample, values, np.full(len(choices), _SCALED_BITS), expression, task.checkpoint)
+    return Source(task.sample, values, np.concatenate(bits), expression, task.checkpoint)

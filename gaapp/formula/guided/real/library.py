@@ -69,7 +69,7 @@ def library_of(
     sample: Sample, atoms: tuple[Expression, ...], allowed: Collection[int], size: int, checkpoint: Checkpoint
 ) -> Library:
     formulas = Enumeration(sample.columns, atoms, allowed, size, checkpoint)
-    codes, lefts, rights, costs = formulas.nodes.T
+    codes, _, rights, costs = formulas.nodes.T
     source = Source(sample, formulas.values(), costs / 2, formulas.expression, checkpoint)
     is_monomial = (np.arange(len(codes)) < formulas.monomial_count) & (codes != CONSTANT)
     is_scaled = np.isin(codes, (MULTIPLY, DIVIDE)) & (codes[rights] == CONSTANT)

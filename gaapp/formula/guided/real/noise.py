@@ -37,7 +37,7 @@ def leaves_only_noise(formula: Formula, sample: Sample) -> bool:
         return False
     errors = standardised(errors * sample.weights(misfit, predicted)[misfit.trusted])
     axes = np.vstack([sample.columns, predicted])[:, misfit.trusted]
-    ranks = np.array([standardised(np.searchsorted(np.sort(axis), axis)) for axis in axes])
+    ranks = np.array([standardised((axis < axis[:, None]).sum(axis=1)) for axis in axes])
     curves = np.linalg.qr(np.stack([ranks**power for power in range(4)], axis=-1)).Q[..., 1:]
     distances = sum((rank - rank[:, None]) ** 2 for rank in ranks) + np.diag(np.full(len(errors), np.inf))
     nearby = errors[np.argsort(distances, axis=1, kind="stable")[:, :_NEIGHBOURS]].sum(axis=1)

@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from gaapp.formula.given import given_pairs
-from gaapp.formula.guided.real.expression import ONE, Expression, single, variable
+from gaapp.formula.guided.real.expression import ONE, Expression, brackets_of, single, variable
 from gaapp.formula.guided.real.focus import scaled_factors
-from gaapp.formula.guided.real.growth import grown
+from gaapp.formula.guided.real.growth import grown, shortened
 from gaapp.formula.guided.real.inputs import View, condensed_view, reduced_view, whole_view
 from gaapp.formula.guided.real.library import LARGE, MEDIUM, SMALL
 from gaapp.formula.guided.real.polish import Judged
-from gaapp.formula.guided.real.products import power_law, sparse_products
+from gaapp.formula.guided.real.products import exponentials, power_law, sparse_products
 from gaapp.formula.guided.real.separation import refactored, separable_groups
 from gaapp.formula.guided.real.sums import (
     OUTERS,
@@ -41,13 +41,14 @@ def stage_at(turn: int) -> Stage:
 def _stage(name: str, work: Callable[[Task], list[Formula]]) -> Stage:
     @np.errstate(all="ignore")
     def run(context: Context) -> list[Formula]:
-        return work(Task(context))
+        task = Task(context)
+        formulas = work(task)
+        return formulas + (shortened(task, formulas[0], whole_view(task).atoms) if formulas else [])
 
     return Stage(name, run)
 
 
 def _scan(name: str, jobs: Callable[[Task], Iterator[Job]]) -> Stage:
-
     return _stage(name, lambda task: task.proposed(name, partial(jobs, task)))
 
 
@@ -64,15 +65,18 @@ def _laws(task: Task) -> Iterator[Job]:
 
 
 def _search(size: int, depth: int, view_of: Callable[[Task], View], task: Task) -> Iterator[Job]:
+    """Products, and sums inside each outer function, from a library of this size."""
     factor, atoms = view_of(task)
     terms, factors, _ = task.library(atoms, size)
-    yield partial(sparse_products, task, factors, 3, 2 * _width(len(factors)))
+    yield partial(sparse_products, task, factors, 3, 2 * _width(len(factors)), brackets_of(atoms))
+    yield partial(sparse_products, task, exponentials(terms), 1, 2, brackets_of(atoms))
     for outer in OUTERS:
         width = _width(len(terms), 64 if outer is PLAIN else 24)
         yield partial(sparse_sums, task, goal_of(task, outer, factor), terms, depth + (outer is PLAIN), width)
 
 
 def _polynomials(task: Task, views: Iterable[View] = ()) -> Iterator[Job]:
+    """Full polynomials, alone or beside a term or two of the library, and quotients of sparse ones."""
     for factor, atoms in views or dict.fromkeys([whole_view(task), reduced_view(task)]):
         terms, _, monomials = task.library(atoms, SMALL)
         full = polynomials(atoms, min(36, len(task.sample) - 1), 10)
@@ -136,11 +140,8 @@ def compile_kernels() -> None:
     pairs = given_pairs([1, 2, 3, 4, 5], [2.5, 4.5, 6.5, 8.5, 10.5])
     task = Task(Context(pairs, FormulaSettings(), (), np.random.default_rng(0), lambda: None))
     with np.errstate(all="ignore"):
-        task.finished(
-            task.fitted(
-                [partial(sparse_sums, task, goal_of(task, PLAIN), task.library((variable(0),), 40).terms, 2, 4)]
-            )
-        )
+        terms = task.library((variable(0),), 40).terms
+        task.finished(task.fitted([partial(sparse_sums, task, goal_of(task, PLAIN), terms, 2, 4)]))
 
 
 _GROWTH = _stage("improving the best formulas", _growth)

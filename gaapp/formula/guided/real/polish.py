@@ -1,7 +1,8 @@
 """From a draft to a finished formula: fit its numbers, round them, and write it the shortest way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from gaapp.formula.guided.real.sample import Misfit, Sample
 from gaapp.formula.guided.real.template import Template, values_of
 
 _ROUGH_NUMBER_BITS = 14.0
+_FEW_ROWS = 30
 _MOST_ROUNDS = 6
 _MOST_RESPELLINGS = 8
 
@@ -60,9 +62,19 @@ class Polisher:
             before = misfit
         return self.judged(template.expression())
 
+    def with_guessed_exponents(self, fit: Judged) -> Judged:
+        """Free exponents make long flat valleys, in which a fit may stop short of the simple ones at the bottom."""
+        template = Template(fit.expression, SIMPLE_BITS)
+        values = template.free_values
+        simple = np.rint(2 * values) / 2
+        is_exponent = np.array([isinstance(free.owner, Factor) for free in template.free], bool)
+        guessed = np.where(is_exponent & (abs(simple - values) < 0.15), simple, values)
+        if np.array_equal(guessed, values):
+            return fit
+        return min(fit, self.fitted(template.expression(guessed)), key=lambda each: each.rough_bits)
+
     def polished(self, fit: Judged) -> Judged:
-        guess = self._with_guessed_exponents(fit)
-        return self._shortened(self._rounded(guess if guess.rough_bits < fit.rough_bits else fit))
+        return self._shortened(self._rounded(fit))
 
     def perfected(self, finished: Judged) -> Judged:
         """Numbers that are long in one spelling may be short in another, so several are fitted and rounded anew."""
@@ -76,27 +88,25 @@ class Polisher:
             finished = self._shortened(best)
         return finished
 
-    def _with_guessed_exponents(self, fit: Judged) -> Judged:
-        """Free exponents make long flat valleys, in which a fit may stop short of the simple ones at the bottom."""
-        template = Template(fit.expression, SIMPLE_BITS)
-        values = template.free_values
-        simple = np.rint(2 * values) / 2
-        is_near = np.array([isinstance(free.owner, Factor) for free in template.free], bool) & (
-            abs(simple - values) < 0.1
-        )
-        return (
-            self.fitted(template.expression(np.where(is_near, simple, values)))
-            if (is_near & (simple != values)).any()
-            else fit
-        )
-
     def _rounded(self, fit: Judged) -> Judged:
+        rounded = fit
         for _ in range(_MOST_ROUNDS):
-            template = Template(fit.expression, UNROUNDED_BITS)
-            if not template.free or not np.isfinite(fit.misfit.bits):
-                return fit
-            fit = self._rounded_further(fit, template)
-        return fit
+            template = Template(rounded.expression, UNROUNDED_BITS)
+            if not template.free or not np.isfinite(rounded.misfit.bits):
+                break
+            rounded = self._rounded_further(rounded, template)
+        if len(self.sample) > _FEW_ROWS or self._hits_all(rounded.expression):
+            return rounded
+        return best_of([rounded, *map(self.judged, islice(filter(self._hits_all, self._by_digits(fit)), 1))])
+
+    def _by_digits(self, fit: Judged) -> Iterator[Expression]:
+        """A rounding that is well within the errors can still spoil a hit on the last digit that was typed."""
+        template = Template(fit.expression, UNROUNDED_BITS)
+        for digits in range(1, 9):
+            yield template.expression(np.array([float(f"{value:.{digits}g}") for value in template.free_values]))
+
+    def _hits_all(self, expression: Expression) -> bool:
+        return self.sample.is_hit_by(values_of(expression, self.sample.columns))
 
     def _rounded_further(self, fit: Judged, template: Template) -> Judged:
         """As many of the roundings as really keep the fit. The estimate can be wrong where a number moves far."""

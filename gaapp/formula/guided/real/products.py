@@ -1,6 +1,7 @@
 """Power laws times a few other factors: a product is a sum of logarithms."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from gaapp.formula.guided.real.library import Terms, input_logs, log_sizes
 from gaapp.formula.guided.real.subsets import Regression, Subset, best_subsets, least_squares
 from gaapp.formula.guided.real.task import Task
 from gaapp.formula.guided.real.template import values_of
-from gaapp.formula.operators import ABS
+from gaapp.formula.operators import ABS, EXP
 
 _RECONSIDERED = 16
 
@@ -47,6 +48,11 @@ def sparse_products(
     for subset in [*best_of_size.values(), *rounded[:depth]]:
         bases = [*map(factors.expression, subset.members), *always]
         yield from _scaled_products(task, bases, np.r_[subset.coefficients, subset.fixed_coefficients[:-1]])
+
+
+def exponentials(terms: Terms) -> Terms:
+    """A term is the logarithm of its exponential, so terms serve as factors too."""
+    return replace(terms, expression=lambda index: call(EXP, terms.expression(index)))
 
 
 def _with_simple_exponents(factors: Terms, regression: Regression, subset: Subset) -> Subset:

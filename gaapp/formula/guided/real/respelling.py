@@ -114,6 +114,8 @@ def _call_respellings(factor: Factor) -> Iterator[Expression]:
         factors, rate = argument.terms[0]
         if abs(rate) < 5:
             yield call(POWER, number(math.exp(rate)), single(*factors))
+    elif factor.code == POWER and (base := argument.value) and base > 0:
+        yield call(EXP, factor.arguments[1].scaled(math.log(base)))
     elif factor.code == LOG:
         yield call(LOG, argument**-1.0).scaled(-1.0)
     elif factor.code == ABS:

@@ -27,7 +27,11 @@ class Rounding:
     def __init__(self, template: Template, sample: Sample, weights: np.ndarray) -> None:
         slopes = template.slopes(sample.columns, weights)
         errors = weights * np.hypot(template.values(sample.columns) - sample.targets, sample.resolution)
-        self._fitted, self._error, self._rows = template.free_values, float(errors @ errors), np.count_nonzero(weights)
+        self._fitted, self._error, self._rows = (
+            template.free_values,
+            float(errors @ errors),
+            int(np.count_nonzero(weights)),
+        )
         self._bits_per_doubling = sample.emphasis * self._rows / 2  # of the squared error
         self._lengths = np.sqrt((slopes**2).sum(axis=1))
         self._movable = np.flatnonzero((self._lengths > 0) & (self._lengths < math.inf)).tolist()

@@ -15,6 +15,7 @@ JUDGING_ROWS = 2000
 # The noise at an output is taken to grow as |output| + offset * the typical output: from relative to absolute.
 _OFFSETS = np.array([1e-6, 0.02, 0.5, 1e6])
 _FEW_ROWS = 8
+_EXACT_BITS = 14.0  # saved by a formula that hits every pair, since it has no errors to spell out
 _WRONG_SHARE = 0.1
 _WRONG_PAIR_BITS = 4.0
 
@@ -58,6 +59,9 @@ class Sample:
         """On a handful of pairs errors count for more, or no formula would ever be worth its digits."""
         return max(1.0, _FEW_ROWS / len(self))
 
+    def is_hit_by(self, predicted: np.ndarray) -> bool:
+        return bool((abs(predicted - self.targets) <= self.tolerance).all())
+
     def weights(self, misfit: Misfit, predicted: np.ndarray | None = None) -> np.ndarray:
         """One over the size of the noise at each row, up to a common factor."""
         sizes = abs(self.targets) if predicted is None else (abs(self.targets) + abs(predicted)) / 2
@@ -67,7 +71,7 @@ class Sample:
     def misfit(self, predicted: np.ndarray) -> Misfit:
         count = len(self)
         errors = np.hypot(predicted - self.targets, self.resolution) / self.typical
-        if not errors.max() < 1e100:
+        if not errors.max() < math.inf:
             return Misfit(math.inf, _OFFSETS[-1], np.ones(count, bool))
         scales = abs(predicted) / self.typical + _OFFSETS[:, None]
         order = np.argsort(errors / scales, axis=1)
@@ -80,8 +84,11 @@ class Sample:
         spelled += math.log2(count) + _WRONG_PAIR_BITS
         saved = np.cumsum(np.log2(scales) - spelled, axis=1)[:, kept - 1]
         bits = kept / 2 * np.log2(variances) + saved + spelled.sum(axis=1, keepdims=True)
+        bits[np.isnan(bits)] = math.inf
         bits[:-1] += 2  # with little to go on, noise is the same everywhere
         kind, choice = divmod(int(bits.argmin()), len(kept))
         trusted = np.ones(count, bool)
         trusted[order[kind, kept[choice] :]] = False
-        return Misfit(self.emphasis * float(bits[kind, choice]), _OFFSETS[kind], trusted)
+        return Misfit(
+            self.emphasis * float(bits[kind, choice]) - _EXACT_BITS * self.is_hit_by(predicted), _OFFSETS[kind], trusted
+        )

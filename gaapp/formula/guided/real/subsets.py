@@ -110,7 +110,7 @@ def best_subsets(
 ) -> list[Subset]:
     """The best few of each size up to `depth`, best first."""
     weights = regression.weights / (regression.weights.max() or 1)
-    rows = np.count_nonzero(weights)
+    rows = int(np.count_nonzero(weights))
     depth = min(depth, rows - len(regression.fixed) - 1)
     if depth < 1 or not len(terms) or not all(np.isfinite(part * weights).all() for part in regression):
         return []

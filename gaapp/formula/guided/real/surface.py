@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from gaapp.formula.guided.real.expression import Expression, single, variable
+from gaapp.formula.guided.real.expression import Expression, brackets_of, single, variable
 from gaapp.formula.guided.real.library import input_logs, log_sizes
 from gaapp.formula.guided.real.subsets import least_squares
 from gaapp.formula.guided.real.task import Task
@@ -64,8 +64,7 @@ class Surface:
 
     def _powers(self, atoms: Atoms) -> dict[Expression, np.ndarray]:
         """An input that is part of a sum has no power of its own, or else any two would pass for a sum."""
-        brackets = [factor.arguments[0] for atom in atoms for factor in atom.as_term().factors if factor.arguments]
-        terms = [term for bracket in brackets for term in bracket.terms]
+        terms = [term for bracket in brackets_of(atoms) for term in bracket.terms]
         summed = {single(factor._replace(exponent=1.0)) for term in terms for factor in term.factors}
         return {each: log for each, log in self._logs.items() if each not in summed}
 

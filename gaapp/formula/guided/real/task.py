@@ -8,7 +8,7 @@ import numpy as np
 
 from gaapp.formula.guided.real.expression import Expression
 from gaapp.formula.guided.real.library import Library, library_of
-from gaapp.formula.guided.real.polish import Judged, Polisher, best_of
+from gaapp.formula.guided.real.polish import Judged, Polisher
 from gaapp.formula.guided.real.sample import JUDGING_ROWS, Sample
 from gaapp.formula.guided.real.writing import expression_of, tree_of
 from gaapp.formula.guided.stages import Context
@@ -20,6 +20,7 @@ Job = Callable[[], Iterable[Expression]]
 
 _LIBRARIES_KEPT = 7
 _RESULTS_KEPT = 500
+_GUESSED = 30
 _POLISHED = 8
 _HOPELESS_BITS = 150.0
 
@@ -65,16 +66,19 @@ class Task:
 
     def finished(self, fits: list[Judged]) -> list[Formula]:
         """The most promising, with their numbers rounded."""
-        fits = sorted((fit for fit in fits if np.isfinite(fit.bits)), key=lambda fit: fit.rough_bits)
-        if not fits:
+        by_error = {round(fit.misfit.bits, 2): fit for fit in sorted(fits, key=_rough_bits, reverse=True)}
+        distinct = sorted((fit for fit in by_error.values() if np.isfinite(fit.bits)), key=_rough_bits)
+        if not distinct:
             return []
-        distinct = list({round(fit.misfit.bits, 2): fit for fit in reversed(fits)}.values())
-        distinct.sort(key=lambda fit: fit.rough_bits)
-        hopeful = [fit for fit in distinct[:_POLISHED] if fit.rough_bits < fits[0].rough_bits + _HOPELESS_BITS]
+        distinct = sorted(
+            [*map(self.polisher.with_guessed_exponents, distinct[:_GUESSED]), *distinct[_GUESSED:]], key=_rough_bits
+        )
+        hopeful = [fit for fit in distinct[:_POLISHED] if fit.rough_bits < distinct[0].rough_bits + _HOPELESS_BITS]
         compact = min(distinct, key=lambda fit: promise(fit, len(self.sample)))
         polished = [self.polisher.polished(fit) for fit in {id(fit): fit for fit in [*hopeful, compact]}.values()]
-        best = self._on_more_rows(self.polisher.perfected(best_of(polished)))
-        return [self.formula(each.expression) for each in [best, *polished]]
+        best, *others = sorted(polished, key=lambda each: each.bits)
+        others = [each for each in others if each.expression != best.expression]
+        return [self.formula(each.expression) for each in [self._on_more_rows(self.polisher.perfected(best)), *others]]
 
     def formula(self, expression: Expression) -> Formula:
         return Formula.of(tree_of(expression, self.allowed), Arithmetic.REAL, self.context.pairs.names)
@@ -95,6 +99,10 @@ class Task:
         if len(kept) > most:
             del kept[next(iter(kept))]
         return kept[key]
+
+
+def _rough_bits(fit: Judged) -> float:
+    return fit.rough_bits
 
 
 def promise(fit: Judged, rows: int, rows_counted: float = 15) -> float:

@@ -6,7 +6,7 @@ from functools import reduce
 
 from gaapp.formula.guided.real.constants import Named, named
 from gaapp.formula.guided.real.expression import BRACKET, Expression, Factor, Term, call, number, single
-from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, EXP, MULTIPLY, POWER, SQRT, SUBTRACT
+from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, EXP, LOG, MULTIPLY, POWER, SQRT, SUBTRACT
 from gaapp.formula.trees import Node, constant, operation
 
 _ARITHMETIC = {
@@ -75,7 +75,8 @@ class _Writer:
 
     def name(self, size: float) -> Named:
         name = named(size)
-        if (name.root and SQRT not in self.allowed) or not {DIVIDE, MULTIPLY} <= set(self.allowed):
+        needed = {DIVIDE, MULTIPLY, *[SQRT] * name.root, *[LOG] * bool(name.log_base)}
+        if not needed <= set(self.allowed):
             return Named(size)
         reads_as_decimal = name.above != 1 and not name.pi_power and 100 % name.below == 0
         return name._replace(above=name.above / name.below, below=1) if reads_as_decimal else name
@@ -89,7 +90,7 @@ class _Writer:
                 below += self.power(base, -exponent)
             else:
                 above += self.power(base, exponent)
-        return above, below
+        return above, below + [operation(LOG, constant(name.log_base))] * bool(name.log_base)
 
     def base(self, factor: Factor) -> Node:
         arguments = [self.sum(argument) for argument in factor.arguments]
