@@ -21,7 +21,7 @@ from gaapp.formula.operators import Arithmetic
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.formula.tables import table_inputs, table_pairs
-from gaapp.formula.typed import written_pairs
+from gaapp.formula.typed import names_a_file, typed_pairs, written_pairs
 from gaapp.settings.formula import FormulaSettings
 from gaapp.settings.reading import TableSettings
 from gaapp.storage.formula_exports import EXPORTS
@@ -87,7 +87,8 @@ def find_formula(x: Any, y: Any = None, names: Sequence[str] | None = None, **se
     """Search until a formula matches or a limit is reached.
 
     `x` is a list, rows by columns, a dict of columns or a data frame, and `y` the outputs or the name of their column.
-    With no `y`, `x` is a dict of input to output, a list of pairs, the terms of a sequence, or a file of pairs.
+    With no `y`, `x` is a dict of input to output, a list of pairs, the terms of a sequence, text such as "1=3 2=5",
+    or a file of pairs.
     """
     run = evolve_formula(x, y, names, **settings)
     for _ in run:
@@ -170,7 +171,9 @@ class _LateSearch:
 
 
 def _as_pairs(x: Any, y: Any, names: Sequence[str] | None) -> Pairs:
-    if isinstance(x, str | os.PathLike):
+    if isinstance(x, str) and y is None and not names_a_file(x):
+        x = typed_pairs([x])
+    elif isinstance(x, str | os.PathLike):
         x, y = load_pairs(x, target=y), None
     if isinstance(x, Pairs):
         return x if names is None else replace(x, names=checked_names(names, len(x.names)))

@@ -1,7 +1,8 @@
 """A formula with its verdict: what a search returns, and what a .json file holds."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,21 +10,20 @@ import numpy as np
 
 from gaapp.errors import InputError
 from gaapp.evolution.run import Stop
-from gaapp.formula import operators as op
 from gaapp.formula.arithmetics import arithmetics_for
 from gaapp.formula.evaluation import answers, real_values
 from gaapp.formula.explaining import explanation
 from gaapp.formula.given import new_inputs
-from gaapp.formula.judging import candidate_of, judged, outcome
+from gaapp.formula.judging import candidate_of, drops_a_remainder, judged, outcome
 from gaapp.formula.latex import formula_latex
 from gaapp.formula.numbers import as_float, brief_text, float_array, number_text
-from gaapp.formula.operators import Arithmetic
+from gaapp.formula.operators import DIVIDE, POWER, Arithmetic
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.parser import parse_guess
 from gaapp.formula.printer import formula_text
 from gaapp.formula.rivals import Rival, rivals_of
 from gaapp.formula.snapshot import Candidate
-from gaapp.formula.trees import Formula
+from gaapp.formula.trees import Formula, Number
 from gaapp.formula.typed import typed_inputs
 from gaapp.formula.verdicts import Verdict, verdict_of
 from gaapp.settings.formula import FormulaSettings
@@ -38,6 +38,7 @@ _SHOWN_DIGITS = 12
 class FoundFormula:
     """`error` is the mean absolute difference where it has a value, and `missed` counts rows from zero.
 
+    `holds_in_real` is true of a whole formula that gives the same for the pairs in real arithmetic.
     `stop`, `generations` and `seconds` tell of the run that it came from, if any.
     """
 
@@ -55,6 +56,7 @@ class FoundFormula:
     stop: Stop | None = None
     generations: int = 0
     seconds: float = field(default=0.0, compare=False)
+    holds_in_real: bool = False
 
     def __post_init__(self) -> None:
         others = [each.formula for each in self.candidates] + [each.formula for each in self.rivals]
@@ -80,6 +82,10 @@ class FoundFormula:
             candidates,
             settings,
             missed=tuple(np.flatnonzero(~each_pair.hit).tolist()),
+            holds_in_real=formula.is_whole
+            and formula.fits(len(formula.codes))
+            and not formula.starts
+            and not drops_a_remainder(formula, pairs),
         )
 
     def __repr__(self) -> str:
@@ -117,15 +123,24 @@ class FoundFormula:
         if not self.formula.is_whole:
             values = real_values(self.formula, float_array(inputs))
             return float(values[0]) if single else values
-        exact = answers(self._between_whole_numbers() if inputs.dtype == float else self.formula, inputs)
+        if inputs.dtype == float and not self.holds_in_real:
+            remedy = "Give whole numbers, or search again in real arithmetic"
+            raise InputError("this formula is in whole arithmetic, and takes whole inputs only", remedy=remedy)
+        exact = answers(self.formula.in_real() if inputs.dtype == float else self.formula, inputs)
         return exact[0] if single else exact
 
     def answer(self, typed: str) -> str:
-        """F(typed), as text: for `7`, or `1.5, 2` where there are two inputs."""
-        value = self.predict([typed_inputs(typed, self.names)])[0]
-        if isinstance(value, int):
-            return number_text(value)
-        return "no value" if value is None or np.isnan(value) else brief_text(value, _SHOWN_DIGITS)
+        """F(typed), as text: for `7`, or `1.5, 2` where there are two inputs.
+
+        Where whole arithmetic rounds, as it never had to for the pairs, the real answer is given beside it.
+        """
+        inputs = typed_inputs(typed, self.names)
+        value = self.predict([inputs])[0]
+        if self.holds_in_real and {DIVIDE, POWER} & set(self.formula.codes):
+            (unrounded,) = answers(self.formula.in_real(), np.array([inputs], object))
+            if unrounded is not None and (value is None or not math.isclose(as_float(value), unrounded, abs_tol=1e-9)):
+                return f"{_value_text(value)} ({_value_text(unrounded)} in real arithmetic)"
+        return _value_text(value)
 
     def export(self, target: str) -> str:
         """The formula as "python", "c", "latex", "excel", "sympy" or "text"."""
@@ -144,13 +159,11 @@ class FoundFormula:
         else:
             raise InputError("a formula cannot be saved as this", str(path), f"End it in {', '.join(FORMULA_SUFFIXES)}")
 
-    def _between_whole_numbers(self) -> Formula:
-        """2*x + 1 means the same in real arithmetic, but x / 2 does not."""
-        formula = self.formula
-        if formula.starts or {op.DIVIDE, op.REMAINDER} & set(formula.codes):
-            remedy = "Give whole numbers, or search again in real arithmetic"
-            raise InputError("this formula is in whole arithmetic, and takes whole inputs only", remedy=remedy)
-        return replace(formula, arithmetic=Arithmetic.REAL, constants=tuple(map(as_float, formula.constants)))
+
+def _value_text(value: Number | None) -> str:
+    if isinstance(value, int):
+        return number_text(value)
+    return "no value" if value is None or math.isnan(value) else brief_text(float(value), _SHOWN_DIGITS)
 
 
 _FORMAT = Format("formula", 1, FoundFormula)

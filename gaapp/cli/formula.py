@@ -1,9 +1,7 @@
 """gaapp formula"""
 
-import os
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from gaapp.api.formula import FORMULA_SUFFIXES, FormulaRun, FoundFormula, example_pairs, judge_guess, load_pairs
@@ -18,7 +16,7 @@ from gaapp.formula.numbers import number_text
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import FormulaSnapshot, best_of_each_size
 from gaapp.formula.trees import Number
-from gaapp.formula.typed import typed_inputs, typed_pairs, typed_sequence
+from gaapp.formula.typed import names_a_file, typed_inputs, typed_pairs, typed_sequence
 from gaapp.settings.formula import FormulaSettings
 from gaapp.settings.reading import TableSettings
 
@@ -68,7 +66,7 @@ def _pairs(options: Namespace) -> Pairs:
         return example_pairs(options.example)
     if options.sequence:
         return typed_sequence(options.sequence, options.first)
-    if len(words) > 1 or not _names_a_file(words[0]):
+    if len(words) > 1 or not names_a_file(words[0]):
         return typed_pairs(words, options.first)
     if is_project(words[0]):
         return load_project(words[0]).formula_run().pairs
@@ -76,10 +74,6 @@ def _pairs(options: Namespace) -> Pairs:
     if not options.target and pairs.output_name != "y":
         tell(f"The output is column {pairs.output_name!r}. Choose another with --target.")
     return pairs
-
-
-def _names_a_file(word: str) -> bool:
-    return Path(word).suffix[1:].isalpha() or os.path.exists(word)  # noqa: PTH110 (Path.exists raises on a long word)
 
 
 def _inputs_in(question: str, pairs: Pairs) -> list[Number]:

@@ -6,7 +6,7 @@ from decimal import ROUND_CEILING, Context
 import numpy as np
 
 from gaapp.formula.evaluation import answers, real_values
-from gaapp.formula.judging import Outcome
+from gaapp.formula.judging import Outcome, drops_a_remainder
 from gaapp.formula.numbers import brief_text, significant_digits, tolerances
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import Candidate
@@ -18,6 +18,7 @@ _MOST_MISSES_NAMED = 3
 _CLOSE = 0.1  # a mean error, as a share of the outputs' own spread
 _POOR = 0.5
 _SLIP = 3  # tolerances: a smaller miss is a matter of the last digit
+_SLIP_BITS = 2  # for the freedom to choose which pair to miss
 _MEASURED_DIGITS = 3  # inputs with fewer were more likely chosen than rounded
 _ENOUGH_PAIRS = 1000  # to rule out luck
 
@@ -49,7 +50,7 @@ def _shortfall(candidate: Candidate, each_pair: Outcome, pairs: Pairs) -> list[s
         is_poor = not gaps and candidate.error > _POOR * spread > 0
         return [f"{score}.", *gaps, *error, *["That is a poor fit: do not rely on it."] * bool(is_poor)]
     loosely = replace(pairs, tolerance=np.maximum(pairs.tolerance, 2 * candidate.error))
-    luck = "too close to be luck" if _is_beyond_luck(formula, loosely) else "but so are many formulas of its size"
+    luck = "too close to be luck" if _spare_bits(formula, loosely) >= 0 else "but so are many formulas of its size"
     score += "" if formula.is_whole else " to the last digit"
     score += ", and rounding in the inputs can explain the rest" * is_rounding
     return [f"It is within {_reach(difference, pairs)} of every output, {luck}.", f"{score}.", *error]
@@ -57,12 +58,14 @@ def _shortfall(candidate: Candidate, each_pair: Outcome, pairs: Pairs) -> list[s
 
 def _misses_look_like_slips(formula: Formula, each_pair: Outcome, pairs: Pairs) -> bool:
     hit, difference = each_pair
-    are_slight = np.all(difference[~hit] <= _SLIP * pairs.tolerance[~hit])
-    return 3 * hit.sum() >= 2 * len(pairs) and not are_slight and _is_beyond_luck(formula, pairs[hit])
+    slight = 1 if drops_a_remainder(formula, pairs) else _SLIP * pairs.tolerance[~hit]
+    if 3 * hit.sum() < 2 * len(pairs) or np.all(difference[~hit] <= slight):
+        return False
+    return _spare_bits(formula, pairs[hit]) >= min(np.count_nonzero(~hit), _ENOUGH_PAIRS / 3) * _SLIP_BITS
 
 
-def _is_beyond_luck(formula: Formula, pairs: Pairs) -> bool:
-    return spare_bits(formula, pairs[:: 1 + len(pairs) // _ENOUGH_PAIRS]) >= 0
+def _spare_bits(formula: Formula, pairs: Pairs) -> float:
+    return spare_bits(formula, pairs[:: 1 + len(pairs) // _ENOUGH_PAIRS])
 
 
 def _inputs_were_rounded(formula: Formula, difference: np.ndarray, pairs: Pairs) -> bool:

@@ -1,14 +1,13 @@
 """How a formula does on the pairs: by the very function that is shown and exported, on every pair."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from gaapp.formula.evaluation import real_values, whole_values
 from gaapp.formula.numbers import float_array
-from gaapp.formula.operators import DIVIDE, REMAINDER, Arithmetic
+from gaapp.formula.operators import DIVIDE, REMAINDER
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.trees import Formula
@@ -45,7 +44,7 @@ def drops_a_remainder(formula: Formula, pairs: Pairs) -> bool:
         return True
     if not formula.is_whole or DIVIDE not in formula.codes or not formula.fits():
         return False
-    unrounded = real_values(replace(formula, arithmetic=Arithmetic.REAL), pairs.inputs, strict=False)
+    unrounded = real_values(formula.in_real(), pairs.inputs, strict=False)
     return bool(np.any(abs(unrounded - np.rint(unrounded)) > 1e-6 + 1e-12 * abs(unrounded)))
 
 

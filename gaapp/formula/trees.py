@@ -72,6 +72,10 @@ class Formula:
         constants = tuple(kind(node.value) for node in nodes)
         return replace(self, codes=tuple(int(node.code) for node in nodes), constants=constants)
 
+    def in_real(self) -> "Formula":
+        """The same tree, which must have no remainder in it, with ordinary division."""
+        return replace(self, arithmetic=Arithmetic.REAL).with_tree(self.tree)
+
     @cached_property
     def tree(self) -> Node:
         stack: list[Node] = []

@@ -1,8 +1,10 @@
 """Pairs as people type and paste them: in a grid, as 1=3 or 1 → 3, in columns, or as a sequence."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from gaapp.data.cells import Cells
@@ -82,6 +84,10 @@ def pasted_cells(text: str) -> tuple[tuple[str, ...] | None, Rows]:
     if len(words) > 1 and all(word.count(",") == 1 and not _THOUSANDS.fullmatch(word) for word in words):
         return None, [word.split(",") for word in words]
     return None, _respelled(_numbered(words)) if len(words) > 2 else [words] * bool(words)
+
+
+def names_a_file(word: str) -> bool:
+    return Path(word).suffix[1:].isalpha() or os.path.exists(word)  # noqa: PTH110 (Path.exists raises on a long word)
 
 
 def typed_pairs(texts: Sequence[str], first: int = 1) -> Pairs:

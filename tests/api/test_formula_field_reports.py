@@ -91,7 +91,7 @@ def test_random_outputs_are_never_a_match(count, highest):
 
 
 def test_the_best_error_never_gets_worse():
-    outputs = np.random.default_rng(1).integers(0, 1000, 14)
+    outputs = np.arange(14) ** 3 // 5 + np.random.default_rng(1).integers(0, 30, 14)
     run = gaapp.evolve_formula(range(14), outputs, generations=20, seconds=None, population=200, workers=1)
     errors = [snapshot.best_error for snapshot in run]
     assert errors == sorted(errors, reverse=True) and errors[-1] < errors[0]

@@ -42,3 +42,8 @@ def test_noise_is_not_put_down_to_rounding():
 )
 def test_a_weak_fit_is_called_so(guess, y, words):
     assert words in judge_guess(guess, given_pairs([1, 2, 3, 4], y)).explanation
+
+
+def test_a_formula_that_rounds_does_not_blame_a_pair_for_being_one_off():
+    pairs = given_pairs([1, 5, 10, 26, 50, 100], [2, 8, 16, 42, 80, 161])
+    assert "Check" not in judge_guess("2 * (x - x / 5)", pairs).explanation

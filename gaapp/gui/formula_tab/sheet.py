@@ -15,7 +15,7 @@ from gaapp.formula.given import MOST_INPUTS, default_names
 from gaapp.formula.numbers import number_text
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.tables import cell_texts, chosen_columns
-from gaapp.formula.typed import pasted_cells
+from gaapp.formula.typed import pasted_cells, written_pairs
 from gaapp.phrases import counted
 from gaapp.settings.reading import TableSettings
 
@@ -130,14 +130,16 @@ def sheet_of_file(path: Path, settings: TableSettings, progress: Progress) -> tu
     from gaapp.data.files import read_table
 
     table = read_table(path, settings, progress)
+    if pairs := written_pairs(table):
+        return sheet_of_pairs(pairs), f"Read {counted(len(pairs), 'pair')} from {path.name}."
     inputs, output, notes = chosen_columns(table)
     columns = [tuple(cell_texts(table.columns[column])) for column in (*inputs, output)]
     names = [table.names[column] for column in (*inputs, output)]
     if not inputs:
         columns.insert(0, tuple(map(str, range(1, len(table) + 1))))
         names.insert(0, "x")
-    words = ". ".join([f"Read {counted(len(table), 'row')} from {path.name} ({table.sources[0]})", *notes])
-    return Sheet(tuple(names) if table.named else _default_names(len(names)), tuple(columns)), f"{words}."
+    words = " ".join([f"Read {counted(len(table), 'row')} from {path.name} ({table.sources[0]}).", *notes])
+    return Sheet(tuple(names) if table.named else _default_names(len(names)), tuple(columns)), words
 
 
 def _default_names(width: int) -> tuple[str, ...]:

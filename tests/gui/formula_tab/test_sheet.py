@@ -70,3 +70,8 @@ def test_a_long_sheet_is_read_as_carefully_as_a_short_one(cells, faults, output)
     reading = read_sheet(Sheet(("x", "y"), (numbers, numbers)).with_cells(7000, 0, [cells]), repeats=False)
     assert [(fault.row, fault.column) for fault in reading.faults] == faults
     assert (reading.pairs and reading.pairs.pair(7000)[1]) == output
+
+
+def test_a_file_of_typed_pairs_opens_as_it_does_on_the_command_line(tmp_path):
+    (tmp_path / "pairs.txt").write_text("1=3\n2=5\n3=7\n")
+    assert sheet_of_file(tmp_path / "pairs.txt", TableSettings(), lambda _: None)[0] == FILLED
