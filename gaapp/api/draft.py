@@ -68,7 +68,7 @@ class Draft:
             return dataset.with_positive(wanted)
         # A class that an edit took away, or that an example only suggests, is no cause to refuse.
         wanted = wanted or (self.origin.example and NETWORK_EXAMPLES[self.origin.example].positive)
-        usable = len(dataset.classes) == 2 and wanted in map(str, dataset.classes)
+        usable = len(dataset.classes) == 2 and wanted in [str(name) for name in dataset.classes]
         return dataset.with_positive(wanted) if wanted and usable else dataset
 
 

@@ -2,13 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from gaapp.api.project import Project, is_project, load_project
 from gaapp.api.saving import AnyRun, check_can_save, save_run
 from gaapp.cli.flags import given
 from gaapp.cli.terminal import tell, watched
 from gaapp.errors import InputError
+from gaapp.evolution.run import Run
 from gaapp.settings.words import flag_of
 from gaapp.storage.writing import check_free
 
@@ -52,7 +53,7 @@ def drain(run: AnyRun, describe: Callable[[Any], str], options: Namespace) -> No
     for path in options.out:
         check_free(path, options.overwrite)
     unchecked = list(options.out)
-    for _ in watched(run, describe, options.keep_going):
+    for _ in watched(cast(Run, run), describe, options.keep_going):
         while unchecked:
             check_can_save(run, unchecked.pop())
 

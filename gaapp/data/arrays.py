@@ -83,7 +83,7 @@ def rows_of(X: Any, name: str = "X") -> np.ndarray | Table:
 
 def _array(X: Any, name: str) -> np.ndarray:
     if isinstance(X, np.ma.MaskedArray):
-        return X.astype(float).filled(np.nan)
+        return np.ma.filled(X.astype(float), np.nan)
     with suppress(ValueError):
         cells = np.asarray(X)
         return np.array(X, object) if cells.dtype.kind == "U" else cells

@@ -17,7 +17,9 @@ def with_held_out(dataset: Dataset, table: Table, part: Part) -> Dataset:
     field = part.name.lower()
     label = locate_columns(table, dataset.schema)[1]
     names, own_codes = (
-        ((), np.zeros(0)) if label is None else typed_labels(table.columns[label].blanked(dataset.schema.missing))
+        ((), np.zeros(0, np.int32))
+        if label is None
+        else typed_labels(table.columns[label].blanked(dataset.schema.missing))
     )
     if not names:
         raise InputError(

@@ -96,10 +96,9 @@ class ClassicSearch:
         for block in slices(count, self._organisms_at_once):
             genes.append(random_genes((block.stop - block.start, self.shape.gene_count), rng))
             totals.append(self._scorer.totals(weights_of(genes[-1]), checkpoint))
-        return self._newborn(np.concatenate(genes), np.concatenate(totals))
-
-    def _newborn(self, genes: np.ndarray, totals: np.ndarray) -> ClassicPopulation:
-        return ClassicPopulation(genes, np.zeros(len(genes), np.int64), self._tally(totals, _TRAINING).fitness, totals)
+        scored = np.concatenate(totals)
+        fitness = self._tally(scored, _TRAINING).fitness
+        return ClassicPopulation(np.concatenate(genes), np.zeros(count, np.int64), fitness, scored)
 
     def _litter(
         self,
@@ -111,14 +110,19 @@ class ClassicSearch:
     ) -> tuple[ClassicPopulation, Birth]:
         """The children, and the birth that has most to show: a mutant's, or else a crossed child's."""
         checkpoint()
-        first_genes = parents.genes.take(firsts, axis=0)
-        crossed = self._crossing.children(first_genes, parents.genes.take(seconds, axis=0), rng)
+        pair_genes = parents.genes.take(np.array([firsts, seconds]), axis=0)
+        crossed = self._crossing.children(pair_genes[0], pair_genes[1], rng)
         flips = mutations(crossed.genes, self.shape, self.settings.mutation, rng)
-        genes, totals = crossed.genes ^ flips, parents.totals.take(firsts, axis=0)
-        (unlike,) = (genes != first_genes).any(axis=1).nonzero()  # the others score as their parent did
-        if len(unlike):
-            totals[unlike] = self._scorer.totals(weights_of(genes[unlike]), checkpoint)
-        children = self._newborn(genes, totals)
+        genes = crossed.genes ^ flips
+
+        # Most children have the very genes of a parent, and so its scores.
+        differs = (genes != pair_genes).any(axis=2)
+        twins = np.where(differs[0], seconds, firsts)
+        totals, fitness = parents.totals.take(twins, axis=0), parents.fitness[twins]
+        if len(novel := (differs[0] & differs[1]).nonzero()[0]):
+            totals[novel] = self._scorer.totals(weights_of(genes.take(novel, axis=0)), checkpoint)
+            fitness = self._tally(totals, _TRAINING).fitness
+        children = ClassicPopulation(genes, np.zeros(len(genes), np.int64), fitness, totals)
 
         shown = int((flips if np.count_nonzero(flips) else crossed.sources).argmax()) // self.shape.gene_count
         first, second, sources = firsts[shown], seconds[shown], crossed.sources[shown]

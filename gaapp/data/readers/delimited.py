@@ -23,7 +23,7 @@ from gaapp.settings.reading import TableSettings
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
-_USUAL_GAPS = {"", "?", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL"}
+_USUAL_GAPS = ("", "?", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL")
 _TEXT, _NUMBER = np.dtype(object), np.dtype(np.float64)
 # Once glibc has freed this much at one go it keeps such memory at hand, so pandas need not get it anew for each block.
 _ROOM_FOR_PARSING = 31 << 20
@@ -89,7 +89,7 @@ def _parsed(block: Block, dialect: Dialect, assembly: Assembly) -> "DataFrame | 
     import pandas as pd
 
     quote = dialect.quote.encode()
-    gaps = {index: _USUAL_GAPS | assembly.gaps for index, typed in enumerate(assembly.as_typed) if not typed}
+    gaps: dict = {index: [*_USUAL_GAPS, *assembly.gaps] for index, typed in enumerate(assembly.as_typed) if not typed}
     # Skipping blanks and looking for gaps both slow pandas down, so they are asked for only where needed.
     for with_gaps in (True,) if assembly.gaps else (False, True):
         with suppress(ValueError):

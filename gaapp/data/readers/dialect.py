@@ -6,11 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from gaapp.data.numerals import is_number, tidy
 from gaapp.data.readers.layout import Record
 from gaapp.data.table import Source
 from gaapp.errors import InputError
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _CANDIDATES = (*_CHARACTERS, "spaces", "aligned")  # the first wins a tie
@@ -61,7 +65,7 @@ class Dialect:
             cause = f"a cell opens with the quote {self.quote} and is not closed"
             raise InputError(cause, source.place(first_line + done), "Close the quote, or remove it") from None
 
-    def _reader(self, lines: list[str], strict: bool = False) -> "csv._reader":
+    def _reader(self, lines: list[str], strict: bool = False) -> "Reader":
         whole_lines = (f"{line}\n" for line in lines)
         delimiter = self.character or " "
         return csv.reader(whole_lines, delimiter=delimiter, quotechar=self.quote, skipinitialspace=True, strict=strict)
