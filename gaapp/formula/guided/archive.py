@@ -21,11 +21,13 @@ from gaapp.formula.probing import probes
 from gaapp.formula.simplifier import simplified
 from gaapp.formula.snapshot import LEADERS, Candidate, best_of_each_size
 from gaapp.formula.trees import Formula
+from gaapp.formula.verdicts import degree_of
 from gaapp.settings.formula import FormulaSettings
 
 _SAMPLE_ROWS = 500
 _BLOCK_ROWS = 100_000
 _UNSAMPLED_MISS_BITS = 24
+_POLYNOMIAL_BITS = 16  # of one that fits with two pairs to spare: fewer than any formula that drops a remainder
 
 
 class Judge:
@@ -94,7 +96,10 @@ class Judge:
         candidate = scored(formula, int(hit.sum()), len(pairs) - len(known), sum(known.tolist()), len(pairs))
         if formula.order and not hit.all() and len(pairs) < len(self._pairs):  # following it further takes too long
             return Ranked(candidate, math.inf)
-        return Ranked(candidate, formula_bits(formula) + rounding_bits(formula, pairs) + misfit_bits(difference))
+        rounding = rounding_bits(formula, pairs)
+        bits = formula_bits(formula) + rounding + misfit_bits(difference)
+        is_borne_out = hit.all() and not rounding and degree_of(formula.tree) + 3 <= len(pairs.distinct)
+        return Ranked(candidate, min(bits, _POLYNOMIAL_BITS + bits / 100) if is_borne_out else bits)
 
     def _unsampled_bits(self, on_sample: Candidate, on_all: Candidate) -> float:
         """A formula that is exact on the sample alone must rank below one that is exact on all."""

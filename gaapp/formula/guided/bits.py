@@ -1,14 +1,13 @@
 """Description lengths: the best formula is the one that, together with its misses, takes the fewest bits to write."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from gaapp.formula.compiling import kernel
-from gaapp.formula.evaluation import real_values
+from gaapp.formula.judging import drops_a_remainder
 from gaapp.formula.numbers import float_array
-from gaapp.formula.operators import CONSTANT, COSTS, DIVIDE, EARLIER, INPUT, REMAINDER, Arithmetic
+from gaapp.formula.operators import CONSTANT, COSTS, EARLIER, INPUT
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Formula
 
@@ -78,9 +77,4 @@ def formula_bits(formula: Formula) -> float:
 
 def rounding_bits(formula: Formula, pairs: Pairs) -> float:
     """Most rules that people think of drop no remainder, so one that does needs more to speak for it."""
-    if REMAINDER in formula.codes:
-        return _ROUNDING_BITS
-    if DIVIDE not in formula.codes or not formula.fits():
-        return 0.0
-    unrounded = real_values(replace(formula, arithmetic=Arithmetic.REAL), pairs.inputs, strict=False)
-    return _ROUNDING_BITS * bool(np.any(abs(unrounded - np.rint(unrounded)) > 1e-6 + 1e-12 * abs(unrounded)))
+    return _ROUNDING_BITS * drops_a_remainder(formula, pairs)

@@ -45,9 +45,12 @@ class Schedule:
             return lanes[0]
         whole, real = lanes
         real_bits = formula_bits(real.best.formula)
-        if self._is_exact(whole) and self._is_exact(real):
-            whole_bits = formula_bits(whole.best.formula) + rounding_bits(whole.best.formula, self._sample)
-            return whole if whole_bits <= real_bits else real
+        rounding = rounding_bits(whole.best.formula, self._sample)
+        is_shorter = rounding and real_bits < formula_bits(whole.best.formula) + rounding
+        if self._is_exact(whole) and (self._is_exact(real) or self._is_short(whole)):
+            return real if is_shorter and self._is_exact(real) else whole
+        if is_shorter and self._rounds_to_outputs(real):
+            return real
         if self._is_exact(real):  # a real formula can mimic a wrong pair or a remainder, but only at length
             return whole if self._explains_most(whole) and whole.archive[0].bits <= real_bits else real
         if self._explains_most(whole):
@@ -89,6 +92,8 @@ class Schedule:
     def is_hopeless(self, lanes: tuple[Lane, ...]) -> bool:
         """Whether all that the answer misses looks like noise or a few wrong pairs, and whole arithmetic is spent."""
         leader = self.leading(lanes)
+        if len(lanes) > 1 and leader.arithmetic is REAL and self._rounds_to_outputs(leader):
+            return not self._is_exact(leader) and self._is_spent(lanes[0], _SLIP_PATIENCE)
         if leader.arithmetic is REAL:
             return leader.leaves_only_noise and (len(lanes) == 1 or self._is_spent(lanes[0], _HARD_PATIENCE))
         has_few_slips = 0 < len(self._pairs) - leader.best.hits <= len(self._pairs) / 5
@@ -129,6 +134,10 @@ class Schedule:
 
     def _is_exact(self, lane: Lane) -> bool:
         return lane.best.hits == len(self._pairs)
+
+    def _rounds_to_outputs(self, real: Lane) -> bool:
+        """As it would if the outputs are measurements, rounded to whole numbers."""
+        return real.best.error <= 0.5 and bool(np.all(outcome(real.best.formula, self._sample).difference <= 0.5))
 
     def _is_short(self, lane: Lane) -> bool:
         return spare_bits(lane.best.formula, self._sample) >= 0

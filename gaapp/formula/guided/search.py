@@ -72,7 +72,7 @@ class GuidedSearch:
         if stage := self._schedule.next_stage(before):
             lane = replace(before, stages_run=before.stages_run + 1, bred_since_stage=0)
             proposed = list(stage.run(context))
-            tried = len(proposed)
+            tried = len(proposed) + sum(context.tried)
         else:
             lane, proposed = self._bred(before, context)
             tried = self.settings.population

@@ -30,6 +30,7 @@ class Context:
     checkpoint: Checkpoint
     cache: dict[Hashable, Any] = field(default_factory=dict)
     pool: Executor | None = None
+    tried: list[int] = field(default_factory=list)  # a stage adds the number of formulas in each table that it reads
 
     def map(self, function: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
         """The results in order, worked out on all workers. The parts must not depend on how many those are."""

@@ -53,6 +53,7 @@ class Lookup:
     @classmethod
     def of(cls, context: Context, capacity: int, pairs: Pairs, lags: int = 0) -> "Lookup":
         table = context.cached(("table", capacity, lags), lambda: table_for(pairs, lags, capacity, context))
+        context.tried.append(len(table))
         return cls(context, table, pairs.exact_inputs[lags:], np.array(pairs.exact_outputs[lags:]))
 
     @cached_property
