@@ -20,6 +20,7 @@ from gaapp.settings.network import NetworkSettings
 PARENT_SHARE = 0.25
 SURVIVOR_SHARE = 0.04
 FIRST_SPREAD = 0.6  # of a mutation, in gene scales
+ANCESTOR_SIZE, FOUNDER_SPREAD = 0.7, 0.4  # in gene scales too
 SMALLEST_SPREAD = FIRST_SPREAD / 16
 IDLE_BEFORE_NARROWING = 60
 PATIENCE = 150
@@ -72,7 +73,8 @@ class EvolveSearch:
     def _founded(self, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, None]:
         """Variations on one ancestor, so that their neurons line up and can be crossed."""
         count = self.settings.population
-        genes = 0.7 * random_genes(self.shape, 1, rng) + 0.4 * random_genes(self.shape, count, rng)
+        ancestor = ANCESTOR_SIZE * random_genes(self.shape, 1, rng)
+        genes = ancestor + FOUNDER_SPREAD * random_genes(self.shape, count, rng)
         return genes, np.zeros(count, np.int64), None
 
     def _bred(self, state: EvolveState, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, Birth]:

@@ -40,10 +40,12 @@ def test_each_row_is_judged_by_the_one_member_that_never_learns_from_it():
 
 def test_on_random_labels_the_validation_figures_do_not_flatter():
     rng = np.random.default_rng(0)
-    run = gaapp.evolve_network(rng.normal(size=(400, 40)), np.arange(400) % 2, patience=8).finish()
-    report = run.result().report
+    rows, labels = rng.normal(size=(400, 200)), np.arange(400) % 2
+    run = gaapp.evolve_network(rows, labels).finish()
+    network, validation = run.result(), run.split.validation
     assert run.progress.history.snapshots[-1].validation_accuracy < 0.6
-    assert report.validation.accuracy < 0.62 < report.train.accuracy
+    assert network.report.validation.accuracy < 0.62
+    assert np.mean(network.predict(rows[validation]) == labels[validation]) > 0.7  # it has learned them by heart
     assert len(run.progress.state.population.shape.layers) == 3  # noise is no reason to grow
 
 

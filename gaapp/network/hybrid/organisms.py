@@ -76,7 +76,7 @@ def bred(
     unmutated = population.settled[-1, 0].copy()
     for child in survivors + np.flatnonzero(rng.random(len(first)) < 1 / settings.mutation):
         population.traits[child] = _mutated_traits(population.traits[child], rng)
-        _renew_idlest_neurons(population, child, folds, rng)
+        _renew_idlest_neurons(population, int(child), folds, rng)
 
     couple = [first[-1], second[-1]]
     family = np.concatenate([ranked.settled[couple, 0], population.settled[-1:, 0]])
