@@ -61,7 +61,7 @@ def _misses_look_like_slips(formula: Formula, each_pair: Outcome, pairs: Pairs) 
     slight = 1 if drops_a_remainder(formula, pairs) else _SLIP * pairs.tolerance[~hit]
     if 3 * hit.sum() < 2 * len(pairs) or np.all(difference[~hit] <= slight):
         return False
-    return _spare_bits(formula, pairs[hit]) >= min(np.count_nonzero(~hit), _ENOUGH_PAIRS / 3) * _SLIP_BITS
+    return _spare_bits(formula, pairs[hit]) >= min(int((~hit).sum()), _ENOUGH_PAIRS // 3) * _SLIP_BITS
 
 
 def _spare_bits(formula: Formula, pairs: Pairs) -> float:

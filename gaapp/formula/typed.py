@@ -28,6 +28,7 @@ _AND_SO_ON = re.compile(r"(?:\.{3,}|…|\?|[\s,;])+$")
 _BETWEEN_SPARING_COMMAS = re.compile(r"(?:\b[a-zA-Z]\(|[\s;()\[\]{}]|(?<!\d),|,(?!\d))+")
 _LEADING_ZERO = re.compile(r"\d(?:,0\d|\s0\d\d)")
 _GROUPING_SPACE = re.compile(rf"(?<=\d)[^\S\t](?=0\d\d\b|\d{{3}}\b(?!\s*(?:{_ARROW.pattern})))")
+_BEYOND_PLAIN_NUMBERS = re.compile(r"[^0-9.eE+-]")
 _THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+")
 _MOST_FAULTS = 200
 
@@ -203,6 +204,8 @@ def _with_header(rows: Rows) -> tuple[tuple[str, ...] | None, Rows]:
 
 def _respelled(rows: Rows) -> Rows:
     """With decimal points, and without a unit that a whole column has. Where the mark is in doubt, cells stay."""
+    if not any(_BEYOND_PLAIN_NUMBERS.search(cell) for row in rows for cell in row):
+        return rows
     numerals = [split_unit(cell)[0] for row in rows for cell in row]
     readings = [[mark for mark in ".," if plain_number(numeral, mark)] for numeral in numerals]
     sure = {marks[0] for marks in readings if len(marks) == 1}
