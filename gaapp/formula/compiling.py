@@ -20,6 +20,7 @@ import numpy as np
 from numba.core.caching import IndexDataCacheFile, NullCache
 from numba.core.compiler import CompileResult
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 _KEPT_UNUSED = 90 * 24 * 3600  # seconds
@@ -55,7 +56,7 @@ class _DiskCache(NullCache):
         self._owner = owner
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # all that compiled code needs; numba's own cache loads the whole compiler here
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             name = self._name(signature, context.codegen())
             if saved := _entry(name).load("code"):
