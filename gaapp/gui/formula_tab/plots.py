@@ -42,7 +42,7 @@ class PairsPlot(_Plot):
         if pairs is None:
             return
         output = pairs.output_name
-        self.item.getAxis("bottom").whole = not self._several and pairs.whole_inputs is not None
+        self.x_axis.whole = not self._several and pairs.whole_inputs is not None
         if self._several:
             heights = _padded(pairs.outputs, 0.12)
             self.set_labels(f"given {output}", f"predicted {output}")
@@ -122,7 +122,7 @@ class ErrorPlot(_Plot):
         errors = np.array([snapshot.best_error for snapshot in snapshots], float)
         smallest = errors[(errors > 0) & np.isfinite(errors)].min(initial=np.inf)
         power = math.floor(math.log10(max(smallest, 1e-290))) - 1 if smallest < np.inf else 0
-        self.item.getAxis("left").zero_at = power if (errors == 0).any() or not len(errors) else None
+        self.y_axis.zero_at = power if (errors == 0).any() or not len(errors) else None
         for series in (self.best, self.latest, self.exact):
             series.floor = 10.0**power
         self.best.set(generations, errors)

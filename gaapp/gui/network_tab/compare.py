@@ -32,7 +32,7 @@ class SpreadPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Spread over the splits")
-        self.item.getAxis("left").setWidth(70)
+        self.y_axis.setWidth(70)
         self.view.setMouseEnabled(y=False)
         self.view.invertY()
         self._readings: list[str] = []
@@ -47,7 +47,7 @@ class SpreadPlot(Plot):
             self.dots("", place, 8, 0.7).set(values, place + np.linspace(-0.2, 0.2, len(values)))
             self.line("", "text", 2).set([values.mean()] * 2, [place - 0.32, place + 0.32])
             self._readings.append(f"{method}\nmean: {values.mean():.4g}\nfrom {values.min():.4g} to {values.max():.4g}")
-        self.item.getAxis("left").setTicks([list(enumerate(methods))])
+        self.y_axis.setTicks([list(enumerate(methods))])
         self.set_labels(FIGURES[figure] + (", %" if scale == 100 else ""), "")
         self.set_limits(None if comparison else (0, 100), (-0.5, len(methods) - 0.5))
 

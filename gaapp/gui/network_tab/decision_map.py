@@ -51,8 +51,8 @@ class MapPlot(Plot):
         self.view.addItem(self.image)
         self.view.setDefaultPadding(0)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        self.item.getAxis("left").setGrid(False)
-        self.item.getAxis("left").setWidth(52)
+        self.y_axis.setGrid(False)
+        self.y_axis.setWidth(52)
 
     def show_picture(self, picture: _Picture) -> None:
         if not (self.picture and self.picture.has_rows_of(picture)):

@@ -30,7 +30,7 @@ class HistoryPlot(Plot):
     def __init__(self, title: str, floor: float | None = None) -> None:
         super().__init__(title, GENERATION, floor=floor)
         self.cursor_line = self.mark("text")
-        self.item.getAxis("left").setWidth(38)
+        self.y_axis.setWidth(38)
         self._fitted: object = None
         self._first_values = self.dots("", "muted", 6)
 
@@ -70,7 +70,7 @@ class FitnessPlot(HistoryPlot):
 
     def __init__(self) -> None:
         super().__init__("Mean fitness", floor=_LEAST_FITNESS)
-        self.item.getAxis("left").setWidth(48)
+        self.y_axis.setWidth(48)
         self.mean = self.line("mean", "accent", remembered=True)
         self.best = self.line("best", "muted", width=1)
 

@@ -1,4 +1,4 @@
-"""A curve that is cheap to replace. Whatever a frame spends in Python is taken from the run."""
+"""Curves and dots that are cheap to draw. Whatever a frame spends in Python is taken from the run."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -7,10 +7,26 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 
-class Curve(pg.PlotCurveItem):
-    """It claims the whole view as its area, which saves measuring its data at every frame."""
+class _FillsView:
+    """Claims the whole view as its area, which saves measuring the data at every frame."""
 
     _area = QRectF()
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        view = self.getViewBox()
+        self._area = view.viewRect() if isinstance(view, pg.ViewBox) else QRectF()
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+
+class Dots(_FillsView, pg.ScatterPlotItem):
+    pass
+
+
+class Curve(_FillsView, pg.PlotCurveItem):
     _segments = None
 
     def set_points(self, x: np.ndarray, y: np.ndarray) -> None:
@@ -20,14 +36,6 @@ class Curve(pg.PlotCurveItem):
         self.invalidateBounds()
         self.informViewBoundsChanged()
         self.update()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        view = self.getViewBox()
-        self._area = view.viewRect() if isinstance(view, pg.ViewBox) else QRectF()
-
-    def boundingRect(self) -> QRectF:
-        return self._area
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if not self._segments:

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem, QGraphicsWidget
 
 from gaapp.gui.theme import Role, theme
 from gaapp.gui.widgets.axis import Axis
@@ -40,18 +40,14 @@ class Plot(pg.GraphicsView):
         self.viewport().setAcceptDrops(False)
         self.setMinimumSize(160, 110)
 
-        axes = {"left": Axis("left", floor is not None), "bottom": Axis("bottom", whole=x_label.lower() == GENERATION)}
-        self.item = pg.PlotItem(enableMenu=False, axisItems=axes)
-        self.view: pg.ViewBox = self.item.getViewBox()
+        self.view = pg.ViewBox(enableMenu=False)
         self.heading = Heading(title)
-        self.item.hideButtons()
-        self.item.layout.removeItem(self.item.titleLabel)
-        self.item.layout.addItem(self.heading, 0, 0, 1, 3)
-        self.item.layout.setContentsMargins(6, 6, 12, 2)
-        self.setCentralItem(self.item)
-        self.item.getAxis("left").setWidth(58 if y_label else 44)  # fixed, so that stacked plots line up
-        self.item.getAxis("left").setGrid(255)
-        self.item.getAxis("left").setZValue(-1000)  # the grid goes under the data
+        self.x_axis = Axis("bottom", self.view, whole=x_label.lower() == GENERATION)
+        self.y_axis = Axis("left", self.view, logarithmic=floor is not None)
+        self.y_axis.setWidth(58 if y_label else 44)  # fixed, so that stacked plots line up
+        self.y_axis.setGrid(255)
+        self.y_axis.setZValue(-1000)  # the grid goes under the data
+        self._lay_out()
         self._cache_still_parts(True)
 
         self.readout = label(role="readout")
@@ -97,8 +93,8 @@ class Plot(pg.GraphicsView):
 
     def set_labels(self, x_label: str, y_label: str) -> None:
         self.x_label, self.y_label = x_label, y_label
-        for side, text in (("bottom", x_label), ("left", y_label)):
-            self.item.getAxis(side).setLabel(escape(text), color=theme.colours.muted)
+        for axis, text in ((self.x_axis, x_label), (self.y_axis, y_label)):
+            axis.setLabel(escape(text), color=theme.colours.muted)
 
     def set_limits(self, x: tuple[float, float] | None = None, y: tuple[float, float] | None = None) -> None:
         """What the whole plot shows. An axis without limits follows the data."""
@@ -166,9 +162,8 @@ class Plot(pg.GraphicsView):
 
     def recolour(self) -> None:
         self.setBackground(theme.colour("surface"))
-        for side in ("left", "bottom"):
-            axis = self.item.getAxis(side)
-            axis.setPen(theme.colour("outline" if side == "bottom" else "surface"))
+        for axis in (self.x_axis, self.y_axis):
+            axis.setPen(theme.colour("outline" if axis is self.x_axis else "surface"))
             axis.setTickPen(theme.colour("border"))
             axis.setTextPen(theme.colour("muted"))
         self.set_labels(self.x_label, self.y_label)
@@ -197,6 +192,20 @@ class Plot(pg.GraphicsView):
     def leaveEvent(self, event: QEvent) -> None:
         self.readout.hide()
 
+    def _lay_out(self) -> None:
+        """pyqtgraph's PlotItem would do this too, but builds dozens of widgets for a menu that is never shown."""
+        whole = QGraphicsWidget()
+        grid = QGraphicsGridLayout(whole)
+        grid.setContentsMargins(6, 6, 12, 2)
+        grid.setSpacing(0)
+        grid.addItem(self.heading, 0, 0, 1, 2)
+        grid.addItem(self.y_axis, 1, 0)
+        grid.addItem(self.view, 1, 1)
+        grid.addItem(self.x_axis, 2, 1)
+        grid.setRowStretchFactor(1, 1)
+        grid.setColumnStretchFactor(1, 1)
+        self.setCentralItem(whole)
+
     def _add(self, series: Series) -> Series:
         series.restyle(self.devicePixelRatioF())
         self.series.append(series)
@@ -209,7 +218,7 @@ class Plot(pg.GraphicsView):
         """What rarely changes is kept as pixels between frames, but never in a saved picture."""
         mode = QGraphicsItem.CacheMode.DeviceCoordinateCache if cached else QGraphicsItem.CacheMode.NoCache
         dots = [series.item for series in self.series if series.key.dots]
-        for item in (self.heading, self.item.getAxis("left"), self.item.getAxis("bottom"), *dots):
+        for item in (self.heading, self.x_axis, self.y_axis, *dots):
             item.setCacheMode(mode)
 
     def _restyle_series(self, density: float) -> None:

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 
 from gaapp.gui.theme import theme
-from gaapp.gui.widgets.curve import Curve
+from gaapp.gui.widgets.curve import Curve, Dots
 from gaapp.gui.widgets.plot_heading import Key
 
 MOST_LINE_POINTS = 1200
@@ -20,10 +20,7 @@ class Series:
         self.remembered = remembered
         self.x = self.y = np.empty(0)
         self._size, self._opacity, self.floor = size, opacity, floor
-        if key.dots:
-            self.item = pg.ScatterPlotItem(size=size, antialias=True)
-        else:
-            self.item = Curve()
+        self.item = Dots(size=size, antialias=True) if key.dots else Curve()
 
     def set(self, x: ArrayLike, y: ArrayLike) -> None:
         """A value that is not finite leaves a gap."""
