@@ -13,7 +13,7 @@ from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Ranked
 from gaapp.formula.guided.whole.sample import sampled
 from gaapp.formula.guided.whole.spelling import awkwardness
-from gaapp.formula.judging import judged, outcome, scored
+from gaapp.formula.judging import fits_all, judged, outcome, scored
 from gaapp.formula.kernels import new_stack, score_real, score_whole
 from gaapp.formula.operators import CONSTANT, OPERATORS
 from gaapp.formula.pairs import Pairs
@@ -96,9 +96,9 @@ class Judge:
         candidate = scored(formula, int(hit.sum()), len(pairs) - len(known), sum(known.tolist()), len(pairs))
         if formula.order and not hit.all() and len(pairs) < len(self._pairs):  # following it further takes too long
             return Ranked(candidate, math.inf)
-        rounding = rounding_bits(formula, pairs)
-        bits = formula_bits(formula) + rounding + misfit_bits(difference)
-        is_borne_out = hit.all() and not rounding and degree_of(formula.tree) + 3 <= len(pairs.distinct)
+        bits = formula_bits(formula) + rounding_bits(formula, pairs) + misfit_bits(difference)
+        is_borne_out = hit.all() and formula.fits() and degree_of(formula.tree) + 3 <= len(pairs.distinct)
+        is_borne_out = is_borne_out and fits_all(formula.in_real(), pairs)
         return Ranked(candidate, min(bits, _POLYNOMIAL_BITS + bits / 100) if is_borne_out else bits)
 
     def _unsampled_bits(self, on_sample: Candidate, on_all: Candidate) -> float:
