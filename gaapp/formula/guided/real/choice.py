@@ -16,13 +16,14 @@ from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Formula
 
 _TERM_BITS = 2.0
+_ZERO_BITS = 12.0  # the empty sum, which must not be cheaper than a typical output
 _INPUT_BITS = 1.5
 _CALL_BITS = {BRACKET: 2.0, EXP: 4.0, SIN: 4.0, COS: 4.0, LOG: 4.5, TANH: 5.5, ABS: 5.5, POWER: 5.0}
 
 
 def expression_bits(expression: Expression, inputs: int, most_for_number: float = math.inf) -> float:
     """Numbers that are yet to be rounded can be counted as `most_for_number` bits at most."""
-    return sum(part_bits(term, inputs, most_for_number) for term in expression.terms)
+    return sum(part_bits(term, inputs, most_for_number) for term in expression.terms) or _ZERO_BITS
 
 
 def part_bits(part: Term | Factor, inputs: int, most_for_number: float = math.inf) -> float:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from gaapp.formula.given import given_pairs
+from gaapp.formula.guided.real.constants import SIMPLE_BITS, number_bits
 from gaapp.formula.guided.real.expression import ONE, Expression, brackets_of, single, variable
 from gaapp.formula.guided.real.focus import scaled_factors
 from gaapp.formula.guided.real.growth import grown, shortened
@@ -135,6 +136,20 @@ def _separation(task: Task) -> list[Formula]:
     return task.remembered(("separation", parent.expression), lambda: task.finished(refactored(task, parent)))
 
 
+def _completion(task: Task) -> list[Formula]:
+    """In a sum, terms whose coefficients came out simple are probably right. A wide search seeks the others anew."""
+    terms = task.found[0].expression.terms if task.found else ()
+    kept = tuple(
+        single(*each.factors) for each in terms if each.factors and number_bits(each.coefficient) <= SIMPLE_BITS
+    )
+    if not kept or len(terms) < 3:
+        return []
+    library = task.library(whole_view(task).atoms, SMALL).terms
+    return task.proposed(
+        kept, lambda: [partial(sparse_sums, task, goal_of(task, PLAIN), library, 3, 256, (ONE, *kept))]
+    )
+
+
 def compile_kernels() -> None:
     """Run every kernel of these stages once."""
     pairs = given_pairs([1, 2, 3, 4, 5], [2.5, 4.5, 6.5, 8.5, 10.5])
@@ -152,6 +167,7 @@ _OPENING = (
     _scan("without plain factors", partial(_search, MEDIUM, 3, reduced_view)),
     _scan("combined inputs", _condensed),
     _scan("constants inside functions", _scales),
+    _stage("completing a sum", _completion),
     _stage("one factor at a time", _separation),
     _GROWTH,
     _stage("constants inside factors", _rescaling),

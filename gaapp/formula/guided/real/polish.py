@@ -97,7 +97,9 @@ class Polisher:
             rounded = self._rounded_further(rounded, template)
         if len(self.sample) > _FEW_ROWS or self._hits_all(rounded.expression):
             return rounded
-        return best_of([rounded, *map(self.judged, islice(filter(self._hits_all, self._by_digits(fit)), 1))])
+        starts = fit, self.fitted(rounded.expression, _ROUGH_NUMBER_BITS)
+        hitting = [each for start in starts for each in islice(filter(self._hits_all, self._by_digits(start)), 1)]
+        return best_of([rounded, *map(self.judged, hitting)])
 
     def _by_digits(self, fit: Judged) -> Iterator[Expression]:
         """A rounding that is well within the errors can still spoil a hit on the last digit that was typed."""

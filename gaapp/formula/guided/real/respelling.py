@@ -118,5 +118,8 @@ def _call_respellings(factor: Factor) -> Iterator[Expression]:
         yield call(EXP, factor.arguments[1].scaled(math.log(base)))
     elif factor.code == LOG:
         yield call(LOG, argument**-1.0).scaled(-1.0)
+        factors, coefficient = argument.as_term()
+        logs = (call(LOG, single(each._replace(exponent=1.0))).scaled(each.exponent) for each in factors)
+        yield total([call(LOG, number(coefficient)), *logs])
     elif factor.code == ABS:
         yield argument

@@ -11,7 +11,6 @@ from gaapp.formula.compiling import kernel
 from gaapp.formula.guided.real.library import Terms
 
 _COEFFICIENT_BITS = 6.0
-_CHILDREN = 6
 _EXACT = 1e-19  # a share of the target's squared length
 _LOST = 1e-12  # of a term's squared length, less than this share is rounding error
 
@@ -146,7 +145,7 @@ class _Search:
     def children(self, beam: _Beam, width: int, each_size: int) -> list[tuple[float, int, int]]:
         """The bits, parent and new term of the best subsets that are one term larger."""
         is_start = beam is self.start
-        shape = len(beam.members), max(each_size, width // 2) if is_start else _CHILDREN
+        shape = len(beam.members), max(each_size, width // 2 if is_start else 2 * width // 3)
         scores, terms = np.full(shape, math.inf), np.zeros(shape, np.int64)
         errors = (beam.residuals**2).sum(axis=1)
         _best_additions(beam.lengths, beam.overlaps, errors, self.floors, self.penalties, scores, terms)

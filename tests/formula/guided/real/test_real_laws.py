@@ -34,8 +34,8 @@ LAWS = {
         5,
     ),
     "frequency and phase": (lambda a: 1.7 * np.sin(3.1 * a + 0.6) + 0.4, [(-3, 3)], 6),
-    "separate factors": (lambda a, b: 3 * np.cos(1.2 * a) * np.sin(0.7 * b), [(0, 2)] * 2, 7),
-    "unrelated terms": (lambda a, b, c: a * b**2 / c - np.log(a) + 2 * np.sin(c), [(1, 3)] * 3, 4),
+    "separate factors": (lambda a, b: 3 * np.cos(1.2 * a) * np.sin(0.7 * b), [(0, 2)] * 2, 8),
+    "unrelated terms": (lambda a, b, c: a * b**2 / c - np.log(a) + 2 * np.sin(c), [(1, 3)] * 3, 7),
 }
 
 
