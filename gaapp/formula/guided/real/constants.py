@@ -92,8 +92,8 @@ def _table() -> _Table:
     above, below = np.mgrid[1:65, 1:65].reshape(2, -1)
     above, below = np.array([above, below])[:, np.gcd(above, below) == 1]
     fraction_bits = 2 + 2 * np.log2(above * below)
-    for limit in (6, 12):  # few laws have a 3/11 in them, and hardly any a 2/41
-        fraction_bits += 4 * ((np.minimum(above, below) > 1) & (np.maximum(above, below) > limit))
+    for limit, extra in ((6, 2), (9, 2), (12, 4)):  # few laws have a 3/11 in them, and hardly any a 2/41
+        fraction_bits += extra * ((np.minimum(above, below) > 1) & (np.maximum(above, below) > limit))
     decimals = np.unique([np.arange(1, 1000) / 10**places for places in range(4)])
     decimal_bits = np.array([_decimal_bits(each) for each in decimals.tolist()])
     families: list[tuple[Any, ...]] = [
