@@ -14,7 +14,7 @@ from gaapp.formula.guided.bits import formula_bits
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.whole.floors import over_constants, over_entries
 from gaapp.formula.guided.whole.joins import joined
-from gaapp.formula.guided.whole.peeling import peeled
+from gaapp.formula.guided.whole.peeling import peeled, without_common_divisor
 from gaapp.formula.guided.whole.sample import TABLE_ROWS, kernel_sample, may_recur
 from gaapp.formula.guided.whole.signatures import KNOWN, firsts, linear_forms, signatures
 from gaapp.formula.guided.whole.sums import Sums
@@ -175,7 +175,7 @@ def products(lookup: Lookup) -> Found:
 
 def quotients_in_products(lookup: Lookup) -> Found:
     """As `products`, for a rest that is a quotient or a remainder."""
-    ways = peeled(lookup.table, lookup.target)
+    ways = [*without_common_divisor(lookup.target), *peeled(lookup.table, lookup.target)]
     for rest, _, restored in [each for each in ways if len(each.rows) == len(lookup.target)][:3]:
         inner = replace(lookup, target=rest)
         yield from (restored(tree) for finder in (floors, joins) for tree in finder(inner) if tree)

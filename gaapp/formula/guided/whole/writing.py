@@ -71,7 +71,7 @@ class Writer:
         products = [self._times(coefficients, factor) for factor, coefficients in polynomials.items() if factor]
         ways = [[*products, *self._expanded(plain)], [*products, self._factored(plain)]]
         ways += [[*products, *shifted] for shifted in self._shifted(plain)]
-        return min((tree for way in ways for tree in self._sums(way)), key=_bulk)
+        return min((tree for way in ways for tree in self._sums(way)), key=lambda tree: tree.size)
 
     def _sums(self, products: list[Product]) -> Iterator[Node]:
         yield self._added(products)
@@ -134,11 +134,6 @@ def over_one_divisor(factors: Sequence[Fraction]) -> tuple[int, list[int]]:
 
 def quotient(tree: Node, divisor: int) -> Node:
     return tree if divisor == 1 else operation(DIVIDE, tree, constant(divisor))
-
-
-def _bulk(tree: Node) -> tuple[int, bool]:
-    """Between equal sizes, 5*(x - 32) reads better than 5*x - 160."""
-    return tree.size, any(abs(node.value) > 100 for node in tree.postfix())
 
 
 def _multiplied(number: int, factors: list[Node]) -> Node:

@@ -115,6 +115,8 @@ def test_polynomials_read_as_people_write_them(outputs, text):
         (lookups.products, lookups.MEDIUM, (29 * (X % 4) + X + 100) ** 3),
         (lookups.floors, lookups.SMALL, (37 * X**3 + 5 * X) // 48),
         (lookups.floors, lookups.MEDIUM, (311 * X * X + 7 * X) // (X % 5 + X)),
+        (lookups.quotients_in_products, lookups.MEDIUM, 37 * (X**5 % (X + 100))),
+        (lookups.quotients_in_products, lookups.MEDIUM, X * (13 * X * X // (2 * X + 9))),
         (lookups.nested_joins, lookups.SMALL, X**3 % (X + 7) + X),
         (lambda lookup: lookups.beyond(lookup, (1, 2, 3, 4)), lookups.SMALL, 41 * (X * X % (X % 3 + X)) + X * X),
     ],
