@@ -1,5 +1,7 @@
 """Starts the window, and ends the program when it closes."""
 
+import gc
+import multiprocessing
 import os
 import signal
 import sys
@@ -41,7 +43,9 @@ def launch(paths: list[str], example: str | None = None) -> int:
     warming.changed.connect(lambda: window.status.aside.setText(warming.text if warming.busy else ""))
 
     def begin() -> None:
-        fill(window, [Path(path) for path in paths], example)
+        with theme.lifted():
+            fill(window, [Path(path) for path in paths], example)
+        gc.freeze()  # what there is by now stays for good, and looking through it would stall the window
         QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(warming))
 
     QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, begin)
@@ -49,6 +53,8 @@ def launch(paths: list[str], example: str | None = None) -> int:
     sys.excepthook = sys.__excepthook__
     warming.cancel()
     if not threads.wait(_PARTING_MILLISECONDS):  # compiling cannot be interrupted, and nothing needs its result
+        for helper in multiprocessing.active_children():  # a usual exit would end them
+            helper.terminate()
         os._exit(status)
     return status
 

@@ -19,7 +19,8 @@ PACES = {
 
 _PLAY_SECONDS = 4.0
 _HALFWAY_GENERATION = 25
-_DRAWING_SHARE = 0.11
+_DRAWING_SHARE = 0.17  # of the time; a run goes on during the third of it that Qt spends outside the interpreter
+_LONGEST_GAP = 0.2  # seconds without a frame, however busy the user keeps the window
 _MOST_CREDIT = 0.02  # either way, so that neither a burst of frames nor a gap lasts long
 
 
@@ -101,10 +102,14 @@ class FrameBudget:
         self._gate = gate
         self._waits, self._clock, self._drawing = 0, time.monotonic(), time.thread_time()
         self._credit = 0.0  # seconds of drawing
+        self._last_frame = self._clock
 
     def allows_frame(self) -> bool:
         waits, clock, drawing = self._gate.waits, time.monotonic(), time.thread_time()
         credit = self._credit + _DRAWING_SHARE * (clock - self._clock) - (drawing - self._drawing)
         self._credit = max(-_MOST_CREDIT, min(credit, _MOST_CREDIT)) if waits == self._waits else 0.0
         self._waits, self._clock, self._drawing = waits, clock, drawing
-        return self._credit >= 0
+        if self._credit < 0 and clock - self._last_frame < _LONGEST_GAP:
+            return False
+        self._last_frame = clock
+        return True

@@ -1,5 +1,7 @@
 """Light and dark colours. Whatever paints itself asks `theme.colour` and redraws on `theme.changed`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -125,6 +127,16 @@ class Theme(QObject):
         self.choice = choice if choice in CHOICES else "system"
         self._apply()
 
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """Under a style sheet, Qt restyles a widget each time it gets a new ancestor, which triples building a tab."""
+        sheet = _application().styleSheet()
+        _application().setStyleSheet("")
+        try:
+            yield
+        finally:
+            _application().setStyleSheet(sheet)
+
     def colour(self, role: Role, opacity: float = 1.0) -> QColor:
         if isinstance(role, str):
             colour = QColor(getattr(self.colours, role))
@@ -142,13 +154,18 @@ class Theme(QObject):
             palette.setColor(part, self.colour(role))
             if role == "text":
                 palette.setColor(QPalette.ColorGroup.Disabled, part, self.colour("disabled"))
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
+        application = _application()
         application.setPalette(palette)
         style = Template((STYLE_FOLDER / "style.qss").read_text(encoding="utf-8"))
         application.setStyleSheet("")  # replacing one sheet with another takes Qt far longer
         application.setStyleSheet(style.substitute(asdict(self.colours), folder=STYLE_FOLDER.as_posix()))
         self.changed.emit()
+
+
+def _application() -> QApplication:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    return application
 
 
 theme = Theme()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
 from gaapp.errors import InputError
 
-FRAME_MILLISECONDS = 33
+FRAME_MILLISECONDS = 32
 _STACK_BYTES = 32 * 1024**2  # LLVM and BLAS overflow the default of some systems
 _TIDYING_MILLISECONDS = 200
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gaapp.data.dataset import Dataset
@@ -21,6 +21,8 @@ from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.view import View, row
 from gaapp.gui.widgets.basics import Choice, describe
 from gaapp.gui.widgets.layout import Card, Views, split
+
+_PAGE_MILLISECONDS = 100  # during a run, the pages are drawn less often than the live plots
 
 
 class Results(QObject):
@@ -58,6 +60,8 @@ class Results(QObject):
         self.tabs.setCornerWidget(self.choice)
         self.widget = split("results", Qt.Orientation.Vertical, {Card("", self.live): 37, card: 63})
         self._views = self.widget.findChildren(View)
+        self._later = QTimer(self, singleShot=True, interval=_PAGE_MILLISECONDS)
+        self._later.timeout.connect(self._refresh_all)
 
     def bring_forward(self, page: str) -> None:
         self.tabs.setCurrentWidget(self.pages[page])
@@ -67,6 +71,15 @@ class Results(QObject):
             view.clear()
 
     def refresh(self) -> None:
+        if not self._state.running or self._state.browsing:
+            self._refresh_all()
+            return
+        self.live.refresh()
+        if not self._later.isActive():
+            self._later.start()
+
+    def _refresh_all(self) -> None:
+        self._later.stop()
         state = self._state
         with QSignalBlocker(self.choice):
             if state.choices != [self.choice.itemText(index) for index in range(self.choice.count())]:
@@ -78,7 +91,7 @@ class Results(QObject):
 
     def _chosen(self, name: str) -> None:
         self._state.choice = name
-        self.refresh()
+        self._refresh_all()
 
 
 def _page(*views: View, above: QWidget | None = None) -> QWidget:
