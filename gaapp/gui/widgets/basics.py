@@ -76,10 +76,6 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.style().polish(widget)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 class Choice(QComboBox):
     """A combo box that long items do not widen, and that scrolling past does not change."""
 
