@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gaapp.api.compare import Comparison
 from gaapp.api.draft import Draft
 from gaapp.api.formula import FormulaProgress, FormulaRun
 from gaapp.api.network import NetworkProgress, NetworkRun
@@ -55,6 +56,8 @@ class NetworkWork:
     draft: Draft | None = None  # the table as it was read or edited, with its left-out columns and faulty cells
     run: SavedNetworkRun | None = None
     networks: dict[str, SavedNetwork] = field(default_factory=dict)  # retrained, or opened from files
+    comparison: Comparison | None = None
+    comparison_is_current: bool = False  # whether it was made from these data and settings
 
 
 @dataclass(frozen=True, eq=False)

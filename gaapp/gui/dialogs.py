@@ -1,7 +1,8 @@
-"""The few questions that need a dialog. Problems never do: they are shown in place."""
+"""Files that the user chooses or drags in, and the one question that needs a dialog. Problems are shown in place."""
 
 from pathlib import Path
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gaapp.gui.preferences import preferences
@@ -23,6 +24,10 @@ def ask_open_paths(parent: QWidget, title: str, kinds: str = "All files (*)") ->
     dialog = _file_dialog(parent, title, kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     return _chosen(dialog)
+
+
+def files_in(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
 
 
 def ask_about_unsaved(parent: QWidget) -> QMessageBox.StandardButton:

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSignalBlocker, QSize, QTimer
+from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -21,9 +21,10 @@ from PySide6.QtWidgets import (
 
 from gaapp.assets.examples import FORMULA_EXAMPLES
 from gaapp.errors import InputError
+from gaapp.gui.dialogs import files_in
 from gaapp.gui.menus import Menus
 from gaapp.gui.preferences import preferences, remember_recent
-from gaapp.gui.projects import SUFFIX, Projects
+from gaapp.gui.projects import Projects
 from gaapp.gui.status_bar import StatusBar
 from gaapp.gui.widgets.layout import GAP
 from gaapp.gui.widgets.message import Message, TaskBar
@@ -92,9 +93,11 @@ class MainWindow(QMainWindow):
         self.projects.before_replacing(name, lambda: tab.open_example(example))
 
     def open_paths(self, paths: list[Path]) -> None:
+        from gaapp.api.project import is_project  # too slow to load before the window shows
+
         self.message.clear()
         try:
-            if any(path.suffix.lower() == SUFFIX for path in paths):
+            if any(map(is_project, paths)):
                 self._open_project(paths)
             elif paths:
                 self.show_tab(_tab_for(paths) or self.front_name).open_files(paths)
@@ -115,11 +118,11 @@ class MainWindow(QMainWindow):
         self.message.show_problem(error)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(_files_in(event.mimeData())))
+        event.setAccepted(bool(files_in(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.accept()
-        self.open_paths(_files_in(event.mimeData()))
+        self.open_paths(files_in(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         for tab in self.tabs.values():
@@ -202,10 +205,6 @@ def _remembered(key: str) -> QByteArray:
 
 def _splitters(name: str, tab: QWidget) -> dict[str, QSplitter]:
     return {f"{name}/{found.objectName()}": found for found in tab.findChildren(QSplitter) if found.objectName()}
-
-
-def _files_in(dragged: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
 
 
 def _tab_for(paths: list[Path]) -> str | None:

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from gaapp.api.project import Project
     from gaapp.gui.main_window import MainWindow
 
-SUFFIX = ".gaapp"
-
 
 class Projects(QObject):
     def __init__(self, window: "MainWindow") -> None:
@@ -75,6 +73,8 @@ class Projects(QObject):
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
+        from gaapp.api.project import SUFFIX  # too slow to load before the window shows
+
         name = self.path.name if self.path else f"project{SUFFIX}"
         if path := dialogs.ask_save_path(self._window, "Save project", name):
             self._write(path, then)

@@ -21,8 +21,10 @@ from gaapp.gui.widgets.layout import GAP, scrolling_column, split
 from gaapp.gui.widgets.message import Message, TaskBar
 from gaapp.gui.widgets.plot import Plot
 from gaapp.gui.widgets.settings_form import SettingsForm
+from gaapp.storage.sheets import write_csv
 
 SIDEBAR_WIDTH = 330
+NO_RUN = "Press Start first."
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,14 @@ class Export:
     write: Callable[[Path], object] | None
     reason: str = ""  # why it is greyed out
     draws: bool = False  # it uses widgets, so it cannot be written on a thread
+
+
+def history_export(run: Any) -> Export:
+    def write(path: Path) -> None:
+        write_csv(path, *run.history_table(), overwrite=True)
+
+    has_begun = run is not None and run.progress.generation > 0
+    return Export("History as CSV", "history.csv", write if has_begun else None, "" if has_begun else NO_RUN)
 
 
 class Tab(QWidget):

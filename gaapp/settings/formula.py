@@ -42,7 +42,7 @@ class FormulaSettings(SearchSettings):
         Field(ge=16, le=200_000),
         About("Population", "How many formulas each generation has.", defaults={"classic": 5700}),
     ] = 2000
-    seconds: Annotated[Seconds | None, About("Time limit", SECONDS_HELP, unset="no limit")] = 10.0
+    seconds: Annotated[Seconds | None, About("Time limit, s", SECONDS_HELP, unset="no limit")] = 10.0
     guess: Annotated[
         str | None,
         About(

@@ -19,7 +19,7 @@ class SearchSettings(Settings):
     """Each search adds its `method` and `population`, and may give the limits defaults of its own."""
 
     generations: Annotated[Generations | None, About("Generations", GENERATIONS_HELP, unset="no limit")] = None
-    seconds: Annotated[Seconds | None, About("Time limit", SECONDS_HELP, unset="no limit")] = None
+    seconds: Annotated[Seconds | None, About("Time limit, s", SECONDS_HELP, unset="no limit")] = None
     seed: Annotated[
         int,
         Field(ge=0, le=SEEDS - 1),

@@ -3,6 +3,7 @@ import sys
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QStyleHints
 from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QSplitter, QTextBrowser, QWidget
 
 import gaapp
@@ -196,3 +197,16 @@ def test_an_unexpected_exception_is_shown_and_the_window_goes_on(window, capsys)
     assert "KeyError: '<b>lost'" in window.message.text
     assert "Traceback" in capsys.readouterr().err
     assert window.isVisible()
+
+
+def test_the_theme_follows_the_system_unless_one_is_chosen(window, monkeypatch):
+    def system_turns(scheme):
+        monkeypatch.setattr(QStyleHints, "colorScheme", lambda _: scheme)
+        QApplication.styleHints().colorSchemeChanged.emit(scheme)
+        return QApplication.palette().window().color().lightness() < 128
+
+    theme.choose("system")
+    assert system_turns(Qt.ColorScheme.Dark)
+    assert not system_turns(Qt.ColorScheme.Light)
+    theme.choose("light")
+    assert not system_turns(Qt.ColorScheme.Dark)

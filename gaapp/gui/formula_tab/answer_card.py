@@ -137,7 +137,15 @@ class AnswerCard(Card):
             self._show_refusal(error)
         else:
             QGuiApplication.clipboard().setText(text)
-            self.notified.emit(f"Copied the formula as {EXPORTS[target].title}")
+            self.notified.emit(
+                f"Copied the formula as {EXPORTS[target].title}. {_where_to_paste(target, text)}".strip()
+            )
+
+
+def _where_to_paste(target: str, text: str) -> str:
+    if target != "excel":
+        return ""
+    return "Paste it at A1." if "\n" in text.strip() else "Paste it in row 2: it takes its inputs from A2 onwards."
 
 
 class _RivalRow(QWidget):
@@ -145,8 +153,8 @@ class _RivalRow(QWidget):
         super().__init__()
         self._inputs: tuple[Number, ...] = ()
         self.words = Paragraph()
-        purpose = "Add a row for this input. Type its true output and start again."
-        self.add = button("Add this pair", lambda: settle.emit(self._inputs), purpose, "quiet")
+        purpose = "Add a row for the input on which they disagree. Type its true output and start again."
+        self.add = button("Settle it", lambda: settle.emit(self._inputs), purpose, "quiet")
         row = QHBoxLayout(self)
         row.setContentsMargins(9, 0, 0, 0)
         row.addWidget(self.words, 1)

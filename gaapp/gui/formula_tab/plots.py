@@ -32,6 +32,7 @@ class PairsPlot(_Plot):
         self._pairs: Pairs | None = None
         self._several: bool | None = None
         self._rivals: tuple[Rival, ...] = ()
+        self.y_axis.setWidth(None)  # outputs may have any number of digits
         self._make_series(several=False)
 
     def show_pairs(self, pairs: Pairs | None) -> None:

@@ -12,7 +12,7 @@ from gaapp.assets.examples import FORMULA_EXAMPLES
 from gaapp.errors import InputError
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.formula.typed import Grid
-from gaapp.gui.formula_tab.exports import formula_exports, history_export
+from gaapp.gui.formula_tab.exports import formula_exports
 from gaapp.gui.formula_tab.pairs_card import PairsCard
 from gaapp.gui.formula_tab.reading import NoPairs, read_sheet, sound_pairs
 from gaapp.gui.formula_tab.results import Results
@@ -21,9 +21,9 @@ from gaapp.gui.formula_tab.sheet import Sheet, example_sheet, sheet_of_file, she
 from gaapp.gui.formula_tab.state import Answer, FormulaState, Misses
 from gaapp.gui.formula_tab.typeset import typeset
 from gaapp.gui.runner import Build
-from gaapp.gui.tab import Export, Tab
+from gaapp.gui.tab import Export, Tab, history_export
 from gaapp.gui.threads import Task
-from gaapp.gui.widgets.basics import counted
+from gaapp.phrases import counted
 from gaapp.settings.formula import FormulaSettings
 
 _MOST_CELLS_READ_AT_ONCE = 1000  # more are read on a thread

@@ -1,16 +1,13 @@
 """New rows, typed or from a file, and the class that the network gives each."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
 from gaapp.api.network import Classification, TrainedNetwork
 from gaapp.api.project import SUFFIX
-from gaapp.data.dataset import Column
 from gaapp.data.table import Table as DataTable
 from gaapp.errors import InputError
 from gaapp.gui import dialogs
@@ -18,80 +15,16 @@ from gaapp.gui.network_tab.headline import score_in_words
 from gaapp.gui.network_tab.opening import NETWORK_SUFFIXES
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.table import Table
+from gaapp.gui.network_tab.typed_rows import RowGrid, Typed, TypedRows
 from gaapp.gui.network_tab.view import Calculation, View, row
 from gaapp.gui.tab import Export
 from gaapp.gui.threads import Report
-from gaapp.gui.widgets.basics import button, tooltip
-from gaapp.gui.widgets.grid import Grid, GridModel, Mark
-from gaapp.gui.widgets.message import Message, sentence
-from gaapp.phrases import counted, listed
+from gaapp.gui.widgets.basics import button
+from gaapp.gui.widgets.message import Message
+from gaapp.phrases import counted
 
 _NOT_ROWS = (*NETWORK_SUFFIXES, SUFFIX)
 _INVITATION = "Type or paste rows below, or drop a file here. An empty cell counts as missing."
-
-
-@dataclass(frozen=True)
-class Typed:
-    columns: tuple[Column, ...] = ()
-    rows: tuple[tuple[str, ...], ...] = ()
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.columns)
-
-    def with_rows(self, rows: list[list[str]]) -> "Typed":
-        while rows and not any(rows[-1]):
-            rows.pop()
-        return replace(self, rows=tuple(map(tuple, rows)))
-
-
-class _TypedRows(GridModel):
-    problem: InputError | None = None
-
-    def size(self) -> tuple[int, int]:
-        return len(self.contents.rows) + 1, len(self.contents.names)
-
-    def text(self, row: int, column: int) -> str:
-        return self.contents.rows[row][column] if row < len(self.contents.rows) else ""
-
-    def title(self, column: int) -> str:
-        return self.contents.names[column]
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.ToolTipRole:
-            categories = self.contents.columns[section].categories
-            return tooltip(f"One of: {listed(categories, 40)}" if categories else "A number")
-        return super().headerData(section, orientation, role)
-
-    def mark(self, row: int, column: int) -> Mark | None:
-        problem = self.problem
-        return ("danger", sentence(problem)) if problem and (problem.row, problem.column) == (row, column) else None
-
-    def with_cells(self, top: int, left: int, cells: list[list[str]]) -> Typed:
-        width = len(self.contents.names)
-        if (widest := max(map(len, cells), default=0)) > width - left:
-            raise InputError(f"{counted(widest, 'column')} do not fit here", remedy=f"The network takes {width:,}")
-        rows = [list(line) for line in self.contents.rows]
-        rows += [[""] * width for _ in range(top + len(cells) - len(rows))]
-        for line, new in zip(rows[top:], cells, strict=False):
-            line[left : left + len(new)] = [cell.strip() for cell in new]
-        return self.contents.with_rows(rows)
-
-    def with_cleared(self, blocks: list[tuple[range, range]]) -> Typed:
-        cleared = [list(line) for line in self.contents.rows]
-        for rows, columns in blocks:
-            for line in cleared[rows.start : rows.stop]:
-                line[columns.start : columns.stop] = [""] * len(columns)
-        return self.contents.with_rows(cleared)
-
-    def without_rows(self, blocks: list[range]) -> Typed:
-        rows = enumerate(self.contents.rows)
-        return self.contents.with_rows([list(line) for row, line in rows if not any(row in block for block in blocks)])
-
-
-class _RowGrid(Grid):
-    def cell_after_enter(self, row: int, column: int) -> tuple[int, int]:
-        return (row, column + 1) if column + 1 < self.cells.columnCount() else (row + 1, 0)
 
 
 def _classified(network: TrainedNetwork, source: Path | Typed, report: Report) -> Classification | InputError:
@@ -109,9 +42,9 @@ class Classify(View):
 
     def __init__(self, state: TabState) -> None:
         super().__init__(state, "Once there is a network, type a row or drop a file here to classify it.")
-        self.typed = _TypedRows(Typed())
+        self.typed = TypedRows(Typed())
         self.typed.setParent(self)
-        self.grid, self.answers = _RowGrid(self.typed, "Rows to classify"), Table("Predictions", numbered=True)
+        self.grid, self.answers = RowGrid(self.typed, "Rows to classify"), Table("Predictions", numbered=True)
         self.message = Message()
         self.open = button("Open a file…", self._ask_for_file, "Classify the rows of a table or a class file")
         self.back = button("Type rows", partial(self.use_file, None), "Leave the file, and go back to the typed rows")
@@ -149,9 +82,10 @@ class Classify(View):
             self.clear()
             return
         self.show_contents()
-        if (columns := network.model.preparation.schema.columns) != self.typed.contents.columns:
+        schema = self.typed.schema = network.model.preparation.schema
+        if schema.columns != self.typed.contents.columns:
             self.file = None
-            self.typed.load(Typed(columns))
+            self.typed.load(Typed(schema.columns))
             for column, name in enumerate(network.columns):
                 self.grid.setColumnWidth(column, min(max(self.fontMetrics().horizontalAdvance(name) + 20, 64), 200))
         self.grid.setVisible(self.file is None)
@@ -164,16 +98,17 @@ class Classify(View):
             return
         if self.file and not self.found and self.message.kind != "problem":
             self.message.show_note(f"Reading {self.file.name}…")
-        self._calculation.request((network.model.network, source), partial(_classified, network, source))
+        subject = (network.model.network, network.model.threshold, source)
+        self._calculation.request(subject, partial(_classified, network, source))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Anything but one file of rows is left to the window."""
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = dialogs.files_in(event.mimeData())
         event.setAccepted(len(paths) == 1 and paths[0].suffix.lower() not in _NOT_ROWS)
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.accept()
-        self.use_file(Path(event.mimeData().urls()[0].toLocalFile()))
+        self.use_file(dialogs.files_in(event.mimeData())[0])
 
     def _show_outcome(self, outcome: Classification | InputError) -> None:
         if isinstance(outcome, InputError):

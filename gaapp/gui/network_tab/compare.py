@@ -57,6 +57,7 @@ class SpreadPlot(Plot):
 
 class Compare(View):
     save_asked = Signal(Export)
+    compared = Signal()
 
     def __init__(self, state: TabState, check_inputs: Callable[[], Dataset]) -> None:
         super().__init__(state)
@@ -95,14 +96,19 @@ class Compare(View):
         write = partial(self.comparison.save, overwrite=True) if self.comparison else None
         return Export("Comparison as CSV", "comparison.csv", write, "" if write else "Compare methods first.")
 
-    def forget(self) -> None:
+    @property
+    def is_current(self) -> bool:
+        return self._made_from == self._inputs()
+
+    def restore(self, comparison: Comparison | None, is_current: bool = False) -> None:
         self.task.cancel()
-        self._show(None)
+        self._made_from = self._inputs() if is_current else None
+        self._show(comparison)
 
     def draw(self) -> None:
         if self.comparison is None:
             self.message.show_note(_INVITATION)
-        elif self._made_from == self._inputs():
+        elif self.is_current:
             self.message.show_note(self.comparison.conclusion)
         else:
             self.message.show_warning("Out of date: the data or settings have changed since this comparison.")
@@ -121,6 +127,7 @@ class Compare(View):
         def done(comparison: Comparison) -> None:
             self._made_from = inputs
             self._show(comparison)
+            self.compared.emit()
 
         self.task.start(
             lambda report: compare_methods(dataset, progress=report, **plan, **inputs[1]), done, "Comparing…"

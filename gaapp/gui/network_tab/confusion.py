@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from gaapp.gui.network_tab.painting import CENTRE, RIGHT, Painting, write
 from gaapp.gui.theme import theme
-from gaapp.gui.widgets.basics import counted
+from gaapp.phrases import counted
 
 _MOST_CELLS = 1500
 _LARGEST_CELL = (150, 90)

@@ -52,7 +52,7 @@ class MapPlot(Plot):
         self.view.setDefaultPadding(0)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.y_axis.setGrid(False)
-        self.y_axis.setWidth(52)
+        self.y_axis.setWidth(None)  # a column's values may have any number of digits
 
     def show_picture(self, picture: _Picture) -> None:
         if not (self.picture and self.picture.has_rows_of(picture)):

@@ -1,7 +1,6 @@
 """Taking the network away: retraining it on all rows, and every format, with what each cannot hold."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
@@ -10,14 +9,13 @@ from gaapp.api.network import NetworkRun, TrainedNetwork
 from gaapp.errors import InputError
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.view import View
-from gaapp.gui.tab import Export
+from gaapp.gui.tab import NO_RUN, Export, history_export
 from gaapp.gui.threads import Report
 from gaapp.gui.widgets.basics import button, label, restyle
 from gaapp.gui.widgets.layout import scrolling_column
 from gaapp.gui.widgets.message import sentence
 from gaapp.network.limits import spelled_layers
 from gaapp.storage.networks import NETWORK_FORMATS, NetworkFormat
-from gaapp.storage.sheets import write_csv
 
 _PURPOSES = {
     "json": "The whole network, with its columns, settings and report. gaapp opens it again.",
@@ -29,27 +27,17 @@ _PURPOSES = {
 _RETRAINING = (
     "Train again with the same settings, on the validation and test rows too. Do it last: none are left to test."
 )
-_NO_RUN = "Press Start first."
 
 
 def network_export(state: TabState, form: NetworkFormat) -> Export:
     title, name, network = f"{form.title} ({form.suffix})", f"network{form.suffix}", state.network
     if network is None:
-        return Export(title, name, None, _NO_RUN)
+        return Export(title, name, None, NO_RUN)
     try:
         network.check_export(form.name)
     except InputError as error:
         return Export(title, name, None, sentence(error))
     return Export(title, name, partial(network.save, overwrite=True))
-
-
-def history_export(state: TabState) -> Export:
-    def write(path: Path) -> None:
-        assert run
-        write_csv(path, *run.history_table(), overwrite=True)
-
-    run = state.run if state.snapshots else None
-    return Export("History as CSV", "history.csv", write if run else None, "" if run else _NO_RUN)
 
 
 def retrained(run: NetworkRun, report: Report) -> TrainedNetwork:
@@ -112,4 +100,4 @@ class Exports(View):
         self.save_asked.emit(network_export(self.state, form))
 
     def _save_history(self) -> None:
-        self.save_asked.emit(history_export(self.state))
+        self.save_asked.emit(history_export(self.state.run))

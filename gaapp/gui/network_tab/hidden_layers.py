@@ -42,7 +42,7 @@ class HiddenLayers(QWidget):
         line.addLayout(self._grid, 1)
         for command in (self.remove, self.add):
             line.addWidget(command, 0, Qt.AlignmentFlag.AlignTop)
-            command.setFixedSize(22, 25)
+            command.setFixedSize(22, 29)
         self.automatic.toggled.connect(self.edited)
         theme.changed.connect(self._draw_icons)
         self._draw_icons()

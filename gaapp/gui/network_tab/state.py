@@ -1,6 +1,6 @@
 """All that the tab shows, with no Qt in it. The widgets only mirror this."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gaapp.api.network import NetworkProgress, NetworkRun, TrainedNetwork, fitting_hidden, planned_shape
 from gaapp.data.dataset import Dataset, Label
@@ -76,6 +76,13 @@ class TabState:
 
     def is_current(self, run: NetworkRun) -> bool:
         return run.dataset is self.dataset and run.settings == self.settings
+
+    def take_settings(self, settings: NetworkSettings) -> None:
+        """A `.nn` file holds no threshold, so its network follows the one that is set."""
+        self.settings = settings
+        for name, network in self.other_networks.items():
+            if network.settings is None and network.model.threshold != settings.threshold:
+                self.other_networks[name] = TrainedNetwork(replace(network.model, threshold=settings.threshold))
 
     def begin(self, run: NetworkRun | None) -> None:
         """What was retrained belongs to the run before. A network from a file stays."""

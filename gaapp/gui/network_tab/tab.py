@@ -12,19 +12,21 @@ from gaapp.assets.examples import NETWORK_EXAMPLES
 from gaapp.data.dataset import Dataset
 from gaapp.errors import InputError
 from gaapp.gui.network_tab.dataset import DatasetEditor
-from gaapp.gui.network_tab.exports import history_export, network_export, retrained
+from gaapp.gui.network_tab.exports import network_export, retrained
 from gaapp.gui.network_tab.opening import NETWORK_SUFFIXES, NetworkFile, reopened, saved_run
 from gaapp.gui.network_tab.painting import Painting
 from gaapp.gui.network_tab.results import Results
 from gaapp.gui.network_tab.sidebar import Sidebar
 from gaapp.gui.network_tab.state import KEPT, RETRAINED, LayersFile, TabState
 from gaapp.gui.runner import Build, Phase
-from gaapp.gui.tab import Export, Tab
+from gaapp.gui.tab import Export, Tab, history_export
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.message import TaskBar
 from gaapp.network.snapshot import NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
 from gaapp.storage.networks import NETWORK_FORMATS
+
+_REPLACED = "This data has replaced your earlier work. To try a network on a file, drop it on Classify."
 
 
 class NetworkTab(Tab):
@@ -38,9 +40,11 @@ class NetworkTab(Tab):
         self.retraining, self._opening = Task(self), Task(self)
         self._settings_are_an_examples = False
         self._run_origin: Origin | None = None
+        self._put_aside: NetworkWork | None = None
         self.results.exports.body.insertWidget(0, TaskBar(self.retraining))
         self.arrange(self.sidebar.cards, self.results.widget)
 
+        self.editor.replacing.connect(self._put_work_aside)
         self.editor.opened.connect(self._data_opened)
         self.editor.changed.connect(self._data_changed)
         self.editor.table_wanted.connect(self._show_rows)
@@ -49,6 +53,7 @@ class NetworkTab(Tab):
         self.runner.phase_changed.connect(self._refresh_results)
         self.results.log.generation_chosen.connect(self.controls.history.setValue)
         self.results.exports.retrain_asked.connect(self._retrain)
+        self.results.compare.compared.connect(self.work_changed)
         for view in (self.results.classify, self.results.exports, self.results.compare):
             view.save_asked.connect(self.export)
         for task in (self.retraining, self._opening):
@@ -81,7 +86,7 @@ class NetworkTab(Tab):
 
     def status_detail(self) -> str:
         snapshot = self.state.snapshots[-1] if self.state.snapshots else None
-        return f"The best network is of generation {snapshot.kept.generation:,}" if snapshot else ""
+        return f"Best network from generation {snapshot.kept.generation:,}" if snapshot else ""
 
     def show_problem(self, error: InputError) -> None:
         if error.field in ("validation_share", "test_share"):
@@ -110,7 +115,12 @@ class NetworkTab(Tab):
 
     def exports(self) -> list[Export]:
         networks = [network_export(self.state, form) for form in NETWORK_FORMATS]
-        return [*networks, history_export(self.state), self.results.classify.predictions, self.results.compare.export]
+        return [
+            *networks,
+            history_export(self.state.run),
+            self.results.classify.predictions,
+            self.results.compare.export,
+        ]
 
     def pictures(self) -> list[Any]:
         return [*self.plots(), *self.findChildren(Painting)]
@@ -119,10 +129,12 @@ class NetworkTab(Tab):
         return origin_words(self._run_origin)
 
     def project_part(self) -> NetworkWork:
-        state = self.state
+        state, compare = self.state, self.results.compare
         run = SavedNetworkRun.of(state.run) if state.run and state.snapshots else None
         networks = {name: network.saved() for name, network in state.other_networks.items()}
-        return NetworkWork(state.settings, state.dataset, self.editor.draft, run, networks)
+        return NetworkWork(
+            state.settings, state.dataset, self.editor.draft, run, networks, compare.comparison, compare.is_current
+        )
 
     def open_part(self, part: NetworkWork) -> None:
         self._opening.cancel()
@@ -133,6 +145,7 @@ class NetworkTab(Tab):
         self.state.dataset, self.state.choice = part.dataset, KEPT
         self.state.other_networks = {name: TrainedNetwork.of(network) for name, network in part.networks.items()}
         self.form.set_settings(part.settings.changed(positive=None))  # the dataset holds it
+        self.results.compare.restore(part.comparison, part.comparison_is_current)
         if saved := saved_run(part):
             self._run_origin = self.editor.origin if saved.dataset is part.dataset else None
             self.reopen(partial(reopened, saved))
@@ -143,6 +156,12 @@ class NetworkTab(Tab):
         dataset = self.editor.checked()
         self.form.checked()
         return dataset
+
+    def _put_work_aside(self, new: Origin) -> None:
+        """A file dropped in the wrong place must not cost a run or edits. Before an example, the window has asked."""
+        origin = self.editor.origin
+        if origin and not (new.example or self.shows_example) and (self.state.snapshots or origin.edited):
+            self._put_aside = self.project_part()
 
     def _data_opened(self) -> None:
         """An example brings its settings and takes them away again. The user's own stay for their next file."""
@@ -155,6 +174,9 @@ class NetworkTab(Tab):
             self.form.set_settings(NetworkSettings.of(**(example.settings if example else {})))
         self._settings_are_an_examples = example is not None
         self._forget_results()
+        before, self._put_aside = self._put_aside, None
+        if before:
+            self.message.show_note(_REPLACED, {"Bring it back": partial(self.open_part, before)})
 
     def _data_changed(self) -> None:
         self.state.dataset = self.editor.dataset
@@ -164,7 +186,7 @@ class NetworkTab(Tab):
         self._settings_changed()
 
     def _settings_changed(self) -> None:
-        self.state.settings = self.form.settings
+        self.state.take_settings(self.form.settings)
         self.sidebar.refresh()
         self._refresh_results()
         self.edited()
@@ -177,7 +199,7 @@ class NetworkTab(Tab):
 
     def _forget_results(self) -> None:
         self.message.clear()
-        self.results.compare.forget()
+        self.results.compare.restore(None)
         self.clear_run()
 
     def _show_rows(self) -> None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from gaapp.errors import InputError
@@ -256,6 +256,12 @@ class Grid(QTableView):
         if blocks := self.blocks():
             self.clearSelection()
             self.cells.edit(lambda: self.cells.without_rows([rows for rows, _ in blocks]))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """As in a spreadsheet, the cell that typing would fill is selected."""
+        super().focusInEvent(event)
+        if not self.selectionModel().hasSelection():
+            self.selectionModel().select(self.currentIndex(), QItemSelectionModel.SelectionFlag.Select)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Tab leaves the grid, except while typing. Enter opens a cell."""

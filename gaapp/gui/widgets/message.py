@@ -55,6 +55,7 @@ class Message(QFrame):
 
     def clear(self) -> None:
         self._words.clear()
+        self._offer({})
         self.hide()
 
     def _show(self, kind: str, text: str, actions: Actions | None) -> None:
@@ -63,12 +64,15 @@ class Message(QFrame):
             restyle(self, "kind", kind)
             self._draw_icons()
         self._words.setText(text)
+        self._offer(actions or {})
+        self.setVisible(bool(text))
+
+    def _offer(self, actions: Actions) -> None:
         while (item := self._buttons.takeAt(0)) and (old := item.widget()):
             old.hide()
             old.deleteLater()
-        for title, action in (actions or {}).items():
+        for title, action in actions.items():
             self._buttons.addWidget(button(title, action))
-        self.setVisible(bool(text))
 
     def _draw_icons(self) -> None:
         self._sign.setPixmap(icon(self.kind, theme.colour(_COLOURS[self.kind]).name()).pixmap(16))

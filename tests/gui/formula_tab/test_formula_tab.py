@@ -239,3 +239,11 @@ def test_a_name_that_the_mathematical_font_lacks_is_shown_as_plain_text(tab, use
     user.paste("温度\ty\n1\t3\n2\t5\n3\t7\n10\t21\n")
     view = search(tab, user).typeset
     assert (view.svg, view.accessibleDescription()) == ("", "2*温度 + 1")
+
+
+def test_copying_for_a_spreadsheet_says_where_to_paste(window, user):
+    tab = window.show_tab("formula")
+    tab.form.change(guess="2*x + 1")
+    user.wait_for(tab)
+    next(action for action in tab.results.answer.copy_menu.actions() if action.text() == "Excel").trigger()
+    assert "row 2" in window.status.currentMessage()

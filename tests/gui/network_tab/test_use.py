@@ -1,6 +1,8 @@
 import csv
 
 import numpy as np
+import pytest
+from PySide6.QtWidgets import QPushButton
 
 import gaapp
 from gaapp.gui.network_tab.state import RETRAINED
@@ -98,3 +100,90 @@ def test_a_comparison_can_be_cancelled(tab, user, visit):
     user.click(view.begin)
     user.click(view.progress.cancel)
     assert not tab.busy and view.comparison is None and view.begin.isEnabled()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "63\t33\t60\t25\n51\t35\t14\t2\n",
+        "63, 33, 60, 25\n51, 35, 14, 2",
+        "63 33 60 25\n51 35 14 2",
+        "63;33;60;25;virginica\n51;35;14;2;setosa\n",
+        "petal width\tsepal length\tsepal width\tpetal length\n25\t63\t33\t60\n2\t51\t35\t14\n",
+    ],
+)
+def test_rows_are_pasted_to_classify_as_people_copy_them(tab, user, train, visit, text):
+    train(generations=1)
+    view = visit("Classify").classify
+    view.grid.go_to(0, 0)
+    user.paste(text)
+    user.wait_for(tab)
+    assert view.typed.contents.rows == (("63", "33", "60", "25"), ("51", "35", "14", "2"))
+    assert len(view.found) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("6,3", ("6,3", "", "", "")),
+        ("63\t33", ("63", "33", "", "")),
+        ("63\t\t60\t", ("63", "", "60", "")),
+        ("\t33\t60\t25", ("", "33", "60", "25")),
+    ],
+)
+def test_pasted_cells_keep_their_places_among_gaps(tab, user, train, visit, text, row):
+    train(generations=1)
+    view = visit("Classify").classify
+    view.grid.go_to(0, 0)
+    user.paste(text)
+    assert view.typed.contents.rows == (row,)
+
+
+def test_an_opened_nn_file_follows_the_threshold(tab, window, user, train, visit, tmp_path):
+    train(generations=1).result().save(tmp_path / "net.nn")
+    user.drop(window, tmp_path / "net.nn")
+    user.wait_for(tab)
+    view = visit("Classify").classify
+    view.grid.go_to(0, 0)
+    user.paste("63 33 60 25")
+    user.wait_for(tab)
+    output, answers = view.found.outputs[0, 0], []
+    for threshold in (output - 0.01, output + 0.01):
+        tab.form.change(threshold=threshold)
+        user.wait_for(tab)
+        answers.append(str(view.found.labels[0]))
+    assert answers == ["1", "2"]
+
+
+def test_a_project_keeps_the_comparison_and_whether_it_is_out_of_date(tab, user, visit, tmp_path):
+    def save_and_open():
+        gaapp.Project(tab.project_part()).save(tmp_path / "work.gaapp", overwrite=True)
+        tab.open_example("xor")
+        assert view.comparison is None
+        tab.open_part(gaapp.load_project(tmp_path / "work.gaapp").network)
+
+    view = visit("Compare").compare
+    view.form.change(methods=("backprop",), repeats=2)
+    tab.form.change(workers=1)
+    user.click(view.begin)
+    user.wait_for(tab)
+    made = view.comparison
+    save_and_open()
+    assert (view.comparison, view.message.text) == (made, made.conclusion)
+    tab.form.change(seed=1)
+    save_and_open()
+    assert view.comparison == made and view.message.text.startswith("Out of date")
+
+
+def test_a_run_that_a_dropped_file_replaced_can_be_brought_back(tab, window, user, train, shop, class_files):
+    user.drop(window, shop)
+    user.wait_for(tab)
+    assert not tab.message.text
+    weights = train(generations=3).result().model.network.weights
+    user.drop(window, *class_files)
+    user.wait_for(tab)
+    assert tab.state.network is None
+    user.click(next(one for one in tab.message.findChildren(QPushButton) if one.text() == "Bring it back"))
+    user.wait_for(tab)
+    assert len(tab.state.dataset) == 90 and not tab.out_of_date and not tab.message.text
+    np.testing.assert_array_equal(tab.state.network.model.network.weights, weights)

@@ -29,6 +29,7 @@ _CELLS_ASSESSED_AT_ONCE = 50_000  # larger tables go to a thread
 class DatasetEditor(QObject):
     """Data that cannot be used does not replace what is loaded, unless the user opens it to correct it."""
 
+    replacing = Signal(Origin)  # with other data from there, while the old is still in place
     opened = Signal()  # other data, just before `changed`
     changed = Signal()
     table_wanted = Signal()
@@ -213,6 +214,7 @@ class DatasetEditor(QObject):
             self._step_to(outcome)
 
     def _open(self, outcome: Outcome) -> None:
+        self.replacing.emit(outcome.origin)
         self._loading.cancel()
         self._assessing.cancel()
         self.model.load(outcome.draft)
