@@ -13,7 +13,7 @@ from gaapp.data.cells import Cells
 from gaapp.data.dataset import column_name
 from gaapp.data.numerals import is_number, likeness, tidy
 from gaapp.errors import InputError
-from gaapp.phrases import counted, listed, shortened  # noqa: F401
+from gaapp.phrases import listed, shortened
 
 Progress = Callable[[float], object]  # is told the share that is done, and may raise to cancel
 
