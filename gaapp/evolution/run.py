@@ -11,6 +11,7 @@ import numpy as np
 
 from gaapp.evolution.history import History
 from gaapp.evolution.streams import Purpose, stream
+from gaapp.evolution.threads import one_blas_thread
 from gaapp.settings.search import SearchSettings
 
 State = TypeVar("State")
@@ -93,6 +94,7 @@ class Run(Generic[State, Snapshot]):
     ) -> None:
         self.search = search
         self.progress = progress or Progress(History(history_capacity), settings.generations, settings.seconds)
+        self.give_way: Callable[[], object] = lambda: None  # called at each checkpoint; it may wait a little
         self._settings = settings
         self._stop_asked = threading.Event()
 
@@ -136,6 +138,7 @@ class Run(Generic[State, Snapshot]):
         time_limit = now.time_limit if now.generation else None  # the first generation is needed for any result
 
         def checkpoint() -> None:
+            self.give_way()
             if self._stop_asked.is_set():
                 raise _Interrupted(Stop.USER)
             if time_limit and time.perf_counter() - clock_zero >= time_limit:
@@ -143,8 +146,9 @@ class Run(Generic[State, Snapshot]):
 
         checkpoint()
         generation = now.generation + 1
-        state = self.search.step(now.state, stream(self._settings.seed, Purpose.GENERATION, generation), checkpoint)
-        history = now.history.with_snapshot(self.search.snapshot(state))
+        with one_blas_thread():
+            state = self.search.step(now.state, stream(self._settings.seed, Purpose.GENERATION, generation), checkpoint)
+            history = now.history.with_snapshot(self.search.snapshot(state))
         stop = self.search.finished(state, now.since)
         if stop is None and generation == now.generation_limit:
             stop = Stop.GENERATIONS

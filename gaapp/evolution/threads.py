@@ -1,4 +1,4 @@
-"""Keeping BLAS on one thread while a generation is worked out.
+"""Keeping BLAS on one thread while a generation or a prediction is worked out.
 
 How BLAS shares a product between its threads changes the rounding, and the products here are too small to gain by it.
 """
@@ -23,7 +23,7 @@ def one_blas_thread() -> Iterator[None]:
         if not _users:
             _usual_threads[:] = [(library, count) for library in _blas() if (count := library.num_threads) != 1]
             for library, _ in _usual_threads:
-                library.set_num_threads(1)
+                _set_threads(library, 1)
         _users += 1
     try:
         yield
@@ -32,7 +32,13 @@ def one_blas_thread() -> Iterator[None]:
             _users -= 1
             if not _users:
                 for library, count in _usual_threads:
-                    library.set_num_threads(count)
+                    _set_threads(library, count)
+
+
+def _set_threads(library: LibController, count: int) -> None:
+    library.set_num_threads(count)
+    if hasattr(library, "clear_controlling_thread"):  # or OpenBLAS would ignore every other thread from now on
+        library.clear_controlling_thread()
 
 
 @cache

@@ -7,6 +7,7 @@ import numpy as np
 from gaapp.data.dataset import Label
 from gaapp.data.preparation import Preparation
 from gaapp.evolution.run import Checkpoint
+from gaapp.evolution.threads import one_blas_thread
 from gaapp.network.forward import Activation, Shape, activate, output_sums, slices
 
 _CELLS_AT_ONCE = 1 << 20
@@ -25,8 +26,9 @@ class Network:
     def sums(self, inputs: np.ndarray, checkpoint: Checkpoint = lambda: None) -> np.ndarray:
         """The last layer's sums, (outputs, rows), in the precision of the prepared `inputs`."""
         result = np.empty((self.shape.layers[-1], len(inputs)), inputs.dtype)
-        for _, block, sums in output_sums(self.shape, self.weights[None].astype(inputs.dtype), inputs, checkpoint):
-            result[:, block] = sums[0]
+        with one_blas_thread():
+            for _, block, sums in output_sums(self.shape, self.weights[None].astype(inputs.dtype), inputs, checkpoint):
+                result[:, block] = sums[0]
         return result
 
 

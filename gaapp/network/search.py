@@ -9,7 +9,6 @@ from gaapp.data.preparation import Preparation
 from gaapp.data.splits import Split, split_rows
 from gaapp.evolution.run import Checkpoint, Search, Stop
 from gaapp.evolution.streams import Purpose, stream
-from gaapp.evolution.threads import one_blas_thread
 from gaapp.network.forward import Shape
 from gaapp.network.methods import SEARCHES, NetworkState
 from gaapp.network.model import Model, Network
@@ -41,8 +40,7 @@ class NetworkSearch:
         return split_rows(self.dataset, settings.validation_share, settings.test_share, rng)
 
     def step(self, state: NetworkState | None, rng: Generator, checkpoint: Checkpoint) -> NetworkState:
-        with one_blas_thread():
-            return self.method(checkpoint).step(state, rng, checkpoint)
+        return self.method(checkpoint).step(state, rng, checkpoint)
 
     def snapshot(self, state: NetworkState) -> NetworkSnapshot:
         return self.method().snapshot(state)

@@ -12,7 +12,6 @@ import numpy as np
 
 from gaapp.errors import InputError
 from gaapp.evolution.run import Checkpoint, Stop
-from gaapp.evolution.threads import one_blas_thread
 from gaapp.formula.arithmetics import arithmetics_for
 from gaapp.formula.given import given_pairs
 from gaapp.formula.guided import real_habitat
@@ -46,7 +45,7 @@ class GuidedSearch:
         self._workers = settings.workers or os.cpu_count() or 1
 
     def step(self, state: GuidedState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> GuidedState:
-        with one_blas_thread(), ThreadPoolExecutor(self._workers, "gaapp") as pool:
+        with ThreadPoolExecutor(self._workers, "gaapp") as pool:
             context = Context(self.pairs, self.settings, (), rng, checkpoint, self._cache, pool)
             return self._next(state, context if self._workers > 1 else replace(context, pool=None))
 
