@@ -36,6 +36,7 @@ class _Worker:
 
     def __call__(self) -> None:
         run = self.run = self._build()
+        run.give_way = threads.give_way
         if self._stopped:
             run.stop()
         generations = iter(run)

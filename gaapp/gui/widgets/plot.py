@@ -102,9 +102,9 @@ class Plot(pg.GraphicsView):
         self.show_everything()
 
     def show_everything(self) -> None:
-        self.view.enableAutoRange()
         if any(self._limits.values()):
             self.view.setRange(**self._limits)
+        self.view.enableAutoRange(x=not self._limits.get("xRange"), y=not self._limits.get("yRange"))
 
     def link_x(self, other: "Plot") -> None:
         self.view.setXLink(other.view)
