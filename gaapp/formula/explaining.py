@@ -51,8 +51,10 @@ def _shortfall(candidate: Candidate, each_pair: Outcome, pairs: Pairs) -> list[s
         return [f"{score}.", *gaps, *error, *["That is a poor fit: do not rely on it."] * bool(is_poor)]
     loosely = replace(pairs, tolerance=np.maximum(pairs.tolerance, 2 * candidate.error))
     luck = "too close to be luck" if _spare_bits(formula, loosely) >= 0 else "but so are many formulas of its size"
-    score += "" if formula.is_whole else " to the last digit"
-    score += ", and rounding in the inputs can explain the rest" * is_rounding
+    if pairs.whole_outputs is not None and np.all(difference <= 0.5):
+        score = "Rounded to whole numbers, it reproduces every pair"
+    elif not formula.is_whole:
+        score += " to the last digit" + ", and rounding in the inputs can explain the rest" * is_rounding
     return [f"It is within {_reach(difference, pairs)} of every output, {luck}.", f"{score}.", *error]
 
 

@@ -45,7 +45,10 @@ def drops_a_remainder(formula: Formula, pairs: Pairs) -> bool:
     if not formula.is_whole or DIVIDE not in formula.codes or not formula.fits():
         return False
     unrounded = real_values(formula.in_real(), pairs.inputs, strict=False)
-    return bool(np.any(abs(unrounded - np.rint(unrounded)) > 1e-6 + 1e-12 * abs(unrounded)))
+    rounded = whole_values(formula, pairs.exact_inputs, strict=False)
+    known = rounded != None  # noqa: E711
+    with np.errstate(all="ignore"):
+        return bool(np.any(abs(unrounded[known] - float_array(rounded[known])) > 1e-6 + 1e-12 * abs(unrounded[known])))
 
 
 def judged(formula: Formula, pairs: Pairs) -> Candidate:

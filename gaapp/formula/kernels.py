@@ -147,6 +147,11 @@ def order_of(codes: np.ndarray, length: int) -> int:
     return order
 
 
+@kernel(_nrt=False)
+def random_below(count: int, rng: np.random.Generator) -> int:
+    return int(count * rng.random())
+
+
 def _evaluator(apply: Any) -> Any:
     @kernel(_nrt=False)
     def evaluate(

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from gaapp.formula.evaluation import answers
-from gaapp.formula.judging import fits_all
+from gaapp.formula.judging import drops_a_remainder, fits_all
 from gaapp.formula.numbers import plain
-from gaapp.formula.operators import CONSTANT, DIVIDE, REMAINDER
+from gaapp.formula.operators import CONSTANT
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Formula
 
@@ -28,20 +28,12 @@ def probes(pairs: Pairs, reach: int = 40) -> np.ndarray:
     return new[[not np.all(near == probe.astype(float), axis=1).any() for probe in new]]
 
 
-def _divides_exactly(formula: Formula, pairs: Pairs) -> bool:
-    return DIVIDE not in formula.codes or fits_all(formula.in_real(), pairs)
-
-
 def loose_variants(formula: Formula, pairs: Pairs) -> Iterator[Formula]:
     """The formula with one constant changed, where that too fits every pair and yet gives other answers elsewhere.
 
     Dropping a remainder leaves such room: x / 12 and x / 13 agree on many inputs.
     """
-    if (
-        not formula.is_whole
-        or not formula.fits()
-        or (REMAINDER not in formula.codes and _divides_exactly(formula, pairs))
-    ):
+    if not formula.fits() or not drops_a_remainder(formula, pairs):
         return
     for place, (code, value) in enumerate(zip(formula.codes, formula.constants, strict=True)):
         for other in (value - 1, value + 1, 2 * value) if code == CONSTANT else ():

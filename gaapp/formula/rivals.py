@@ -47,10 +47,8 @@ def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) ->
     """In the order of the candidates. Formulas that differ only in how they are written count as one."""
     if best.hits < len(pairs):
         return ()
-    longest = _unlikeliness(best.formula, pairs) + _EXTRA_BITS[verdict_of(best, pairs)]
     fits = dict.fromkeys(each.formula for each in candidates if each.hits == len(pairs) and each != best)
-    short = [each for each in (*fits, *loose_variants(best.formula, pairs)) if _unlikeliness(each, pairs) <= longest]
-    serious = [each for each in short if not (drops_a_remainder(each, pairs) and _has_an_idle_part(each, pairs))]
+    serious = list(_serious([*fits, *loose_variants(best.formula, pairs)], best, pairs))
     if not serious:
         return ()
     inputs, precision = probes(pairs), _precision(pairs)
@@ -63,6 +61,17 @@ def rivals_of(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs) ->
             rivals.append(Rival(formula, tuple(inputs[at].tolist()), values[at], known[0][at]))
             known.append(values)
     return tuple(rivals[:MOST_RIVALS])
+
+
+def _serious(formulas: list[Formula], best: Candidate, pairs: Pairs) -> Iterator[Formula]:
+    verdict = verdict_of(best, pairs)
+    longest = _unlikeliness(best.formula, pairs) + _EXTRA_BITS[verdict]
+    may_round = verdict is Verdict.UNCONFIRMED or drops_a_remainder(best.formula, pairs)
+    for formula in formulas:
+        is_trick = drops_a_remainder(formula, pairs) and (not may_round or _has_an_idle_part(formula, pairs))
+        is_mostly_given = 2 * len(formula.starts) > len(pairs) + 1
+        if not is_trick and not is_mostly_given and _unlikeliness(formula, pairs) <= longest:
+            yield formula
 
 
 def _unlikeliness(formula: Formula, pairs: Pairs) -> float:

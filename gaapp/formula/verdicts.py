@@ -1,7 +1,6 @@
 """Whether a fit means anything: it does if the formula takes clearly fewer bits to write down than the outputs."""
 
 import math
-from dataclasses import replace
 from decimal import Decimal
 from enum import StrEnum
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from gaapp.formula import operators as op
 from gaapp.formula.evaluation import answers
-from gaapp.formula.judging import outcome
+from gaapp.formula.judging import fits_all
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.probing import loose_variants
 from gaapp.formula.snapshot import Candidate
@@ -80,18 +79,20 @@ def _deciding_pairs(formula: Formula, pairs: Pairs) -> int | None:
     """How many pairs fix a polynomial or a repeating formula, however it is spelled, if enough others bear it out."""
     if not formula.is_whole or len(formula.names) > 1 or not formula.fits():
         return None
-    count = degree_of(formula.tree) + 1
-    if (
-        count + _FEWEST_PAIRS <= len(pairs)
-        and outcome(replace(formula, arithmetic=op.Arithmetic.REAL), pairs).hit.all()
-    ):
-        return int(count)
+    if is_overdetermined_polynomial(formula, pairs, _FEWEST_PAIRS):
+        return int(degree_of(formula.tree)) + 1
     first = int(pairs.exact_inputs.min())
     if not pairs.is_sequence or formula.starts or abs(first) > _LARGEST_START:
         return None
     values = answers(formula, np.arange(first, first + _PERIOD_CHECKS)[:, None], strict=False)
     periods = range(1, min(len(pairs), _PERIOD_CHECKS) // _FEWEST_PERIODS + 1)
     return next((period for period in periods if values[period:] == values[:-period]), None)
+
+
+def is_overdetermined_polynomial(formula: Formula, pairs: Pairs, spare_pairs: int) -> bool:
+    """Whether it fits without rounding, and that many more pairs than a polynomial of its degree always can."""
+    is_low = formula.fits() and degree_of(formula.tree) + 1 + spare_pairs <= len(pairs.distinct)
+    return is_low and fits_all(formula.in_real(), pairs)
 
 
 def degree_of(node: Node) -> float:

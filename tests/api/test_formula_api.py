@@ -180,3 +180,7 @@ def test_rounding_that_the_pairs_never_needed_is_not_hidden():
 
 def test_pairs_may_be_given_as_text():
     assert gaapp.evolve_formula("1=3 2=5").pairs == given_pairs([1, 2], [3, 5])
+
+
+def test_a_remainder_written_with_a_division_still_needs_whole_inputs():
+    assert not guessed("x - 11 * (x / 11)", [3, 14, 30], [3, 3, 8]).holds_in_real

@@ -47,3 +47,8 @@ def test_a_weak_fit_is_called_so(guess, y, words):
 def test_a_formula_that_rounds_does_not_blame_a_pair_for_being_one_off():
     pairs = given_pairs([1, 5, 10, 26, 50, 100], [2, 8, 16, 42, 80, 161])
     assert "Check" not in judge_guess("2 * (x - x / 5)", pairs).explanation
+
+
+def test_outputs_that_were_rounded_to_whole_numbers():
+    found = judge_guess("1.61x", given_pairs([1, 5, 10, 26, 100], [2, 8, 16, 42, 161]))
+    assert found.verdict == "approximate" and "Rounded to whole numbers, it reproduces every pair." in found.explanation

@@ -38,3 +38,7 @@ def test_a_formula_with_an_idle_part_is_no_rival():
 
 def test_a_trick_with_remainders_is_no_rival_to_a_match():
     assert rivals(given_pairs(range(1, 6), [1, 3, 7, 15, 31]), "2^x - 1", "31 % 2^x") == ()
+
+
+def test_a_table_of_start_values_is_no_rival():
+    assert rivals(given_pairs(range(1, 9), [1, 1, 2, 2, 3, 3, 4, 4]), "(x + 1) / 2", "4 f(x-6)") == ()

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gaapp.formula.compiling import kernel
-from gaapp.formula.kernels import apply_whole, score_whole, subtree_start
+from gaapp.formula.kernels import apply_whole, random_below, score_whole, subtree_start
 from gaapp.formula.operators import ADD, CONSTANT, INPUT, NO_VALUE
 
 MOST_NEW_LEAVES = 4
@@ -25,26 +25,21 @@ class Rules(NamedTuple):
 
 
 @kernel(_nrt=False)
-def _below(rng: Generator, count: int) -> int:
-    return int(rng.random() * count)
-
-
-@kernel(_nrt=False)
 def _write_random(codes: np.ndarray, constants: np.ndarray, end: int, leaves: int, rules: Rules, rng: Generator) -> int:
     """Write a random tree from `end` on, and give the new end."""
     waiting = 0
     while leaves or waiting > 1:
         constants[end] = 0
-        if waiting > 1 and (not leaves or _below(rng, 2)):
-            codes[end] = rules.operators[_below(rng, len(rules.operators))]
+        if waiting > 1 and (not leaves or random_below(2, rng)):
+            codes[end] = rules.operators[random_below(len(rules.operators), rng)]
             waiting -= 1
         else:
-            kind = _below(rng, 4)
+            kind = random_below(4, rng)
             codes[end] = INPUT if kind < 2 else CONSTANT
             if kind == 2:
-                constants[end] = _USUAL_CONSTANTS[_below(rng, len(_USUAL_CONSTANTS))]
+                constants[end] = _USUAL_CONSTANTS[random_below(len(_USUAL_CONSTANTS), rng)]
             elif kind == 3:
-                constants[end] = rules.own_numbers[_below(rng, len(rules.own_numbers))]
+                constants[end] = rules.own_numbers[random_below(len(rules.own_numbers), rng)]
             waiting += 1
             leaves -= 1
         end += 1
@@ -58,14 +53,14 @@ def renew(
     """Replace the chosen trees with small random ones. Most have an operator, since only operators can grow."""
     for tree in range(len(lengths)):
         if chosen[tree]:
-            leaves = 1 if rng.random() < _LONE_LEAF_CHANCE else 2 + _below(rng, MOST_NEW_LEAVES - 1)
+            leaves = 1 if rng.random() < _LONE_LEAF_CHANCE else 2 + random_below(MOST_NEW_LEAVES - 1, rng)
             lengths[tree] = _write_random(codes[tree], constants[tree], 0, leaves, rules, rng)
 
 
 @kernel(_nrt=False)
 def _changed_constant(value: int, share: float, rng: Generator) -> int:
     step = max(1, int(min(abs(value) * share * rng.random(), 2.0**62)))
-    changed = apply_whole(ADD, value, step if _below(rng, 2) else -step)
+    changed = apply_whole(ADD, value, step if random_below(2, rng) else -step)
     return value if changed == NO_VALUE else changed
 
 
@@ -80,8 +75,8 @@ def _swap_sides(codes: np.ndarray, constants: np.ndarray, start: int, middle: in
 @kernel(_nrt=False)
 def _restructure(codes: np.ndarray, constants: np.ndarray, end: int, room: int, rules: Rules, rng: Generator) -> int:
     """Change the operator node that was written last, and give the new end."""
-    change, on_left = _below(rng, 4), _below(rng, 2)
-    operator = rules.operators[_below(rng, len(rules.operators))]
+    change, on_left = random_below(4, rng), random_below(2, rng)
+    operator = rules.operators[random_below(len(rules.operators), rng)]
     if change == _NEW_OPERATOR:
         codes[end - 1] = operator
         return end
@@ -95,7 +90,7 @@ def _restructure(codes: np.ndarray, constants: np.ndarray, end: int, room: int, 
         end = start + end - 1 - middle if on_left else middle
         if change == _SHRINK:
             return end
-    grown = _write_random(codes, constants, end, 1 + _below(rng, MOST_NEW_LEAVES - 1), rules, rng)
+    grown = _write_random(codes, constants, end, 1 + random_below(MOST_NEW_LEAVES - 1, rng), rules, rng)
     if on_left:
         _swap_sides(codes, constants, start, end, grown)
     codes[grown], constants[grown] = operator, 0

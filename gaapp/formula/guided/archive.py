@@ -7,13 +7,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from gaapp.formula.evaluation import answers
-from gaapp.formula.guided.bits import formula_bits, misfit_bits, rounding_bits
+from gaapp.formula.guided.bits import misfit_bits, rounding_bits, whole_formula_bits
 from gaapp.formula.guided.real.choice import description_bits
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Ranked
 from gaapp.formula.guided.whole.sample import sampled
 from gaapp.formula.guided.whole.spelling import awkwardness
-from gaapp.formula.judging import fits_all, judged, outcome, scored
+from gaapp.formula.judging import candidate_of, judged, outcome, scored
 from gaapp.formula.kernels import new_stack, score_real, score_whole
 from gaapp.formula.operators import CONSTANT, OPERATORS
 from gaapp.formula.pairs import Pairs
@@ -21,7 +21,7 @@ from gaapp.formula.probing import probes
 from gaapp.formula.simplifier import simplified
 from gaapp.formula.snapshot import LEADERS, Candidate, best_of_each_size
 from gaapp.formula.trees import Formula
-from gaapp.formula.verdicts import degree_of
+from gaapp.formula.verdicts import is_overdetermined_polynomial
 from gaapp.settings.formula import FormulaSettings
 
 _SAMPLE_ROWS = 500
@@ -91,14 +91,12 @@ class Judge:
         pairs = self._pairs[:_SAMPLE_ROWS] if formula.order else self.sample
         if not formula.is_whole:
             return Ranked(judged(formula, pairs), description_bits(formula, pairs))
-        hit, difference = outcome(formula, pairs)
-        known = difference[~np.isnan(difference)]
-        candidate = scored(formula, int(hit.sum()), len(pairs) - len(known), sum(known.tolist()), len(pairs))
+        hit, difference = each_pair = outcome(formula, pairs)
+        candidate = candidate_of(formula, each_pair)
         if formula.order and not hit.all() and len(pairs) < len(self._pairs):  # following it further takes too long
             return Ranked(candidate, math.inf)
-        bits = formula_bits(formula) + rounding_bits(formula, pairs) + misfit_bits(difference)
-        is_borne_out = hit.all() and formula.fits() and degree_of(formula.tree) + 3 <= len(pairs.distinct)
-        is_borne_out = is_borne_out and fits_all(formula.in_real(), pairs)
+        bits = whole_formula_bits(formula) + rounding_bits(formula, pairs) + misfit_bits(difference)
+        is_borne_out = hit.all() and is_overdetermined_polynomial(formula, pairs, spare_pairs=2)
         return Ranked(candidate, min(bits, _POLYNOMIAL_BITS + bits / 100) if is_borne_out else bits)
 
     def _unsampled_bits(self, on_sample: Candidate, on_all: Candidate) -> float:

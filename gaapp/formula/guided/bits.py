@@ -68,8 +68,8 @@ def misfit_bits(differences: np.ndarray) -> float:
     return bits + which + (_SLIP_BITS if misses <= FEW_MISSES * rows and rows > 4 else _INEXACT_BITS)
 
 
-def formula_bits(formula: Formula) -> float:
-    """Of a whole formula, with its start values."""
+def whole_formula_bits(formula: Formula) -> float:
+    """How unlikely a person is to write it, start values included. Verdicts have a count of their own."""
     constants = float_array(np.array(formula.constants, object))
     bits = tree_bits(np.array(formula.codes, np.int16), constants, len(constants), len(formula.names))
     return bits + _RECURRENCE_BITS * bool(formula.starts) + sum(start_bits(float(start)) for start in formula.starts)

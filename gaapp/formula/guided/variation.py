@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gaapp.formula.compiling import kernel
-from gaapp.formula.kernels import arity, subtree_start
+from gaapp.formula.kernels import arity, random_below, subtree_start
 from gaapp.formula.operators import CONSTANT
 
 Tree = tuple[np.ndarray, np.ndarray]  # codes and constants
@@ -52,11 +52,6 @@ def insert(tree: Tree, length: int, place: int, code: int, value: float) -> int:
 
 
 @kernel(_nrt=False)
-def _below(count: int, rng: np.random.Generator) -> int:
-    return int(count * rng.random())
-
-
-@kernel(_nrt=False)
 def _early(count: int, rng: np.random.Generator) -> int:
     """The first few are about as likely as all the rest."""
     return int(math.exp(math.log(count + 3) * rng.random()) * (count / (count + 3)))
@@ -76,7 +71,7 @@ def _mutate(
 ) -> tuple[int, int]:
     """Gives the new length, and the root of the subtree that the closest block is to replace, if any."""
     codes, constants = tree
-    root, operator = _below(length, rng), operators[_below(len(operators), rng)]
+    root, operator = random_below(length, rng), operators[random_below(len(operators), rng)]
     for _ in range(length if kind in (NUDGE, SHRINK) else 0):
         if codes[root] == CONSTANT if kind == NUDGE else codes[root] < CONSTANT:
             break
@@ -122,13 +117,13 @@ def breed(
     Each row of `births` gets a child's mother, its last mutation, and the place that awaits the closest block.
     """
     for child in range(len(births)):
-        mother, father = int(len(parents[2]) * rng.random() ** 2), _below(len(parents[2]), rng)
+        mother, father = int(len(parents[2]) * rng.random() ** 2), random_below(len(parents[2]), rng)
         tree = children[0][child], children[1][child]
         length = graft(tree, 0, 0, 0, parents, mother, parents[2][mother] - 1)
         if rng.random() < _CROSSOVER_CHANCE:
-            root = _below(length, rng)
+            root = random_below(length, rng)
             start = subtree_start(tree[0], root)
-            length = graft(tree, length, start, root + 1, parents, father, _below(parents[2][father], rng))
+            length = graft(tree, length, start, root + 1, parents, father, random_below(parents[2][father], rng))
         kind, place = 0, NOWHERE
         for _ in range(2 if rng.random() < _SECOND_MUTATION_CHANCE else 1):
             draw, kind = rng.random() * chances[-1], 0

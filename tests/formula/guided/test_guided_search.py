@@ -32,6 +32,9 @@ def saved(progress):
         (range(1, 9), [1, 3, 6, 10, 15, 21, 28, 36], "x * (x + 1) / 2"),
         (range(1, 9), [1, 5, 14, 30, 55, 91, 140, 204], "x * (x + 1) * (2*x + 1) / 6"),
         ([32, 41, 50, 59, 68, 77], [0, 5, 10, 15, 20, 25], "(5*x - 160) / 9"),
+        (range(0, 25, 5), [32, 41, 50, 59, 68], "9*x / 5 + 32"),
+        (range(1, 7), [1, 2, 4, 7, 11, 16], "x * (x - 1) / 2 + 1"),
+        (range(1, 7), [2, 3, 5, 8, 12, 17], "x * (x - 1) / 2 + 2"),
         (range(8), [1, 1, 2, 6, 24, 120, 720, 5040], "x*f(x-1), f(0) = 1"),
         (range(1, 9), [10**24 * n * n + 7 for n in range(1, 9)], f"{10**24}*x^2 + 7"),
     ],
@@ -55,6 +58,10 @@ def test_easy_pairs_end_within_the_quick_stages(x, y, text):
 def test_sequences_go_on_rightly(rule):
     found = find(range(24), [rule(n) for n in range(24)], evolution=False, generations=6)
     assert found.predict(range(24, 50)) == [rule(n) for n in range(24, 50)]
+
+
+def test_a_multiplier_that_grows_is_found_from_five_terms():
+    assert find(range(1, 6), [8, 6, 9, 23, 87], generations=3).predict(6) == 87 * 5 - 6
 
 
 def test_several_inputs():

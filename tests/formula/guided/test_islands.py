@@ -3,7 +3,7 @@ import pytest
 
 from gaapp.formula.given import given_pairs
 from gaapp.formula.guided import real_habitat
-from gaapp.formula.guided.bits import formula_bits, misfit_bits
+from gaapp.formula.guided.bits import misfit_bits, whole_formula_bits
 from gaapp.formula.guided.islands import ISLANDS, evolved
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.state import Lane, Population
@@ -92,4 +92,6 @@ def test_islands_score_as_the_judge_does_and_find_a_formula_unaided():
     population = lane.islands[0].population
     for codes, constants, length, loss in zip(*population.trees, population.losses, strict=True):
         formula = habitats[0].formula(codes[:length], constants[:length])
-        assert loss == pytest.approx(formula_bits(formula) + misfit_bits(outcome(formula, context.pairs).difference))
+        assert loss == pytest.approx(
+            whole_formula_bits(formula) + misfit_bits(outcome(formula, context.pairs).difference)
+        )

@@ -159,21 +159,21 @@ def compile_kernels() -> None:
         task.finished(task.fitted([partial(sparse_sums, task, goal_of(task, PLAIN), terms, 2, 4)]))
 
 
-_GROWTH = _stage("improving the best formulas", _growth)
+_GROWTH = _stage("Improving the best formulas", _growth)
 _OPENING = (
-    _scan("lines and power laws", _laws),
-    _scan("small formulas", partial(_search, SMALL, 3, whole_view)),
-    _scan("polynomials and quotients", _polynomials),
-    _scan("without plain factors", partial(_search, MEDIUM, 3, reduced_view)),
-    _scan("combined inputs", _condensed),
-    _scan("constants inside functions", _scales),
-    _stage("completing a sum", _completion),
-    _stage("one factor at a time", _separation),
+    _scan("Lines and power laws", _laws),
+    _scan("Small formulas", partial(_search, SMALL, 3, whole_view)),
+    _scan("Polynomials and quotients", _polynomials),
+    _scan("Without plain factors", partial(_search, MEDIUM, 3, reduced_view)),
+    _scan("Combined inputs", _condensed),
+    _scan("Constants inside functions", _scales),
+    _stage("Completing a sum", _completion),
+    _stage("One factor at a time", _separation),
     _GROWTH,
-    _stage("constants inside factors", _rescaling),
-    _scan("larger formulas", partial(_search, LARGE, 3, reduced_view)),
+    _stage("Constants inside factors", _rescaling),
+    _scan("Larger formulas", partial(_search, LARGE, 3, reduced_view)),
     _GROWTH,
-    _scan("formulas of all inputs", partial(_search, MEDIUM, 4, whole_view)),
+    _scan("Formulas of all inputs", partial(_search, MEDIUM, 4, whole_view)),
     _GROWTH,
 )
 OPENING_TURNS = len(_OPENING)

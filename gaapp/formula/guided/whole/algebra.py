@@ -95,7 +95,8 @@ def _recurrence_terms(earlier: list[Term], powers: list[Term]) -> Iterator[list[
         growing = [*earlier, *(x.times(term) for term in earlier)]
         products = [*earlier, *(a.times(b) for index, a in enumerate(earlier) for b in earlier[index:])]
         signs = Term(operation(POWER, constant(-1), X), 0, [1 - 2 * (value % 2) for value in x.values])
-        yield from (growing, [*growing, one, x, signs], [*growing, *(powers[2].times(term) for term in earlier), one])
+        yield from (growing, [*growing, one], [*growing, x], [*growing, one, x])
+        yield from ([*growing, one, x, signs], [*growing, *(powers[2].times(term) for term in earlier), one])
         yield from (products, [*products, one], [earlier[0].times(earlier[-1])])
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from gaapp.formula.compiling import kernel
 from gaapp.formula.evaluation import whole_values
-from gaapp.formula.guided.bits import formula_bits
+from gaapp.formula.guided.bits import whole_formula_bits
 from gaapp.formula.guided.stages import Context
 from gaapp.formula.guided.whole.floors import over_constants, over_entries
 from gaapp.formula.guided.whole.joins import joined
@@ -65,7 +65,7 @@ class Lookup:
         """Those of the shortest exact formula so far, if any, with some room for its rivals."""
         pairs = kernel_sample(self.context)
         exact = [each for each in self.context.found if not each.order and outcome(each, pairs).hit.all()]
-        return min(map(formula_bits, exact), default=math.inf) + _RIVAL_BITS
+        return min(map(whole_formula_bits, exact), default=math.inf) + _RIVAL_BITS
 
     def polynomial(self, degree: int, spare_rows: int = 5) -> list[Term]:
         return monomials(self.inputs.T.tolist(), degree, len(self.target) - spare_rows)

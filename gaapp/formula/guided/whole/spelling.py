@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from gaapp.formula.guided.bits import formula_bits
+from gaapp.formula.guided.bits import whole_formula_bits
 from gaapp.formula.operators import ADD, CONSTANT, DIVIDE, MULTIPLY, POWER, REMAINDER, SUBTRACT
 from gaapp.formula.trees import Formula, Node
 from gaapp.formula.verdicts import degree_of
@@ -17,21 +17,29 @@ _SUMS = (ADD, SUBTRACT)
 
 @lru_cache(2000)
 def awkwardness(formula: Formula) -> float:
-    if degree_of(formula.tree) < math.inf and DIVIDE not in formula.codes[:-1]:
+    if _is_plain_polynomial(formula.tree):
         kind = _POLYNOMIAL_BITS
     else:
         kind = _RECURRENCE_BITS * bool(formula.order) + _ROUNDING_BITS * bool({DIVIDE, REMAINDER} & set(formula.codes))
-    return formula_bits(formula) + kind + sum(map(_oddness, formula.tree.postfix()))
+    return whole_formula_bits(formula) + kind + sum(map(_oddness, formula.tree.postfix()))
 
 
-def _oddness(node: Node) -> int:
+def _is_plain_polynomial(tree: Node) -> bool:
+    """It divides at the end, if at all, or just before a constant is added."""
+    varying = [operand for operand in tree.operands if operand.code != CONSTANT]
+    inner = varying[0] if tree.code in _SUMS and len(varying) == 1 else tree
+    return degree_of(tree) < math.inf and all(node.code != DIVIDE for node in inner.postfix()[:-1])
+
+
+def _oddness(node: Node) -> float:
     """In bits. x^2 reads as easily as x*x, while a rounded factor takes some working out."""
     if node.code == POWER:
         return -5 * (node.operands[1].code == CONSTANT)
     if node.code == MULTIPLY:
         return 6 * sum(operand.code == DIVIDE for operand in node.operands)
     is_polynomial = node.code in _SUMS and degree_of(node) < math.inf
-    return _NESTING_BITS * (is_polynomial and any(map(_hides_a_sum, node.operands)))
+    is_backward = node.code == SUBTRACT and node.operands[0].code == CONSTANT  # as in 2 - x*(1 - x)
+    return _NESTING_BITS * (is_polynomial and any(map(_hides_a_sum, node.operands))) + is_backward / 4
 
 
 def _hides_a_sum(term: Node) -> bool:

@@ -58,7 +58,13 @@ class Writer:
         if factors is None:
             return None
         divisor, multiples = over_one_divisor(factors)
-        return quotient(self.sum(terms, multiples), divisor)
+        as_one = quotient(self.sum(terms, multiples), divisor)
+        if divisor == 1 or terms[0][:2] != (None, 0) or not factors[0] or factors[0].denominator > 1:
+            return as_one
+        # As in 9*x / 5 + 32, a whole constant stands beside the fraction.
+        sign = 1 if [multiple for multiple in multiples if multiple][-1] > 0 else -1
+        fraction = quotient(self.sum(terms[1:], [sign * multiple for multiple in multiples[1:]]), divisor)
+        return min(self._added([(sign, [fraction]), (int(factors[0]), [])]), as_one, key=lambda tree: tree.size)
 
     def sum(self, terms: Sequence[Term], multiples: Sequence[int]) -> Node:
         polynomials: dict[Node | None, list[int]] = {}
