@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gaapp.formula.snapshot import Candidate
 from gaapp.gui.theme import theme
-from gaapp.gui.widgets.basics import tooltip
+from gaapp.gui.widgets.basics import LEFT, RIGHT, tooltip
 from gaapp.gui.widgets.grid import ROOT, Index
 
 _COLUMNS = {
@@ -58,7 +58,7 @@ class _Model(QAbstractTableModel):
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:
-    return (Qt.AlignmentFlag.AlignRight if column else Qt.AlignmentFlag.AlignLeft) | Qt.AlignmentFlag.AlignVCenter
+    return RIGHT if column else LEFT
 
 
 class CandidateTable(QTableView):

@@ -15,6 +15,7 @@ from gaapp.gui.formula_tab.state import RUNNERS_UP, Answer
 from gaapp.gui.widgets.plot import Plot
 from gaapp.gui.widgets.series import LARGEST_DRAWN, Series
 
+_FEW_MISSES = 10
 _NO_CURVE = Curve(np.empty(0), np.empty(0))
 
 
@@ -60,6 +61,8 @@ class PairsPlot(_Plot):
             series.set(*(curves[place] if place < len(curves) else _NO_CURVE))
         if self._pairs is not None and not self._several:
             rows = np.asarray(answer.found.missed if answer else (), int)
+            if len(rows) > max(len(self._pairs) / 2, _FEW_MISSES):  # noisy data: marking most would single out none
+                rows = rows[:0]
             self.missed.set(self._pairs.inputs[rows, 0], self._pairs.outputs[rows])
             if (rivals := answer.found.rivals if answer else ()) != self._rivals:
                 self._reach(self._pairs, rivals)

@@ -12,7 +12,7 @@ from gaapp.network.snapshot import Birth, Source
 from gaapp.phrases import counted
 
 
-def story(birth: Birth, generation: int) -> str:
+def story(birth: Birth, generation: int, is_one_member: bool = False) -> str:
     first, second, child = (f"{fitness:,.4g}" for fitness in birth.fitness)
     sizes = birth.shape.neuron_sizes
     crossed = np.count_nonzero(np.add.reduceat(birth.sources != Source.FIRST, sizes.cumsum() - sizes))
@@ -28,6 +28,8 @@ def story(birth: Birth, generation: int) -> str:
     else:
         sentences.append("No neuron crossed, so it began as a copy of parent A.")
     sentences.append(f"Mutation changed {counted(mutated, 'gene')}, in red." if mutated else "It was not mutated.")
+    if is_one_member:
+        sentences.append("An organism is a committee of small networks, and this is the first of them.")
     if birth.shape.gene_count > MOST_GENES:
         sentences.append(f"The first {MOST_GENES:,} genes are shown.")
     return " ".join(sentences)
@@ -65,7 +67,8 @@ class Breeding(View):
             return
         self.show_contents()
         if snapshot.birth is not self.genomes.birth:
-            self.story.setText(story(snapshot.birth, snapshot.generation))
+            is_one_member = snapshot.birth.shape.layers != snapshot.fittest.shape.layers
+            self.story.setText(story(snapshot.birth, snapshot.generation, is_one_member))
             self.genomes.show_birth(snapshot.birth)
             self._show_gene()
 

@@ -16,10 +16,11 @@ from gaapp.gui.network_tab.opening import NETWORK_SUFFIXES
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.table import Table
 from gaapp.gui.network_tab.typed_rows import RowGrid, Typed, TypedRows
-from gaapp.gui.network_tab.view import Calculation, View, row
+from gaapp.gui.network_tab.view import Calculation, View
 from gaapp.gui.tab import Export
 from gaapp.gui.threads import Report
 from gaapp.gui.widgets.basics import button
+from gaapp.gui.widgets.layout import row
 from gaapp.gui.widgets.message import Message
 from gaapp.phrases import counted
 

@@ -12,11 +12,11 @@ from gaapp.data.dataset import Dataset
 from gaapp.errors import InputError
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.table import Table
-from gaapp.gui.network_tab.view import View, row
+from gaapp.gui.network_tab.view import View
 from gaapp.gui.tab import Export
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.basics import Choice, button, describe
-from gaapp.gui.widgets.layout import scrolling_column
+from gaapp.gui.widgets.layout import row, scrolling_column
 from gaapp.gui.widgets.message import Message, TaskBar
 from gaapp.gui.widgets.plot import Plot
 from gaapp.gui.widgets.settings_form import SettingsForm

@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from gaapp.gui.network_tab.painting import CENTRE, RIGHT, Painting, write
+from gaapp.gui.network_tab.painting import CENTRE, Painting, write
 from gaapp.gui.theme import theme
+from gaapp.gui.widgets.basics import RIGHT
 from gaapp.phrases import counted
 
 _MOST_CELLS = 1500

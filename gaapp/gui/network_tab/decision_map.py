@@ -13,10 +13,11 @@ from gaapp.api.network import NetworkRun
 from gaapp.data.dataset import Dataset
 from gaapp.data.preparation import Preparation
 from gaapp.gui.network_tab.state import TabState, class_names
-from gaapp.gui.network_tab.view import Calculation, View, row
+from gaapp.gui.network_tab.view import Calculation, View
 from gaapp.gui.theme import theme
 from gaapp.gui.threads import Report
 from gaapp.gui.widgets.basics import Choice, describe, label
+from gaapp.gui.widgets.layout import row
 from gaapp.gui.widgets.plot import Plot
 from gaapp.network.decision_map import DecisionMap
 from gaapp.network.model import Model, Network

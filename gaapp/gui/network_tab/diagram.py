@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from gaapp.gui.network_tab.painting import CENTRE, RIGHT, Painting, write
+from gaapp.gui.network_tab.painting import CENTRE, Painting, write
 from gaapp.gui.theme import theme
+from gaapp.gui.widgets.basics import RIGHT
 from gaapp.network.forward import Shape
 from gaapp.network.limits import spelled_layers
 from gaapp.phrases import counted

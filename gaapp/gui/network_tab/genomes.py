@@ -10,8 +10,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from gaapp.gui.network_tab.painting import CENTRE, RIGHT, Painting, write
+from gaapp.gui.network_tab.painting import CENTRE, Painting, write
 from gaapp.gui.theme import Role, theme
+from gaapp.gui.widgets.basics import RIGHT
 from gaapp.network.forward import Shape
 from gaapp.network.snapshot import Birth, Source
 

@@ -41,8 +41,8 @@ class HiddenLayers(QWidget):
         line.setSpacing(0)
         line.addLayout(self._grid, 1)
         for command in (self.remove, self.add):
-            line.addWidget(command, 0, Qt.AlignmentFlag.AlignTop)
-            command.setFixedSize(22, 29)
+            line.addWidget(command)
+            command.setFixedWidth(22)
         self.automatic.toggled.connect(self.edited)
         theme.changed.connect(self._draw_icons)
         self._draw_icons()

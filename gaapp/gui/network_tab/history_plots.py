@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF
 
 from gaapp.api.network import NetworkRun
 from gaapp.gui.network_tab.state import TabState, class_names
-from gaapp.gui.network_tab.view import View, row
+from gaapp.gui.network_tab.view import View
+from gaapp.gui.widgets.layout import row
 from gaapp.gui.widgets.plot import GENERATION, Plot
 from gaapp.gui.widgets.series import Series
 from gaapp.network.snapshot import NetworkSnapshot
@@ -73,6 +74,7 @@ class FitnessPlot(HistoryPlot):
         self.y_axis.setWidth(48)
         self.mean = self.line("mean", "accent", remembered=True)
         self.best = self.line("best", "muted", width=1)
+        self.best.item.setZValue(-1)  # where they meet, the mean keeps its colour
 
     def draw(self, generations: np.ndarray, snapshots: Snapshots) -> None:
         self.mean.set(generations, [snapshot.mean_fitness for snapshot in snapshots])

@@ -5,10 +5,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gaapp.api.network import NetworkRun
-from gaapp.gui.network_tab.painting import RIGHT, Painting, write
+from gaapp.gui.network_tab.painting import Painting, write
 from gaapp.gui.network_tab.state import TabState, class_names
 from gaapp.gui.network_tab.view import Calculation, View
 from gaapp.gui.theme import theme
+from gaapp.gui.widgets.basics import RIGHT
 from gaapp.gui.widgets.plot import Plot
 from gaapp.network.analysis import RocCurve, column_importance, roc_curves
 from gaapp.phrases import shortened

@@ -7,11 +7,9 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from gaapp.gui.theme import Role, theme
-from gaapp.gui.widgets.basics import tooltip
+from gaapp.gui.widgets.basics import LEFT, tooltip
 from gaapp.gui.widgets.picture import save_picture
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
 

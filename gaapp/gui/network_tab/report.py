@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QVBoxLayout
 from gaapp.gui.network_tab.confusion import ConfusionMatrix
 from gaapp.gui.network_tab.state import TabState, class_names
 from gaapp.gui.network_tab.table import Table
-from gaapp.gui.network_tab.view import Calculation, View, row
+from gaapp.gui.network_tab.view import Calculation, View
 from gaapp.gui.widgets.basics import Choice, describe, label
+from gaapp.gui.widgets.layout import row
 from gaapp.network.report import Report, figures_table
 from gaapp.phrases import counted
 

@@ -18,9 +18,9 @@ from gaapp.gui.network_tab.insights import ImportanceView, RocView
 from gaapp.gui.network_tab.log import Log
 from gaapp.gui.network_tab.report import ReportView
 from gaapp.gui.network_tab.state import TabState
-from gaapp.gui.network_tab.view import View, row
+from gaapp.gui.network_tab.view import View
 from gaapp.gui.widgets.basics import Choice, describe
-from gaapp.gui.widgets.layout import Card, Views, split
+from gaapp.gui.widgets.layout import Card, Views, row, split
 
 _PAGE_MILLISECONDS = 100  # during a run, the pages are drawn less often than the live plots
 

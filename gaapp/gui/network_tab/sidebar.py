@@ -1,13 +1,12 @@
 """What goes into a run: the Dataset, Network and Evolution cards."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gaapp.data.splits import split_sizes
 from gaapp.gui.network_tab.dataset import DatasetEditor
 from gaapp.gui.network_tab.hidden_layers import HiddenLayers
 from gaapp.gui.network_tab.state import TabState
-from gaapp.gui.widgets.layout import Card, Fold
+from gaapp.gui.widgets.layout import Card, Fold, column
 from gaapp.gui.widgets.message import Message
 from gaapp.gui.widgets.settings_form import SettingsForm
 
@@ -22,12 +21,7 @@ class Sidebar(QObject):
         self.form = form = SettingsForm(state.settings, self)
         self.hidden = HiddenLayers()
         self.misfit = Message(closable=True)
-        shares = QWidget()
-        column = QVBoxLayout(shares)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(form.section(["validation_share", "test_share"]))
-        column.addWidget(editor.summary.brought)
-        self.split = Fold("Split", shares)
+        self.split = Fold("Split", column(form.section(["validation_share", "test_share"]), editor.summary.brought))
         layers = form.section(["hidden", "activation", "scaling"], {"hidden": self.hidden})
         network = Card("Network")
         network.header.addWidget(self.hidden.automatic)

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView
 
-from gaapp.gui.network_tab.painting import LEFT
+from gaapp.gui.widgets.basics import LEFT
 from gaapp.gui.widgets.grid import Grid, GridModel, Index
 
 _ROWS_MEASURED = 30

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gaapp.api.network import NetworkRun, TrainedNetwork
 from gaapp.errors import InputError
@@ -124,16 +124,3 @@ class Calculation(QObject):
 def _timed(work: Callable[[Report], Any], report: Report) -> tuple[Any, float]:
     start = time.thread_time()
     return work(report), time.thread_time() - start
-
-
-def row(*widgets: QWidget | None, stretch: tuple[int, ...] = ()) -> QHBoxLayout:
-    """Widgets side by side, with None for a gap that takes the spare room."""
-    layout = QHBoxLayout()
-    for widget in widgets:
-        if widget is None:
-            layout.addStretch(1)
-        else:
-            layout.addWidget(widget)
-    for place, share in enumerate(stretch):
-        layout.setStretch(place, share)
-    return layout

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QW
 
 from gaapp.errors import InputError
 from gaapp.gui.theme import theme
-from gaapp.gui.widgets.basics import tooltip
+from gaapp.gui.widgets.basics import RIGHT, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Mark = tuple[str, str]
@@ -25,7 +25,6 @@ MOST_CELLS_COPIED = 2_000_000
 
 _Role = Qt.ItemDataRole
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class GridModel(QAbstractTableModel):
@@ -127,7 +126,7 @@ class GridModel(QAbstractTableModel):
         if role in (_Role.DisplayRole, _Role.EditRole):
             return self.text(index.row(), index.column())
         if role == _Role.TextAlignmentRole:
-            return _RIGHT
+            return RIGHT
         if role in (_Role.BackgroundRole, _Role.ToolTipRole, _Role.AccessibleDescriptionRole) and (
             mark := self.mark(index.row(), index.column())
         ):
@@ -140,7 +139,7 @@ class GridModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
             return self.title(section) if orientation == Qt.Orientation.Horizontal else str(section + 1)
-        return _RIGHT if role == _Role.TextAlignmentRole else None
+        return RIGHT if role == _Role.TextAlignmentRole else None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         row, column = index.row(), index.column()

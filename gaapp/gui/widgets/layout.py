@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from gaapp.gui.theme import STYLE_FOLDER
 from gaapp.gui.widgets.basics import button, label
@@ -62,17 +62,51 @@ class Fold(QWidget):
         contents.hide()
 
 
+def row(*widgets: QWidget | None, stretch: tuple[int, ...] = ()) -> QHBoxLayout:
+    """Widgets side by side, with None for a gap that takes the spare room."""
+    layout = QHBoxLayout()
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(widget)
+    for place, share in enumerate(stretch):
+        layout.setStretch(place, share)
+    return layout
+
+
+def column(*widgets: QWidget, spacing: int = 6) -> QWidget:
+    """Widgets one above another, with no margin around them."""
+    whole = QWidget()
+    layout = QVBoxLayout(whole)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return whole
+
+
+def refill(layout: QLayout | None, widgets: Sequence[QWidget]) -> None:
+    """Put these in place of the layout's widgets, which are deleted."""
+    assert layout is not None
+    while (item := layout.takeAt(0)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
+
+
 def scrolling_column(widgets: Sequence[QWidget]) -> QScrollArea:
     """Spare height goes to the widgets that can use it, or else below the last."""
     inside = QWidget()
     inside.setObjectName("scrolled")
-    column = QVBoxLayout(inside)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(GAP)
+    layout = QVBoxLayout(inside)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(GAP)
     for widget in widgets:
-        column.addWidget(widget, widget.sizePolicy().verticalStretch())
+        layout.addWidget(widget, widget.sizePolicy().verticalStretch())
     if not any(widget.sizePolicy().verticalStretch() for widget in widgets):
-        column.addStretch()
+        layout.addStretch()
     area = QScrollArea(widgetResizable=True)
     area.setMinimumWidth(260)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -9,6 +9,7 @@ from gaapp.gui.theme import theme
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.basics import Paragraph, button, label, restyle
 from gaapp.gui.widgets.icons import icon
+from gaapp.gui.widgets.layout import refill
 
 Actions = dict[str, Callable[[], object]]
 """Buttons beside a message, by their text."""
@@ -55,7 +56,7 @@ class Message(QFrame):
 
     def clear(self) -> None:
         self._words.clear()
-        self._offer({})
+        refill(self._buttons, [])
         self.hide()
 
     def _show(self, kind: str, text: str, actions: Actions | None) -> None:
@@ -64,15 +65,8 @@ class Message(QFrame):
             restyle(self, "kind", kind)
             self._draw_icons()
         self._words.setText(text)
-        self._offer(actions or {})
+        refill(self._buttons, [button(title, action) for title, action in (actions or {}).items()])
         self.setVisible(bool(text))
-
-    def _offer(self, actions: Actions) -> None:
-        while (item := self._buttons.takeAt(0)) and (old := item.widget()):
-            old.hide()
-            old.deleteLater()
-        for title, action in actions.items():
-            self._buttons.addWidget(button(title, action))
 
     def _draw_icons(self) -> None:
         self._sign.setPixmap(icon(self.kind, theme.colour(_COLOURS[self.kind]).name()).pixmap(16))

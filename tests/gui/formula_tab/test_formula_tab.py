@@ -247,3 +247,11 @@ def test_copying_for_a_spreadsheet_says_where_to_paste(window, user):
     user.wait_for(tab)
     next(action for action in tab.results.answer.copy_menu.actions() if action.text() == "Excel").trigger()
     assert "row 2" in window.status.currentMessage()
+
+
+def test_noisy_measurements_are_not_all_drawn_as_misses(window, user):
+    tab = window.show_tab("formula")
+    tab.open_example("pendulum")
+    tab.form.change(guess="2*sqrt(length)")
+    user.wait_for(tab)
+    assert len(tab.state.answer.found.missed) > 20 and not len(tab.results.curves.missed.x)

@@ -172,3 +172,11 @@ def test_whatever_takes_the_focus_has_a_name(tab, train, visit):
             if takes_focus and not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())):
                 unnamed.add((page, type(widget).__name__))
     assert not unnamed
+
+
+def test_breeding_says_when_it_shows_only_one_member_of_a_committee(tab, train, visit):
+    train(generations=3)
+    assert "committee" not in visit("Breeding").breeding.story.text()
+    tab.open_example("xor")
+    train(generations=3)
+    assert "committee" in visit("Breeding").breeding.story.text()

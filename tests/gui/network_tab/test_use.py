@@ -187,3 +187,11 @@ def test_a_run_that_a_dropped_file_replaced_can_be_brought_back(tab, window, use
     user.wait_for(tab)
     assert len(tab.state.dataset) == 90 and not tab.out_of_date and not tab.message.text
     np.testing.assert_array_equal(tab.state.network.model.network.weights, weights)
+
+
+def test_lines_of_a_text_file_are_pasted_into_the_data_as_rows(tab, user, visit):
+    visit("Data")
+    tab.editor.table.grid.go_to(150, 0)
+    user.paste("63,33,60,25,virginica\n64,32,61,24,virginica\n")
+    user.wait_for(tab)
+    assert tab.state.dataset.values[150:].tolist() == [[63, 33, 60, 25], [64, 32, 61, 24]]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from gaapp.data.dataset import Dataset
 from gaapp.gui.theme import theme
-from gaapp.gui.widgets.basics import describe, menu_text
+from gaapp.gui.widgets.basics import RIGHT, describe, menu_text
 from gaapp.phrases import shortened
 
 _MOST_IN_VIEW = 6
@@ -53,7 +53,7 @@ class ClassList(QTreeWidget):
             for name, count in zip(self._names, counts, strict=True):
                 item = QTreeWidgetItem(self, [name, count])
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setTextAlignment(1, RIGHT)
         self._colour()
         self.setVisible(bool(sizes))
         if sizes:

@@ -1,6 +1,7 @@
 """The rows in a grid, under a bar that says how each column is used."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,18 +11,20 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from gaapp.api.draft import Draft
 from gaapp.data import editing
+from gaapp.data.files import read_pasted
 from gaapp.data.labels import NO_LABEL
 from gaapp.data.numerals import GAPS, NUMBER_GAPS
 from gaapp.data.table import Role, Table, Use
+from gaapp.errors import InputError
 from gaapp.gui.network_tab.dataset.state import editable
 from gaapp.gui.theme import theme
-from gaapp.gui.widgets.basics import Choice, button, describe, label, tooltip
+from gaapp.gui.widgets.basics import RIGHT, Choice, button, describe, label, tooltip
 from gaapp.gui.widgets.grid import Grid, GridModel, Index, Mark
 from gaapp.gui.widgets.message import Message
 from gaapp.phrases import shortened
+from gaapp.settings.reading import TableSettings
 
 _Role = Qt.ItemDataRole
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CELLS_KEPT_FOR_UNDO = 100_000_000
 _MEASURED_COLUMNS = 100
 
@@ -92,6 +95,16 @@ class RowsModel(GridModel):
     def with_cells(self, top: int, left: int, cells: list[list[str]]) -> Draft:
         return self._with(lambda table: editing.with_cells(table, top, left, cells))
 
+    def with_pasted(self, top: int, left: int, text: str) -> Draft:
+        """Whole rows may also be lines of a text file."""
+        if left == 0 and "\t" not in text:
+            with suppress(InputError):
+                lines = read_pasted(text, TableSettings.of(header_row=0))
+                if len(lines.columns) == len(self.table.columns):
+                    cells = [[column.text(row) for column in lines.columns] for row in range(len(lines))]
+                    return self.with_cells(top, 0, cells)
+        return super().with_pasted(top, left, text)
+
     def with_cleared(self, blocks: list[tuple[range, range]]) -> Draft:
         def cleared(table: Table) -> Table:
             for rows, columns in blocks:
@@ -110,7 +123,7 @@ class RowsModel(GridModel):
         return replace(draft, table=change(draft.table))
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        return _RIGHT if self.use(column) == Use.NUMBER else Qt.AlignmentFlag.AlignCenter
+        return RIGHT if self.use(column) == Use.NUMBER else Qt.AlignmentFlag.AlignCenter
 
     def _bound_history(self) -> None:
         rows, columns = self.size()

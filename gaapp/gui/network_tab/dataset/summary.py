@@ -1,10 +1,10 @@
 """The narrow half of the editor: the files, the classes and how they were read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gaapp.api.draft import BROUGHT
 from gaapp.assets.examples import NETWORK_EXAMPLES
@@ -16,7 +16,7 @@ from gaapp.gui.network_tab.dataset.remark import Remark
 from gaapp.gui.network_tab.dataset.state import Outcome
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.basics import button, label, tooltip
-from gaapp.gui.widgets.layout import Fold
+from gaapp.gui.widgets.layout import Fold, column, refill, row
 from gaapp.gui.widgets.message import TaskBar
 from gaapp.phrases import counted, listed, shortened
 from gaapp.settings.reading import TableSettings
@@ -33,8 +33,8 @@ class Summary(QWidget):
 
     def __init__(self, loading: Task) -> None:
         super().__init__()
-        self.files = _column()
-        self.brought = _column()  # the tab shows it beside the shares of the split
+        self.files = column(spacing=0)
+        self.brought = column(spacing=0)  # the tab shows it beside the shares of the split
         self.about, self.size_line, self.notes = (
             label(role="muted", wrap=True),
             label(wrap=True),
@@ -57,7 +57,7 @@ class Summary(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(5)
-        self._controls = _column(self.target, self.reading_fold, spacing=5)
+        self._controls = column(self.target, self.reading_fold, spacing=5)
         self._layout = layout
         for widget in (self.progress, self.remark, self.files, self.about, self.size_line, self.classes, commands):
             layout.addWidget(widget)
@@ -77,8 +77,8 @@ class Summary(QWidget):
         self.classes.show_classes(dataset or None)
         self.edit_class.setVisible(bool(dataset))
         self.add.setEnabled(bool(outcome and outcome.origin.paths))
-        _fill(self.files, self._file_rows(outcome) if outcome else [])
-        _fill(self.brought, [self._brought_row(outcome, part) for part in BROUGHT] if outcome else [])
+        refill(self.files.layout(), self._file_rows(outcome) if outcome else [])
+        refill(self.brought.layout(), [self._brought_row(outcome, part) for part in BROUGHT] if outcome else [])
 
     def show_controls(self, outcome: Outcome | None, refused: bool = False) -> None:
         """For what is loaded, or for a file that was refused: then they stand under the reason, as its remedy."""
@@ -151,37 +151,12 @@ def _show(line: QWidget, text: str) -> None:
     line.setVisible(bool(text))
 
 
-def _column(*rows: QWidget, spacing: int = 0) -> QWidget:
-    column = QWidget()
-    layout = QVBoxLayout(column)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    _fill(column, rows)
-    return column
-
-
-def _fill(column: QWidget, rows: Sequence[QWidget]) -> None:
-    layout = column.layout()
-    assert layout is not None
-    while (item := layout.takeAt(0)) and (old := item.widget()):
-        old.hide()
-        old.deleteLater()
-    for row in rows:
-        layout.addWidget(row)
-
-
 def _row(*widgets: QWidget | None) -> QWidget:
-    """None takes up the spare width."""
-    row = QWidget()
-    layout = QHBoxLayout(row)
+    whole = QWidget()
+    whole.setLayout(layout := row(*widgets))
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(2)
-    for widget in widgets:
-        if widget is None:
-            layout.addStretch()
-        else:
-            layout.addWidget(widget)
-    return row
+    return whole
 
 
 def _named_row(text: str, details: str, command: str = "", run: Callable[[], object] | None = None) -> QWidget:
