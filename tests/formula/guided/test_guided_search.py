@@ -103,6 +103,11 @@ def test_noise_ends_the_search():
     assert (found.text, found.stop) == ("3*x", Stop.NO_PROGRESS)
 
 
+def test_a_small_table_of_measurements_ends_the_search_too():
+    found = find([0.5, 1, 2, 3, 4, 5], [11.1, 12.0, 14.2, 15.9, 18.1, 19.9], generations=200, population=64)
+    assert (found.text, found.stop) == ("2*x + 10", Stop.NO_PROGRESS)
+
+
 def test_one_more_pair_settles_rivals():
     found = find([1, 2, 3], [1, 2, 4])
     assert found.verdict == "unconfirmed"

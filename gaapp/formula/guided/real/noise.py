@@ -22,9 +22,12 @@ _PLAIN_NUMBER_BITS = 10.0
 
 def is_as_good_as_it_gets(best: Formula, pairs: Pairs, turns_run: int) -> bool:
     """A formula with odd numbers may only mimic the true one, so the search for a shorter goes on for longer."""
-    if best.order or turns_run < _TURNS_FOR_A_PLAIN_LAW or (turns_run < 2 * OPENING_TURNS and not _is_plain(best)):
+    if best.order or turns_run < _TURNS_FOR_A_PLAIN_LAW:
         return False
-    return leaves_only_noise(best, Sample.of(pairs))
+    is_late, sample = turns_run >= 2 * OPENING_TURNS, Sample.of(pairs)
+    if len(sample) < _LEAST_ROWS:  # too few to show a pattern, or to bear out a longer formula
+        return is_late and _is_plain(best) and _is_close(real_values(best, sample.columns.T, strict=False), sample)
+    return (is_late or _is_plain(best)) and leaves_only_noise(best, sample)
 
 
 @np.errstate(all="ignore")
@@ -33,7 +36,7 @@ def leaves_only_noise(formula: Formula, sample: Sample) -> bool:
     predicted = real_values(formula, sample.columns.T, strict=False)
     misfit = sample.misfit(predicted)
     errors = (sample.targets - predicted)[misfit.trusted]
-    if len(errors) < _LEAST_ROWS or not errors.std() < _MOST_UNEXPLAINED * sample.targets[misfit.trusted].std():
+    if len(errors) < _LEAST_ROWS or not _is_close(predicted, sample):
         return False
     errors = standardised(errors * sample.weights(misfit, predicted)[misfit.trusted])
     axes = np.vstack([sample.columns, predicted])[:, misfit.trusted]
@@ -43,6 +46,12 @@ def leaves_only_noise(formula: Formula, sample: Sample) -> bool:
     nearby = errors[np.argsort(distances, axis=1, kind="stable")[:, :_NEIGHBOURS]].sum(axis=1)
     likeness = errors @ nearby / np.sqrt(2 * _NEIGHBOURS * len(errors))
     return bool(max(likeness, abs(errors @ curves).max()) < _CHANCE)
+
+
+@np.errstate(all="ignore")
+def _is_close(predicted: np.ndarray, sample: Sample) -> bool:
+    trusted = sample.misfit(predicted).trusted
+    return bool((sample.targets - predicted)[trusted].std() < _MOST_UNEXPLAINED * sample.targets[trusted].std())
 
 
 def _is_plain(formula: Formula) -> bool:
