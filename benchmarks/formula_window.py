@@ -1,5 +1,7 @@
-"""How soon the window shows, and how alive the Formula tab stays. Run it twice on a new machine: the first compiles."""
+"""How soon the window is ready, and how alive the Formula tab stays."""
 
+import gc
+import json
 import os
 import subprocess
 import sys
@@ -9,109 +11,149 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from window import stop, wait
+from PySide6.QtCore import QTimer
+from window import browsing, open_window, print_table, run_to_end, stop, wait
 
 import gaapp
-from gaapp.api.formula import compile_kernels
-from gaapp.gui.application import new_application
-from gaapp.gui.main_window import MainWindow
-from gaapp.gui.threads import threads
+from gaapp.gui.threads import Task
+from gaapp.gui.warm_up import warm_up
 
 ROWS = 200_000
+COMPILING_SECONDS = 4
 
-# The real launch, which says when the window is first painted and when its tab is.
+# The real launch. It tells when the window is first painted and when its tab is, and what a probe then finds.
 LAUNCH = """
-import os, sys, time
-from PySide6.QtCore import QTimer
+import json, sys, time
+from PySide6.QtCore import QCoreApplication, QTimer
 from gaapp.__main__ import main
 from gaapp.gui.main_window import MainWindow
 
+times, probed = [], []
+
+def filled(window):
+    times.append(time.time())
+    import formula_window
+    print(json.dumps([*times, *getattr(formula_window, sys.argv[1])(window.front)]), flush=True)
+    QCoreApplication.exit()
+
 def painted(window, event):
-    print(time.time(), flush=True)
-    if window.tabs:
-        QTimer.singleShot(0, lambda: (print(time.time(), flush=True), os._exit(0)))
+    if not times:
+        times.append(time.time())
+    if window.tabs and not probed:
+        probed.append(window)
+        QTimer.singleShot(0, lambda: filled(window))
 
 MainWindow.paintEvent = painted
-main([])
+main(sys.argv[2:])
 """
 
 
-def launching():
-    shown, filled = [], []
-    for _ in range(3):
-        start = time.time()
-        times = subprocess.run([sys.executable, "-c", LAUNCH], capture_output=True, check=True).stdout.split()
-        shown.append(float(times[0]) - start)
-        filled.append(float(times[-1]) - start)
-    yield "From launch until the window shows", f"{median(shown):.2f} s", "under 1.5 s"
-    yield "From launch until the Network tab is drawn", f"{median(filled):.2f} s", ""
+def launched(probe, *words, **environment):
+    start = time.time()
+    command = [sys.executable, "-c", LAUNCH, probe.__name__, *words]
+    ended = subprocess.run(
+        command, capture_output=True, check=True, cwd=Path(__file__).parent, env=os.environ | environment
+    )
+    shown, filled, *found = json.loads(ended.stdout)
+    return shown - start, filled - start, *found
+
+
+def nothing(tab):
+    return []
 
 
 def first_candidates(tab):
     start = time.perf_counter()
     tab.start()
     wait(until=lambda: tab.results.leaders.candidates)
-    yield "From Start until the first candidates", f"{time.perf_counter() - start:.2f} s", "under 1 s"
-    wait(until=lambda: not tab.busy)
+    return [time.perf_counter() - start]
 
 
-def large_table(tab, folder):
+def while_compiling(tab):
+    QTimer.singleShot(0, tab.start)
+    stall = wait(COMPILING_SECONDS)
+    assert not tab.snapshot, "the kernels were compiled already"
+    return [stall, stop(tab)]
+
+
+def launching(folder):
+    shown, filled = np.median([launched(nothing) for _ in range(3)], axis=0)
+    yield "From launch until the window shows", f"{shown:.2f} s", "under 1.5 s"
+    yield "From launch until the Network tab is drawn", f"{filled:.2f} s", ""
+    _, filled, candidates = np.median([launched(first_candidates, "--example", "odd-numbers") for _ in range(3)], 0)
+    yield "From launch until the Formula tab is drawn", f"{filled:.2f} s", ""
+    yield "From Start, pressed at that moment, until the first candidates", f"{candidates:.2f} s", "under 1 s"
+    if sys.platform == "linux":  # elsewhere the cache cannot be moved
+        fresh = {"XDG_CACHE_HOME": str(folder / "cache"), "GAAPP_STATE": str(folder / "state")}
+        *_, stall, seconds = launched(while_compiling, "--example", "odd-numbers", **fresh)
+        yield (
+            f"Longest stall in a first launch's first {COMPILING_SECONDS} s of compiling",
+            f"{1000 * stall:.0f} ms",
+            "",
+        )
+        yield "Stop during that wait", f"{1000 * seconds:.0f} ms", "under 200 ms"
+
+
+def noisy_law(rows):
     rng = np.random.default_rng(0)
-    inputs = rng.uniform(1, 5, (ROWS, 2))
-    outputs = inputs[:, 0] * np.sqrt(inputs[:, 1]) * rng.normal(1, 0.01, ROWS)
-    np.savetxt(folder / "large.csv", np.c_[inputs, outputs], "%.9g", ",", header="a,b,y", comments="")
-    start = time.perf_counter()
-    tab.open_files([folder / "large.csv"])
-    stall = wait(until=lambda: not tab.busy)
-    yield f"Opening {ROWS:,} pairs", f"{time.perf_counter() - start:.1f} s", ""
-    yield "Longest stall while they open", f"{1000 * stall:.0f} ms", ""
-    tab.start()
-    stall = max(wait(until=lambda: tab.snapshot), wait(2))
-    yield f"Longest stall in a run on {ROWS:,} pairs", f"{1000 * stall:.0f} ms", "under 50 ms"
-    yield "Stop in that run", f"{1000 * stop(tab):.0f} ms", "under 200 ms"
+    a, b = rng.uniform(1, 5, (2, rows))
+    return {"a": a, "b": b, "y": a * np.sqrt(b) * rng.normal(1, 0.01, rows)}
+
+
+def whole_noise(rows):
+    return {"x": np.arange(rows), "y": np.random.default_rng(0).integers(0, 1000, rows)}
+
+
+def load(tab, path, columns, **settings):
+    np.savetxt(path, np.column_stack([*columns.values()]), "%.9g", ",", header=",".join(columns), comments="")
+    tab.open_files([path])
     wait(until=lambda: not tab.busy)
+    tab.form.change(**settings)
 
 
-def cost_of_watching(tab):
-    tab.open_example("pendulum")
-    tab.form.change(generations=30, seconds=None)
-    ratios = []
-    for _ in range(3):
-        start = time.perf_counter()
-        gaapp.find_formula(tab.state.pairs, **tab.form.settings.differences())
-        middle = time.perf_counter()
-        tab.start()
-        wait(until=lambda: not tab.runner.active)
-        ratios.append((time.perf_counter() - middle) / (middle - start))
+def responsiveness(tab, path):
+    for method, table in (("classic", whole_noise), ("guided", noisy_law)):
+        load(tab, path, table(ROWS), method=method)
+        QTimer.singleShot(0, tab.start)
+        stall = wait(until=lambda: tab.snapshot)
+        tab.window().projects.autosave.schedule(0)
+        stall = max(stall, wait(1.5))
+        yield f"Longest stall, `{method}` on {ROWS:,} pairs", f"{1000 * stall:.0f} ms", "under 50 ms"
+        if not tab.runner.active:
+            tab.runner.carry_on()
+            wait(0.3)
+        yield f"Stop, `{method}` on {ROWS:,} pairs", f"{1000 * stop(tab):.0f} ms", "under 200 ms"
         wait(until=lambda: not tab.busy)
-    yield "Time in the window ÷ time in the API, the noisy pendulum", f"{median(ratios):.2f}", "at most 1.15"
+    yield from browsing(tab, tab.pairs.grid, f"{ROWS:,} pairs")
 
 
-def measurements(folder):
-    yield from launching()
-    new_application()
-    compile_kernels()
-    window = MainWindow()
-    window.resize(1280, 720)
-    window.show()
+def cost_of_watching(tab, path):
+    for method, table, generations in (("classic", whole_noise, 1000), ("guided", noisy_law, 30)):
+        load(tab, path, table(50), method=method, generations=generations, seconds=None)
+        ratios = []
+        for _ in range(5):
+            start = time.perf_counter()
+            gaapp.find_formula(tab.state.pairs, **tab.form.settings.differences())
+            in_api = time.perf_counter() - start
+            ratios.append(run_to_end(tab) / in_api)
+        yield f"Time in the window ÷ time in the API, `{method}` on 50 pairs", f"{median(ratios):.2f}", "at most 1.15"
+
+
+def measurements(window, folder):
+    warming = Task(window)
+    warm_up(warming)  # as an earlier launch would have
+    wait(until=lambda: not warming.busy)
+    yield from launching(folder)
     tab = window.show_tab("formula")
-    yield from first_candidates(tab)
+    gc.freeze()  # as a launch does
     tab.controls.pace.setCurrentText("Full speed")
-    yield from cost_of_watching(tab)
-    yield from large_table(tab, folder)
-    tab.shut_down()
-    window.projects.shut_down()
-    threads.wait(10_000)
+    yield from cost_of_watching(tab, folder / "pairs.csv")
+    yield from responsiveness(tab, folder / "pairs.csv")
 
 
 def main():
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["GAAPP_STATE"] = folder
-        print("| | measured | target |\n|---|---|---|")
-        for line in measurements(Path(folder)):
-            print(f"| {' | '.join(line)} |", flush=True)
+    with tempfile.TemporaryDirectory() as folder, open_window() as window:
+        print_table(measurements(window, Path(folder)))
 
 
 if __name__ == "__main__":

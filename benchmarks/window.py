@@ -1,12 +1,14 @@
 """How alive the real window stays while it trains, and what watching costs. `--minutes 10` follows its memory."""
 
 import argparse
+import gc
 import os
 import resource
 import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
@@ -19,6 +21,7 @@ from gaapp.api.project import Project
 from gaapp.data.arrays import as_dataset
 from gaapp.gui.application import new_application
 from gaapp.gui.main_window import MainWindow
+from gaapp.gui.recovery import AFTER_EDIT_SECONDS
 from gaapp.gui.runner import Phase
 from gaapp.gui.threads import threads
 from gaapp.settings.network import METHODS, NetworkSettings
@@ -60,18 +63,43 @@ def stop(tab):
     return time.perf_counter() - start
 
 
-def large_dataset():
+def run_to_end(tab):
+    """Seconds from Start until the window says that the run has ended."""
+    start, changed = time.perf_counter(), QEventLoop()
+    tab.runner.phase_changed.connect(changed.quit)
+    tab.start()
+    while tab.runner.phase is not Phase.ENDED:
+        changed.exec()
+    seconds = time.perf_counter() - start
+    wait(until=lambda: not tab.busy)
+    return seconds
+
+
+def browsing(tab, grid, name):
+    bar, cells, stalls = grid.verticalScrollBar(), grid.cells, []
+    for share in np.linspace(0, 1, 20):
+        QTimer.singleShot(0, partial(bar.setValue, round(share * bar.maximum())))
+        stalls.append(wait(0.03))
+    yield f"Longest stall, scrolling through {name}", f"{1000 * max(stalls):.0f} ms", ""
+    QTimer.singleShot(0, lambda: cells.setData(cells.index(cells.rowCount() - 3, 0), "1.5"))
+    stall = max(wait(AFTER_EDIT_SECONDS + 0.5), wait(until=lambda: not tab.busy))
+    yield f"Longest stall, editing a cell of {name}", f"{1000 * stall:.0f} ms", ""
+
+
+def large_dataset(rows=ROWS):
     rng = np.random.default_rng(0)
-    values = rng.standard_normal((ROWS, COLUMNS))
+    values = rng.standard_normal((rows, COLUMNS))
     return as_dataset(values, (values[:, 0] * values[:, 1] + np.sin(2 * values[:, 2]) > 0).astype(int))
 
 
 def responsiveness(tab, dataset):
-    """Every page is visited during a run of each method, and again after it."""
+    """Every page is visited during a run of each method, as it is saved for recovery, and again after it."""
     for method in METHODS:
         load(tab, dataset, method=method, **ENDLESS)
         QTimer.singleShot(0, tab.start)
-        stalls = [wait(until=lambda: tab.snapshot is not None), *tour(tab, 0.15)]
+        stalls = [wait(until=lambda: tab.snapshot is not None)]
+        tab.window().projects.autosave.schedule(0)
+        stalls += tour(tab, 0.15)
         seconds = stop(tab)
         stalls += tour(tab, 0.05)
         yield f"Longest stall, `{method}` on {ROWS:,} rows", f"{1000 * max(stalls):.0f} ms", "under 50 ms"
@@ -116,17 +144,11 @@ def frame_rate(tab, iris):
 def cost_of_watching(tab, name, dataset, **settings):
     load(tab, dataset, **ENDLESS | settings)
     ratios = []
-    for _ in range(3):
+    for _ in range(5):
         start = time.perf_counter()
         gaapp.train_network(dataset, **tab.form.settings.model_dump())
-        middle = time.perf_counter()
-        tab.start()
-        ended = QEventLoop()
-        tab.runner.phase_changed.connect(ended.quit)
-        while tab.runner.phase is not Phase.ENDED:
-            ended.exec()
-        ratios.append((time.perf_counter() - middle) / (middle - start))
-        wait(until=lambda: not tab.busy)
+        in_api = time.perf_counter() - start
+        ratios.append(run_to_end(tab) / in_api)
     yield f"Time in the window ÷ time in the API, {name}", f"{median(ratios):.2f}", "at most 1.15"
 
 
@@ -147,6 +169,10 @@ def speed(tab):
     yield from cost_of_watching(tab, "`classic` on Iris", iris, method="classic", hidden=(3, 2), generations=3000)
     yield from cost_of_watching(tab, f"`hybrid` on {ROWS:,} rows", large, generations=4)
     yield from frame_rate(tab, iris)
+    load(tab, large_dataset(1_000_000))
+    tab.results.bring_forward("Data")
+    wait(0.1)
+    yield from browsing(tab, tab.editor.table.grid, "a million rows")
 
 
 @contextmanager
@@ -169,6 +195,13 @@ def open_window():
             threads.wait(10_000)
 
 
+def print_table(lines):
+    print(f"A 1280×720 window on Qt's {QApplication.platformName()} platform\n")
+    print("| | measured | target |\n|---|---|---|")
+    for line in lines:
+        print(f"| {' | '.join(line)} |", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, help="follow the memory of one run for this long, and nothing else")
@@ -176,10 +209,8 @@ def main():
     with open_window() as window:
         tab = window.show_tab("network")
         tab.controls.pace.setCurrentText("Full speed")
-        print(f"A 1280×720 window on Qt's {QApplication.platformName()} platform\n")
-        print("| | measured | target |\n|---|---|---|")
-        for line in memory(tab, minutes) if minutes else speed(tab):
-            print(f"| {' | '.join(line)} |", flush=True)
+        gc.freeze()  # as a launch does
+        print_table(memory(tab, minutes) if minutes else speed(tab))
 
 
 if __name__ == "__main__":
