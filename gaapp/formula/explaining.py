@@ -36,26 +36,35 @@ def explanation(candidate: Candidate, each_pair: Outcome, pairs: Pairs) -> str:
 def _shortfall(candidate: Candidate, each_pair: Outcome, pairs: Pairs) -> list[str]:
     formula, (hit, difference) = candidate.formula, each_pair
     score = f"It reproduces {candidate.hits:,} of {counted(len(pairs), 'pair')}"
-    gaps = [f"It has no value at {candidate.undefined:,}."] * bool(candidate.undefined)
-    error = [f"Its mean error is {candidate.error:.3g}."] * (candidate.hits + candidate.undefined < len(pairs))
-    is_rounding = not gaps and _inputs_were_rounded(formula, difference, pairs)
+    error = [f"Its mean error is {candidate.error:.3g}."] if candidate.hits + candidate.undefined < len(pairs) else []
+    is_rounding = not candidate.undefined and _inputs_were_rounded(formula, difference, pairs)
     if not is_rounding and _misses_look_like_slips(formula, each_pair, pairs):
-        misses = np.flatnonzero(~hit)
-        named = [_miss(formula, pairs, row) for row in misses[:_MOST_MISSES_NAMED]]
-        advice = "Check that pair." if len(misses) == 1 else f"Check the {len(misses):,} that it misses."
-        return [f"{score}, too many to be luck.", *named, advice, *error]
+        return [f"{score}, too many to be luck.", *_slips(formula, np.flatnonzero(~hit), pairs), *error]
+    if candidate.undefined:
+        return [f"{score}.", f"It has no value at {candidate.undefined:,}.", *error]
     with np.errstate(over="ignore"):
         spread = abs(pairs.outputs - np.median(pairs.outputs)).mean()
-    if gaps or not candidate.error < _CLOSE * spread:
-        is_poor = not gaps and candidate.error > _POOR * spread > 0
-        return [f"{score}.", *gaps, *error, *["That is a poor fit: do not rely on it."] * bool(is_poor)]
-    loosely = replace(pairs, tolerance=np.maximum(pairs.tolerance, 2 * candidate.error))
-    luck = "too close to be luck" if _spare_bits(formula, loosely) >= 0 else "but so are many formulas of its size"
+    if candidate.error > _POOR * spread > 0:
+        return [f"{score}.", *error, "That is a poor fit: do not rely on it."]
+    if not candidate.error < _CLOSE * spread:
+        return [f"{score}.", *error]
     if pairs.whole_outputs is not None and np.all(difference <= 0.5):
         score = "Rounded to whole numbers, it reproduces every pair"
     elif not formula.is_whole:
-        score += " to the last digit" + ", and rounding in the inputs can explain the rest" * is_rounding
-    return [f"It is within {_reach(difference, pairs)} of every output, {luck}.", f"{score}.", *error]
+        score += " to the last digit" + (", and rounding in the inputs can explain the rest" if is_rounding else "")
+    return [_closeness(candidate, difference, pairs), f"{score}.", *error]
+
+
+def _slips(formula: Formula, rows: np.ndarray, pairs: Pairs) -> list[str]:
+    advice = "Check that pair." if len(rows) == 1 else f"Check the {len(rows):,} that it misses."
+    return [*(_miss(formula, pairs, row) for row in rows[:_MOST_MISSES_NAMED]), advice]
+
+
+def _closeness(candidate: Candidate, difference: np.ndarray, pairs: Pairs) -> str:
+    loosely = replace(pairs, tolerance=np.maximum(pairs.tolerance, 2 * candidate.error))
+    is_short = _spare_bits(candidate.formula, loosely) >= 0
+    luck = "too close to be luck" if is_short else "but so are many formulas of its size"
+    return f"It is within {_reach(difference, pairs)} of every output, {luck}."
 
 
 def _misses_look_like_slips(formula: Formula, each_pair: Outcome, pairs: Pairs) -> bool:

@@ -108,6 +108,12 @@ def test_a_small_table_of_measurements_ends_the_search_too():
     assert (found.text, found.stop) == ("2*x + 10", Stop.NO_PROGRESS)
 
 
+def test_the_libraries_of_real_stages_count_as_formulas_tried():
+    x = np.linspace(1, 9, 20)
+    first, second = gaapp.evolve_formula(x, np.cos(x) + np.log(x) / 3, generations=2, seconds=None, workers=1)
+    assert second.formulas_tried > first.formulas_tried + 100
+
+
 def test_one_more_pair_settles_rivals():
     found = find([1, 2, 3], [1, 2, 4])
     assert found.verdict == "unconfirmed"

@@ -1,6 +1,7 @@
 """The real stages, cheapest first."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -36,7 +37,11 @@ _BEAM_WORK = 400_000  # a beam's width times the length of its library
 
 
 def stage_at(turn: int) -> Stage:
-    return _OPENING[turn] if turn < len(_OPENING) else _CYCLE[(turn - len(_OPENING)) % len(_CYCLE)]
+    if turn < len(_OPENING):
+        return _OPENING[turn]
+    again = _CYCLE[(turn - len(_OPENING)) % len(_CYCLE)]
+    # A library counts as tried once. Whether it is read again depends on the cache, which a reopened run lacks.
+    return Stage(again.name, lambda context: again.run(replace(context, tried=[])))
 
 
 def _stage(name: str, work: Callable[[Task], list[Formula]]) -> Stage:
@@ -50,7 +55,12 @@ def _stage(name: str, work: Callable[[Task], list[Formula]]) -> Stage:
 
 
 def _scan(name: str, jobs: Callable[[Task], Iterator[Job]]) -> Stage:
-    return _stage(name, lambda task: task.proposed(name, partial(jobs, task)))
+    def work(task: Task) -> list[Formula]:
+        formulas = task.proposed(name, partial(jobs, task))
+        task.context.tried.extend(task.library_sizes.values())
+        return formulas
+
+    return _stage(name, work)
 
 
 def _width(terms: int, most: int = 64) -> int:

@@ -31,6 +31,7 @@ class Task:
         self.sample = context.cached("real sample", partial(Sample.of, context.pairs))
         self.allowed = frozenset(operator_codes(context.settings.operators, Arithmetic.REAL).tolist())
         self.polisher = Polisher(self.sample, context.checkpoint)
+        self.library_sizes: dict[Hashable, int] = {}  # of those that this stage has read
 
     @cached_property
     def found(self) -> list[Judged]:
@@ -48,7 +49,9 @@ class Task:
 
     def library(self, atoms: tuple[Expression, ...], size: int) -> Library:
         build = partial(library_of, self.sample, atoms, self.allowed, size, self.checkpoint)
-        return self._recent("real libraries", _LIBRARIES_KEPT, (atoms, size), build)
+        library = self._recent("real libraries", _LIBRARIES_KEPT, (atoms, size), build)
+        self.library_sizes[atoms, size] = len(library.terms)
+        return library
 
     def remembered(self, key: Hashable, work: Callable[[], Result]) -> Result:
         """The key must hold all that the work depends on, beside the pairs and the settings."""
