@@ -34,21 +34,10 @@ def picture(window):
 
 
 def open_example(window, name):
+    window.setFocus()  # or it moves on to some field of the next tab
     window.open_example(name)
-    window.front.setFocus()
     settle(window)
     return window.front
-
-
-def take_pictures(window):
-    window.resize(*PICTURE_SIZE)
-    open_example(window, "iris-classic").start()
-    picture(window).save(FOLDER / "network-tab.png", optimize=True)
-    tab = open_example(window, "double-evens")
-    tab.start()
-    settle(window)
-    tab.results.answer.input.setText("14")
-    picture(window).save(FOLDER / "formula-tab.png", optimize=True)
 
 
 def network_scene(window):
@@ -92,14 +81,22 @@ def film(window):
     first.save(FOLDER / "tour.gif", save_all=True, append_images=others, duration=durations, loop=0)
 
 
+def take_pictures(window):
+    """The Formula tab is as the film left it."""
+    window.resize(*PICTURE_SIZE)
+    picture(window).save(FOLDER / "formula-tab.png", optimize=True)
+    open_example(window, "iris-classic").start()
+    picture(window).save(FOLDER / "network-tab.png", optimize=True)
+
+
 def main():
     with tempfile.TemporaryDirectory() as state:
         os.environ.update(GAAPP_STATE=state, QT_QPA_PLATFORM="offscreen")
         new_application()
         window = MainWindow()
         window.show()
-        take_pictures(window)
         film(window)
+        take_pictures(window)
         for part in (*window.tabs.values(), window.projects):
             part.shut_down()
         threads.wait(10_000)

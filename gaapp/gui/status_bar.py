@@ -33,8 +33,9 @@ class StatusBar(QStatusBar):
     def follow(self, runner: Runner, detail: str) -> None:
         progress = None if runner.phase is Phase.PREPARING else runner.progress
         self.words.setText("  ·  ".join(filter(None, [status_text(runner.phase, progress), detail])))
-        self._bar.setVisible(runner.active)
-        show_share(self._bar, _share_done(progress) if runner.active else 0)
+        share = _share_done(progress) if runner.active else 0  # None makes the bar look busy
+        self._bar.setVisible(runner.active and not (share is None and runner.phase is Phase.PAUSED))
+        show_share(self._bar, share)
 
 
 def status_text(phase: Phase, progress: Progress[Any, Any] | None) -> str:

@@ -40,7 +40,8 @@ class Export:
 
 def history_export(run: Any) -> Export:
     def write(path: Path) -> None:
-        write_csv(path, *run.history_table(), overwrite=True)
+        header, rows = run.history_table()
+        write_csv(path, header, rows, overwrite=True)
 
     has_begun = run is not None and run.progress.generation > 0
     return Export("History as CSV", "history.csv", write if has_begun else None, "" if has_begun else NO_RUN)

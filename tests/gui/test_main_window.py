@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStyleHints
-from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QSplitter, QTextBrowser, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QProgressBar, QScrollArea, QSplitter, QTextBrowser, QWidget
 
 import gaapp
 from gaapp.gui import projects
@@ -210,3 +210,11 @@ def test_the_theme_follows_the_system_unless_one_is_chosen(window, monkeypatch):
     assert not system_turns(Qt.ColorScheme.Light)
     theme.choose("light")
     assert not system_turns(Qt.ColorScheme.Dark)
+
+
+def test_a_paused_run_without_limits_does_not_look_busy(window, user):
+    window.open_example("xor")
+    user.press("F7")
+    user.wait_for(window.front)
+    assert window.front.runner.phase is Phase.PAUSED
+    assert not window.status.findChild(QProgressBar).isVisible()

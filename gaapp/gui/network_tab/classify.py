@@ -83,12 +83,11 @@ class Classify(View):
             self.clear()
             return
         self.show_contents()
-        schema = self.typed.schema = network.model.preparation.schema
-        if schema.columns != self.typed.contents.columns:
+        self.typed.model = network.model
+        if (columns := network.model.preparation.schema.columns) != self.typed.contents.columns:
             self.file = None
-            self.typed.load(Typed(schema.columns))
-            for column, name in enumerate(network.columns):
-                self.grid.setColumnWidth(column, min(max(self.fontMetrics().horizontalAdvance(name) + 20, 64), 200))
+            self.typed.load(Typed(columns))
+            self.grid.fit_columns(columns)
         self.grid.setVisible(self.file is None)
         self.back.setVisible(self.file is not None)
         source = self.file or self.typed.contents
@@ -125,7 +124,7 @@ class Classify(View):
             return f"{self.file.name}: {counted(len(found), 'row')} classified.{score}"
         empty = self.typed.contents.rows[-1].count("")
         gaps = f" Its {counted(empty, 'empty cell')} had to be filled from the training rows." if empty else ""
-        return f"Row {len(found):,} is {found.labels[-1]}.{gaps}"
+        return f"Row {len(found):,} is {str(found.labels[-1])!r}.{gaps}"
 
     def _show_found(self, found: Classification | None, problem: InputError | None = None) -> None:
         self.found, self.typed.problem = found, None if self.file else problem

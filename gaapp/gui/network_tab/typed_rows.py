@@ -7,13 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
-from gaapp.data.dataset import Column, Schema
+from gaapp.data.dataset import Column
 from gaapp.data.files import read_pasted
+from gaapp.data.labels import find_among
 from gaapp.data.locating import locate_columns
 from gaapp.errors import InputError
 from gaapp.gui.widgets.basics import tooltip
 from gaapp.gui.widgets.grid import Grid, GridModel, Mark
 from gaapp.gui.widgets.message import sentence
+from gaapp.network.model import Model
 from gaapp.phrases import counted, listed
 from gaapp.settings.reading import TableSettings
 
@@ -35,7 +37,7 @@ class Typed:
 
 class TypedRows(GridModel):
     problem: InputError | None = None
-    schema: Schema  # of the network that the rows are for
+    model: Model  # that the rows are for
 
     def size(self) -> tuple[int, int]:
         return len(self.contents.rows) + 1, len(self.contents.names)
@@ -69,7 +71,7 @@ class TypedRows(GridModel):
     def with_pasted(self, top: int, left: int, text: str) -> Typed:
         if left == 0:
             with suppress(InputError):  # then they are not whole rows, and go where they are put
-                return self.with_cells(top, 0, _whole_rows(text, self.schema))
+                return self.with_cells(top, 0, _whole_rows(text, self.model))
         return super().with_pasted(top, left, text)
 
     def with_cleared(self, blocks: list[tuple[range, range]]) -> Typed:
@@ -84,15 +86,23 @@ class TypedRows(GridModel):
         return self.contents.with_rows([list(line) for row, line in rows if not any(row in block for block in blocks)])
 
 
-def _whole_rows(text: str, schema: Schema) -> list[list[str]]:
+def _whole_rows(text: str, model: Model) -> list[list[str]]:
     """The cells that the network takes, of lines that may come with a header, the label and columns left out."""
-    table = read_pasted(text, TableSettings.of(header_row=0))
+    schema, table = model.preparation.schema, read_pasted(text, TableSettings.of(header_row=0))
     if set(schema.names) <= {cells.text(0) for cells in table.columns}:
         table = read_pasted(text, TableSettings.of(header_row=int(table.lines[0])))
-    columns = [table.columns[place] for place in locate_columns(table, schema)[0] if place is not None]
+    places, label = locate_columns(table, schema)
+    if label is not None and not table.named and find_among(table.columns[label].distinct[0], model.classes).max() < 0:
+        raise InputError("the column in the place of the label holds none of the classes")
+    columns = [table.columns[place] for place in places if place is not None]
     return [[cells.text(row) for cells in columns] for row in range(len(table))]
 
 
 class RowGrid(Grid):
+    def fit_columns(self, columns: tuple[Column, ...]) -> None:
+        for place, column in enumerate(columns):
+            longest = max((column.name, *(column.categories or ())), key=len)
+            self.setColumnWidth(place, min(max(self.fontMetrics().horizontalAdvance(longest) + 20, 64), 200))
+
     def cell_after_enter(self, row: int, column: int) -> tuple[int, int]:
         return (row, column + 1) if column + 1 < self.cells.columnCount() else (row + 1, 0)

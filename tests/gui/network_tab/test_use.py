@@ -108,7 +108,7 @@ def test_a_comparison_can_be_cancelled(tab, user, visit):
         "63\t33\t60\t25\n51\t35\t14\t2\n",
         "63, 33, 60, 25\n51, 35, 14, 2",
         "63 33 60 25\n51 35 14 2",
-        "63;33;60;25;virginica\n51;35;14;2;setosa\n",
+        "63;33;60;25;virginica\n51;35;14;2;?\n",
         "petal width\tsepal length\tsepal width\tpetal length\n25\t63\t33\t60\n2\t51\t35\t14\n",
     ],
 )
@@ -137,6 +137,14 @@ def test_pasted_cells_keep_their_places_among_gaps(tab, user, train, visit, text
     view.grid.go_to(0, 0)
     user.paste(text)
     assert view.typed.contents.rows == (row,)
+
+
+def test_a_pasted_column_too_many_is_not_taken_for_the_label(tab, user, train, visit):
+    train(generations=1)
+    view = visit("Classify").classify
+    view.grid.go_to(0, 0)
+    user.paste("1\t63\t33\t60\t25\n2\t51\t35\t14\t2\n")
+    assert not view.typed.contents.rows and "5 columns do not fit" in view.message.text
 
 
 def test_an_opened_nn_file_follows_the_threshold(tab, window, user, train, visit, tmp_path):
