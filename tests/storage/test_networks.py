@@ -6,7 +6,7 @@ import pytest
 import gaapp
 from tests.network.handmade import blobs
 
-VERSION_1 = Path(__file__).parent / "network_version_1.json"
+VERSION_1 = Path(__file__).parents[1] / "fixtures" / "network_version_1.json"
 
 
 def test_a_json_file_holds_the_whole_network(tmp_path):
