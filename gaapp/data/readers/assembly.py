@@ -47,6 +47,7 @@ class Assembly:
         self.decimal = settings.decimal or find_decimal(rows, self.width, source)
         columns = [Cells.of([row.cells[index] for row in rows], self.decimal) for index in range(self.width)]
         self.as_typed = [last or not rows or _spelling_matters(cells) for cells in columns]
+        self.wordy = [_has_few_words(cells) for cells in columns]
         plain = [cells for cells, typed in zip(columns, self.as_typed, strict=True) if not typed]
         self.gaps = {word for cells in plain for word in cells.words if word.lower() in NUMBER_GAPS}  # as first spelt
         kept = [cells if self.as_typed[index] else cells.without_numerals() for index, cells in enumerate(columns)]
@@ -154,6 +155,12 @@ def _spelling_matters(cells: Cells) -> bool:
     if len(cells.words) > 100 or np.any(cells.numbers[known] != np.trunc(cells.numbers[known])):
         return False
     return any(cells.text(row) != to_text(cells.numbers[row]) for row in np.flatnonzero(known)[:200].tolist())
+
+
+def _has_few_words(cells: Cells) -> bool:
+    """Only words, often repeated, and none that pandas would respell as a truth value."""
+    few = len(cells.words) <= len(cells) / 10 and not len(cells.known_numbers())
+    return few and len(cells.worded) > 0 and {"true", "false"}.isdisjoint(map(str.lower, cells.words))
 
 
 def _own_columns(kept: list[int], columns: list[Cells]) -> int:

@@ -74,6 +74,8 @@ def _regular_columns(dialect: Dialect, assembly: Assembly, block: Block) -> list
     frame = _parsed(block, dialect, assembly)
     if frame is None or len(frame) != block.line_count or frame.shape[1] < assembly.width:
         return None
+    if any(dtype.categories.inferred_type != "string" for dtype in frame.dtypes if dtype == "category"):
+        return None  # pandas has made numbers of them, and lost their spelling
     columns = [_cells(column, assembly.decimal) for _, column in frame.items()]
     if not all(_gaps(extra).all() for extra in columns[assembly.width :]):
         return None
@@ -88,6 +90,8 @@ def _regular_columns(dialect: Dialect, assembly: Assembly, block: Block) -> list
 def _parsed(block: Block, dialect: Dialect, assembly: Assembly) -> "DataFrame | None":
     import pandas as pd
 
+    dtypes: dict = {index: _TEXT if typed else _NUMBER for index, typed in enumerate(assembly.as_typed)}
+    dtypes |= {index: "category" for index, wordy in enumerate(assembly.wordy) if wordy}  # spares a string a cell
     quote = dialect.quote.encode()
     gaps: dict = {index: [*_USUAL_GAPS, *assembly.gaps] for index, typed in enumerate(assembly.as_typed) if not typed}
     # Skipping blanks and looking for gaps both slow pandas down, so they are asked for only where needed.
@@ -101,7 +105,7 @@ def _parsed(block: Block, dialect: Dialect, assembly: Assembly) -> "DataFrame | 
                 header=None,
                 skipinitialspace=dialect.padded or (quote in block.utf8 and b" " + quote in block.utf8),
                 low_memory=False,
-                dtype={index: _TEXT if typed else _NUMBER for index, typed in enumerate(assembly.as_typed)},
+                dtype=dtypes,
                 na_filter=with_gaps,
                 keep_default_na=False,
                 na_values=gaps if with_gaps else None,

@@ -218,6 +218,10 @@ class TestLargeFiles:
         assert_array_equal(dataset.values[[199, 399], 0], [last, last])
         assert slowly == [True]
 
+    def test_keep_the_spelling_of_numbered_classes_after_named_ones(self, load):
+        lines = [line if number > 200 else f"{line}x" for number, line in enumerate(self.lines()[1:], 1)]
+        assert load("\n".join(lines)).class_sizes == {"01": 100, "01x": 100, "02": 100, "02x": 100}
+
     def test_take_a_late_blank_before_a_quote(self, load):
         lines = self.lines()
         lines[200] = '1,2, "02"'
