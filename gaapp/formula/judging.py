@@ -12,6 +12,7 @@ from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.trees import Formula
 
+_PAIRS_AT_ONCE = 8192
 _FIRST_PAIRS = 32  # enough to turn down nearly every formula quickly
 
 
@@ -27,11 +28,23 @@ def outcome(formula: Formula, pairs: Pairs) -> Outcome:
         with np.errstate(over="ignore"):
             difference = abs(real_values(formula, pairs.inputs, strict=False) - pairs.outputs)
         return Outcome(difference <= pairs.tolerance, difference)
+    difference = np.concatenate([_whole_difference(formula, block) for block in _blocks(formula, pairs)])
+    return Outcome(difference == 0, difference)
+
+
+def _blocks(formula: Formula, pairs: Pairs) -> list[Pairs]:
+    """numpy holds the GIL for as long as it works on Python's own ints, so it gets few at a time."""
+    if formula.starts or len(pairs) <= _PAIRS_AT_ONCE:
+        return [pairs]
+    return [pairs[start : start + _PAIRS_AT_ONCE] for start in range(0, len(pairs), _PAIRS_AT_ONCE)]
+
+
+def _whole_difference(formula: Formula, pairs: Pairs) -> np.ndarray:
     values = whole_values(formula, pairs.exact_inputs, strict=False)
     defined = values != None  # noqa: E711
     difference = np.full(len(pairs), math.nan)
     difference[defined] = abs(float_array(values[defined] - pairs.exact_outputs[defined]))
-    return Outcome(difference == 0, difference)
+    return difference
 
 
 def fits_all(formula: Formula, pairs: Pairs) -> bool:
@@ -44,6 +57,10 @@ def drops_a_remainder(formula: Formula, pairs: Pairs) -> bool:
         return True
     if not formula.is_whole or DIVIDE not in formula.codes or not formula.fits():
         return False
+    return any(_rounds(formula, block) for block in _blocks(formula, pairs))
+
+
+def _rounds(formula: Formula, pairs: Pairs) -> bool:
     unrounded = real_values(formula.in_real(), pairs.inputs, strict=False)
     rounded = whole_values(formula, pairs.exact_inputs, strict=False)
     known = rounded != None  # noqa: E711

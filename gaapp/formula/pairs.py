@@ -42,7 +42,7 @@ class Pairs:
         return replace(self, **{name: array[rows] for name, array in arrays.items() if array is not None})
 
     def __eq__(self, other: object) -> bool:
-        return (
+        return other is self or (
             isinstance(other, Pairs)
             and (self.names, self.output_name) == (other.names, other.output_name)
             and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in _ARRAYS)

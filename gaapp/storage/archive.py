@@ -1,6 +1,7 @@
 """A document and its arrays in one zip file: `document.json`, and `arrays.bin` with their bytes end to end."""
 
 import hashlib
+import io
 import json
 import math
 import zipfile
@@ -26,7 +27,9 @@ def write_archive(path: str | Path, form: Format, record: Any, overwrite: bool =
     packer = Packer(inline=False)
     document = form.document(packer.pack(record))
     document["arrays"] = [[array.dtype.str, array.shape] for array in packer.arrays]
-    text = json.dumps(document).encode()
+    with io.StringIO() as pieces:
+        json.dump(document, pieces)  # unlike dumps, it lets other threads run
+        text = pieces.getvalue().encode()
     size = sum(array.nbytes for array in packer.arrays)
     _check_size(path, _DOCUMENT, len(text))
     _check_size(path, _ARRAYS, size)

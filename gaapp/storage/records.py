@@ -40,6 +40,8 @@ class Packer:
                 return value
             case np.ndarray():
                 return self._pack_array(value)
+            case tuple() | list() if _all_text(value):
+                return list(value)
             case tuple() | list():
                 return [self.pack(item) for item in value]
             case dict():
@@ -59,6 +61,11 @@ class Packer:
             self._numbers[id(array)] = len(self.arrays)
             self.arrays.append(array)
         return {"array": self._numbers[id(array)]}
+
+
+def _all_text(items: tuple[Any, ...] | list[Any]) -> bool:
+    """A column's cells may be very many, and need no look one by one."""
+    return all(type(item) is str for item in items)
 
 
 def unpack(hint: Any, data: Any, arrays: list[np.ndarray] | None = None, place: str = "") -> Any:
@@ -93,6 +100,8 @@ def unpack(hint: Any, data: Any, arrays: list[np.ndarray] | None = None, place: 
             return tuple(
                 part(kind, item, index) for index, (kind, item) in enumerate(zip(arguments, data, strict=True))
             )
+        case list() if origin is tuple and arguments == (str, ...) and _all_text(data):
+            return tuple(data)
         case list() if origin is list or (origin is tuple and arguments[-1] is ...):
             return origin(part(arguments[0], item, index) for index, item in enumerate(data))
         case {"type": "dict", "items": list(items)} if origin is dict:

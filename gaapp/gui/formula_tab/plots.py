@@ -13,7 +13,7 @@ from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.gui.formula_tab.curves import Curve
 from gaapp.gui.formula_tab.state import RUNNERS_UP, Answer
 from gaapp.gui.widgets.plot import Plot
-from gaapp.gui.widgets.series import LARGEST_DRAWN, Series
+from gaapp.gui.widgets.series import LARGEST_DRAWN, MOST_DOTS, Series
 
 _FEW_MISSES = 10
 _NO_CURVE = Curve(np.empty(0), np.empty(0))
@@ -60,7 +60,8 @@ class PairsPlot(_Plot):
         for place, series in enumerate([self.chosen, *self.others]):
             series.set(*(curves[place] if place < len(curves) else _NO_CURVE))
         if self._pairs is not None and not self._several:
-            rows = np.asarray(answer.found.missed if answer else (), int)
+            missed = answer.found.missed if answer else ()
+            rows = np.asarray(missed[:: 1 + len(missed) // MOST_DOTS], int)
             if len(rows) > max(len(self._pairs) / 2, _FEW_MISSES):  # noisy data: marking most would single out none
                 rows = rows[:0]
             self.missed.set(self._pairs.inputs[rows, 0], self._pairs.outputs[rows])

@@ -97,11 +97,11 @@ class Results(QWidget):
         candidate = self._state.candidate_in(snapshot)
         if (wanted := (candidate, snapshot.leaders, snapshot.by_size)) != self._asked_for:
             self._asked_for = wanted
-            self._rest.start()
             self._judging.start(lambda _: answer_for(candidate, snapshot, run), self._judged)
 
     def _judged(self, answer: Answer) -> None:
         self.show_answer(answer)
+        self._rest.start()
         self._judge()
 
     def _show_card(self) -> None:

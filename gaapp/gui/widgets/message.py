@@ -107,4 +107,7 @@ class TaskBar(QFrame):
 def show_share(bar: QProgressBar, share: float | None) -> None:
     """With no share, the bar only shows that work goes on."""
     bar.setMaximum(0 if share is None else 1000)
-    bar.setValue(round(1000 * min(share or 0, 1)))
+    if (value := round(1000 * min(share or 0, 1))) != bar.value():
+        bar.setUpdatesEnabled(False)  # or Qt paints the whole window at once, half way through a frame
+        bar.setValue(value)
+        bar.setUpdatesEnabled(True)
