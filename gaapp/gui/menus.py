@@ -16,8 +16,8 @@ from gaapp.gui.theme import CHOICES, theme
 from gaapp.gui.widgets.basics import menu_text, tooltip
 
 if TYPE_CHECKING:
+    from gaapp.gui.export import Export
     from gaapp.gui.main_window import MainWindow
-    from gaapp.gui.tab import Export
 
 
 class Menus(QObject):

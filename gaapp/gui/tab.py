@@ -1,8 +1,7 @@
 """What both tabs share: running, the history, out-of-date results, status and exports."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QVBoxLayout, QWid
 from gaapp.errors import InputError
 from gaapp.evolution.run import Progress
 from gaapp.gui import dialogs
+from gaapp.gui.export import Export
 from gaapp.gui.preferences import state_folder
 from gaapp.gui.run_controls import RunControls
 from gaapp.gui.runner import Build, Phase, Runner
@@ -21,30 +21,8 @@ from gaapp.gui.widgets.layout import GAP, scrolling_column, split
 from gaapp.gui.widgets.message import Message, TaskBar
 from gaapp.gui.widgets.plot import Plot
 from gaapp.gui.widgets.settings_form import SettingsForm
-from gaapp.storage.sheets import write_csv
 
 SIDEBAR_WIDTH = 330
-NO_RUN = "Press Start first."
-
-
-@dataclass(frozen=True)
-class Export:
-    """A line of the Export menu. `write(path)` may replace the file; without it, the line is greyed out."""
-
-    title: str
-    file_name: str
-    write: Callable[[Path], object] | None
-    reason: str = ""  # why it is greyed out
-    draws: bool = False  # it uses widgets, so it cannot be written on a thread
-
-
-def history_export(run: Any) -> Export:
-    def write(path: Path) -> None:
-        header, rows = run.history_table()
-        write_csv(path, header, rows, overwrite=True)
-
-    has_begun = run is not None and run.progress.generation > 0
-    return Export("History as CSV", "history.csv", write if has_begun else None, "" if has_begun else NO_RUN)
 
 
 class Tab(QWidget):

@@ -4,7 +4,7 @@ from functools import partial
 
 from gaapp.api.formula import EXPORTS, FoundFormula
 from gaapp.errors import InputError
-from gaapp.gui.tab import NO_RUN, Export
+from gaapp.gui.export import NO_RUN, Export
 
 
 def formula_exports(found: FoundFormula | None) -> list[Export]:

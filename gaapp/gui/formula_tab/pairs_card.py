@@ -32,6 +32,7 @@ class PairsGrid(Grid):
         self.name_editor.hide()
         self.name_editor.editingFinished.connect(self._renamed)
         self._renaming: int | None = None
+        self._before_typing = model.contents
         self.add_command("Rename column", lambda: self.rename(max(self.currentIndex().column(), 0)), "Shift+F2")
         self.add_command("Remove column", lambda: model.edit(self._without_current_column), "Ctrl+Shift+-")
         model.columnsInserted.connect(self._share_width)
@@ -49,9 +50,15 @@ class PairsGrid(Grid):
         self.name_editor.show()
         self.name_editor.setFocus()
 
+    def commitData(self, editor: QWidget) -> None:
+        self._before_typing = self.cells.contents
+        super().commitData(editor)
+
     def cell_after_enter(self, row: int, column: int) -> tuple[int, int]:
-        """The next empty cell of this row or the one below, or else straight down."""
+        """The next empty cell of this row or the one below, or else straight down. After a whole list, its end."""
         sheet = self.cells.contents
+        if sheet.columns[-1][row + 1 :] != self._before_typing.columns[-1][row + 1 :]:
+            return len(sheet), 0
         onward = [(row, right) for right in range(column + 1, sheet.width)]
         onward += [(row + 1, below) for below in range(sheet.width)]
         return next((cell for cell in onward if not sheet.text(*cell)), (row + 1, column))

@@ -12,6 +12,7 @@ from gaapp.assets.examples import FORMULA_EXAMPLES
 from gaapp.errors import InputError
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.formula.typed import Grid
+from gaapp.gui.export import Export, history_export
 from gaapp.gui.formula_tab.exports import formula_exports
 from gaapp.gui.formula_tab.pairs_card import PairsCard
 from gaapp.gui.formula_tab.reading import NoPairs, read_sheet, sound_pairs
@@ -21,7 +22,7 @@ from gaapp.gui.formula_tab.sheet import Sheet, example_sheet, sheet_of_file, she
 from gaapp.gui.formula_tab.state import Answer, FormulaState, Misses
 from gaapp.gui.formula_tab.typeset import typeset
 from gaapp.gui.runner import Build
-from gaapp.gui.tab import Export, Tab, history_export
+from gaapp.gui.tab import Tab
 from gaapp.gui.threads import Task
 from gaapp.phrases import counted
 from gaapp.settings.formula import FormulaSettings

@@ -11,13 +11,13 @@ from gaapp.api.project import SUFFIX
 from gaapp.data.table import Table as DataTable
 from gaapp.errors import InputError
 from gaapp.gui import dialogs
+from gaapp.gui.export import Export
 from gaapp.gui.network_tab.headline import score_in_words
 from gaapp.gui.network_tab.opening import NETWORK_SUFFIXES
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.table import Table
 from gaapp.gui.network_tab.typed_rows import RowGrid, Typed, TypedRows
 from gaapp.gui.network_tab.view import Calculation, View
-from gaapp.gui.tab import Export
 from gaapp.gui.threads import Report
 from gaapp.gui.widgets.basics import button
 from gaapp.gui.widgets.layout import row

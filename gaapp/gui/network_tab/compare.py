@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from gaapp.api.compare import FIGURES, Comparison, compare_methods
 from gaapp.data.dataset import Dataset
 from gaapp.errors import InputError
+from gaapp.gui.export import Export
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.table import Table
 from gaapp.gui.network_tab.view import View
-from gaapp.gui.tab import Export
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.basics import Choice, button, describe
 from gaapp.gui.widgets.layout import row, scrolling_column

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from gaapp.api.network import NetworkRun, TrainedNetwork
 from gaapp.errors import InputError
+from gaapp.gui.export import NO_RUN, Export, history_export
 from gaapp.gui.network_tab.state import TabState
 from gaapp.gui.network_tab.view import View
-from gaapp.gui.tab import NO_RUN, Export, history_export
 from gaapp.gui.threads import Report
 from gaapp.gui.widgets.basics import button, label, restyle
 from gaapp.gui.widgets.layout import scrolling_column

@@ -11,6 +11,7 @@ from gaapp.api.project import NetworkWork, SavedNetworkRun
 from gaapp.assets.examples import NETWORK_EXAMPLES
 from gaapp.data.dataset import Dataset
 from gaapp.errors import InputError
+from gaapp.gui.export import Export, history_export
 from gaapp.gui.network_tab.dataset import DatasetEditor
 from gaapp.gui.network_tab.exports import network_export, retrained
 from gaapp.gui.network_tab.opening import NETWORK_SUFFIXES, NetworkFile, reopened, saved_run
@@ -19,7 +20,7 @@ from gaapp.gui.network_tab.results import Results
 from gaapp.gui.network_tab.sidebar import Sidebar
 from gaapp.gui.network_tab.state import KEPT, RETRAINED, LayersFile, TabState
 from gaapp.gui.runner import Build, Phase
-from gaapp.gui.tab import Export, Tab, history_export
+from gaapp.gui.tab import Tab
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.message import TaskBar
 from gaapp.network.snapshot import NetworkSnapshot

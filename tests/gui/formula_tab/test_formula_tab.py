@@ -255,3 +255,10 @@ def test_noisy_measurements_are_not_all_drawn_as_misses(window, user):
     tab.form.change(guess="2*sqrt(length)")
     user.wait_for(tab)
     assert len(tab.state.answer.found.missed) > 20 and not len(tab.results.curves.missed.x)
+
+
+def test_typing_goes_on_below_a_sequence_that_was_typed_into_one_cell(window, user):
+    tab = window.show_tab("formula")
+    user.click(tab.pairs.clear)
+    user.type("2, 4, 8\n4\n14\n")
+    assert tab.state.sheet.rows() == [("1", "2"), ("2", "4"), ("3", "8"), ("4", "14")]
