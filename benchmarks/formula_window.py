@@ -128,7 +128,7 @@ def responsiveness(tab, path):
 
 
 def cost_of_watching(tab, path):
-    for method, table, generations in (("classic", whole_noise, 1000), ("guided", noisy_law, 30)):
+    for method, table, generations in (("classic", whole_noise, 200), ("guided", noisy_law, 30)):
         load(tab, path, table(50), method=method, generations=generations, seconds=None)
         ratios = []
         for _ in range(5):
