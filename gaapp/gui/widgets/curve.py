@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 
-class _FillsView:
+class _FillsView(pg.GraphicsItem):
     """Claims the whole view as its area, which saves measuring the data at every frame."""
 
     _area = QRectF()
