@@ -103,11 +103,13 @@ class FrameBudget:
         self._waits, self._clock, self._drawing = 0, time.monotonic(), time.thread_time()
         self._credit = 0.0  # seconds of drawing
         self._last_frame = self._clock
+        self.tight = False  # whether the run went unhindered since the last look
 
     def allows_frame(self) -> bool:
         waits, clock, drawing = self._gate.waits, time.monotonic(), time.thread_time()
         credit = self._credit + _DRAWING_SHARE * (clock - self._clock) - (drawing - self._drawing)
-        self._credit = max(-_MOST_CREDIT, min(credit, _MOST_CREDIT)) if waits == self._waits else 0.0
+        self.tight = waits == self._waits
+        self._credit = max(-_MOST_CREDIT, min(credit, _MOST_CREDIT)) if self.tight else 0.0
         self._waits, self._clock, self._drawing = waits, clock, drawing
         if self._credit < 0 and clock - self._last_frame < _LONGEST_GAP:
             return False

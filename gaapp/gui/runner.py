@@ -73,6 +73,11 @@ class Runner(QObject):
     def active(self) -> bool:
         return self.phase in (Phase.PREPARING, Phase.RUNNING, Phase.PAUSED)
 
+    @property
+    def hurried(self) -> bool:
+        """Whether the run goes as fast as it can, so that all drawing is at its expense."""
+        return self.phase is Phase.RUNNING and self._worker is not None and self._worker.frames.tight
+
     def start(self, build: Build, steps: float = math.inf) -> None:
         """Pause after `steps` generations. The run before stays in `run` until the new one is built."""
         self._launch(build, steps)

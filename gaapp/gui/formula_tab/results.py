@@ -59,7 +59,7 @@ class Results(QWidget):
         self._snapshot = snapshot
         self.errors.shown.setValue(snapshot.generation)
         self.errors.shown.setVisible(not self._is_latest)
-        if not (self._runner.phase is Phase.RUNNING and self._is_latest):
+        if not (self._runner.hurried and self._is_latest):
             self._show_tables()
         elif not self._later.isActive():
             self._later.start()

@@ -22,7 +22,7 @@ from gaapp.gui.network_tab.view import View
 from gaapp.gui.widgets.basics import Choice, describe
 from gaapp.gui.widgets.layout import Card, Views, row, split
 
-_PAGE_MILLISECONDS = 100  # during a run, the pages are drawn less often than the live plots
+_PAGE_MILLISECONDS = 300  # in a hurry, the pages are drawn less often than the live plots
 
 
 class Results(QObject):
@@ -70,8 +70,8 @@ class Results(QObject):
         for view in self._views:
             view.clear()
 
-    def refresh(self) -> None:
-        if not self._state.running or self._state.browsing:
+    def refresh(self, hurried: bool = False) -> None:
+        if not hurried or self._state.browsing:
             self._refresh_all()
             return
         self.live.refresh()

@@ -196,7 +196,7 @@ class NetworkTab(Tab):
         self.state.running = self.runner.phase in (Phase.PREPARING, Phase.RUNNING)
         if self.state.run is self.runner.run:
             self.state.progress = self.runner.progress
-        self.results.refresh()
+        self.results.refresh(self.runner.hurried)
 
     def _forget_results(self) -> None:
         self.message.clear()
