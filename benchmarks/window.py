@@ -144,7 +144,7 @@ def frame_rate(tab, iris):
 def cost_of_watching(tab, name, dataset, **settings):
     load(tab, dataset, **ENDLESS | settings)
     ratios = []
-    for _ in range(5):
+    for _ in range(3):
         start = time.perf_counter()
         gaapp.train_network(dataset, **tab.form.settings.model_dump())
         in_api = time.perf_counter() - start
@@ -167,7 +167,9 @@ def speed(tab):
     iris, large = gaapp.load_dataset(example="iris-classic"), large_dataset()
     yield from responsiveness(tab, large)
     yield from cost_of_watching(tab, "`classic` on Iris", iris, method="classic", hidden=(3, 2), generations=3000)
-    yield from cost_of_watching(tab, f"`hybrid` on {ROWS:,} rows", large, generations=4)
+    for generations in (4, 24):
+        name = f"{generations} generations of `hybrid` on {ROWS:,} rows"
+        yield from cost_of_watching(tab, name, large, generations=generations)
     yield from frame_rate(tab, iris)
     load(tab, large_dataset(1_000_000))
     tab.results.bring_forward("Data")

@@ -17,7 +17,7 @@ from gaapp.network.snapshot import NetworkSnapshot
 Snapshots = Sequence[NetworkSnapshot]
 
 MOST_CLASSES_PLOTTED = 10
-_POINTS_WHILE_RUNNING = 200
+_POINTS_WHILE_RUNNING = 128
 _LEAST_FITNESS = 0.1
 _AXIS_ENDS = (1, 1.5, 2, 3, 4, 6, 8, 10, 15)
 
