@@ -24,7 +24,7 @@ from gaapp.gui.theme import theme
 from gaapp.gui.threads import Task, threads
 from gaapp.gui.warm_up import warm_up
 
-_SWITCH_SECONDS = 0.0005  # drawing takes the interpreter back hundreds of times a frame, and waits this long each time
+_SWITCH_SECONDS = 0.00015  # drawing takes the interpreter back hundreds of times a frame, and waits this long each time
 _FIRST_PAINT_MILLISECONDS = 30
 _WARM_UP_MILLISECONDS = 300
 _PARTING_MILLISECONDS = 400
@@ -34,6 +34,7 @@ def launch(paths: list[str], example: str | None = None) -> int:
     if example:
         find_example(example, NETWORK_EXAMPLES | FORMULA_EXAMPLES)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered at the next launch
+    gc.disable()  # until the window is filled: there is nothing to collect yet
     application = new_application()
     window = MainWindow()
     sys.excepthook = partial(show_fault, window)
@@ -46,6 +47,8 @@ def launch(paths: list[str], example: str | None = None) -> int:
         with theme.lifted():
             fill(window, [Path(path) for path in paths], example)
         gc.freeze()  # what there is by now stays for good, and looking through it would stall the window
+        if not threads.alive:
+            gc.enable()
         QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(warming))
 
     QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, begin)
