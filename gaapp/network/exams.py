@@ -1,11 +1,9 @@
 """Scoring organisms of one shape on the same rows, generation after generation."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 
 from gaapp.evolution.run import Checkpoint
+from gaapp.evolution.workers import Workers
 from gaapp.network.forward import Shape, slices
 from gaapp.network.metrics import Tally
 from gaapp.network.model import Network
@@ -28,17 +26,10 @@ class Exam:
         self._problem = problem
         self._sizes = np.bincount(sample.labels, minlength=problem.class_count)
         self._scorers = [Scorer(problem, shape, Sample(sample.inputs[part], sample.labels[part])) for part in parts]
-        self._workers = (problem.settings.workers or os.cpu_count() or 1) if count > 1 else 1
+        self._workers = Workers(problem.settings.workers if count > 1 else 1)
 
     def tally(self, genes: np.ndarray, checkpoint: Checkpoint) -> Tally:
-        def totals(scorer: Scorer) -> np.ndarray:
-            return scorer.totals(genes, checkpoint)[:, 0]
-
-        if self._workers == 1:
-            first, *others = map(totals, self._scorers)
-        else:
-            with ThreadPoolExecutor(self._workers, "gaapp") as pool:
-                first, *others = pool.map(totals, self._scorers)
+        first, *others = self._workers.map(lambda scorer: scorer.totals(genes, checkpoint)[:, 0], self._scorers)
         return Tally(self._problem, self._sizes, sum(others, first))
 
 

@@ -1,8 +1,6 @@
 """The guided method as a `Search`: each step is one informed stage, or one generation of evolution."""
 
-import os
 from collections.abc import Hashable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -12,6 +10,7 @@ import numpy as np
 
 from gaapp.errors import InputError
 from gaapp.evolution.run import Checkpoint, Stop
+from gaapp.evolution.workers import Workers
 from gaapp.formula.arithmetics import arithmetics_for
 from gaapp.formula.given import given_pairs
 from gaapp.formula.guided import real_habitat
@@ -42,12 +41,10 @@ class GuidedSearch:
         self._judges = {each: Judge(pairs, settings, self._guesses[each]) for each in self._arithmetics}
         self._schedule = Schedule(pairs, self._judges[self._arithmetics[0]].sample, settings.evolution)
         self._cache: dict[Hashable, Any] = {}
-        self._workers = settings.workers or os.cpu_count() or 1
+        self._workers = Workers(settings.workers)
 
     def step(self, state: GuidedState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> GuidedState:
-        with ThreadPoolExecutor(self._workers, "gaapp") as pool:
-            context = Context(self.pairs, self.settings, (), rng, checkpoint, self._cache, pool)
-            return self._next(state, context if self._workers > 1 else replace(context, pool=None))
+        return self._next(state, Context(self.pairs, self.settings, (), rng, checkpoint, self._cache, self._workers))
 
     def snapshot(self, state: GuidedState) -> FormulaSnapshot:
         candidates = [each.candidate for each in self._schedule.leading(state.lanes).archive]

@@ -1,19 +1,16 @@
 """What an informed stage is, and what it is given."""
 
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from gaapp.evolution.run import Checkpoint
+from gaapp.evolution.workers import Part, Result, Workers
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.trees import Formula
 from gaapp.settings.formula import FormulaSettings
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Context:
     rng: np.random.Generator
     checkpoint: Checkpoint
     cache: dict[Hashable, Any] = field(default_factory=dict)
-    pool: Executor | None = None
+    workers: Workers = field(default_factory=Workers)
     tried: list[int] = field(default_factory=list)  # a stage adds the number of formulas in each table that it reads
 
     def map(self, function: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
@@ -39,7 +36,7 @@ class Context:
             self.checkpoint()
             return function(part)
 
-        return list(self.pool.map(checked, parts) if self.pool else map(checked, parts))
+        return self.workers.map(checked, parts)
 
     def cached(self, key: Hashable, build: Callable[[], Result]) -> Result:
         if key not in self.cache:
