@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-ROWS, COLUMNS, REPEATS = 1_000_000, 20, 3
+ROWS, COLUMNS, REPEATS = 1_000_000, 20, 7
 READERS = {"pandas.read_csv": "pandas.read_csv(path)", "gaapp.load_dataset": "gaapp.load_dataset(path)"}
 PROGRAM = """
 import json, resource, sys, time

@@ -1,5 +1,6 @@
 """The `evolve` method: real-valued genes, selection, crossover and mutation, and no gradients."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -98,7 +99,9 @@ class EvolveSearch:
         """Drawing the gaps between mutations is far less work than a draw for every gene."""
         genes, one_in = children.reshape(-1), self.settings.mutation
         expected = len(genes) / one_in
-        places = rng.geometric(1 / one_in, int(expected + 6 * expected**0.5) + 6).cumsum() - 1
+        gaps = rng.standard_exponential(int(expected + 6 * expected**0.5) + 6)  # rng.geometric, at a third of the cost
+        gaps *= 1 / math.log(one_in / (one_in - 1)) if one_in > 1 else 0
+        places = (gaps.astype(np.int64) + 1).cumsum() - 1
         places = places[: places.searchsorted(len(genes))]
         changes = rng.standard_normal(len(places), np.float32)
         changes *= self.scales.take(places)

@@ -14,7 +14,7 @@ import numpy as np
 
 from gaapp.evolution.run import Checkpoint
 
-SIGNALS_IN_BLOCK = 1 << 17
+SIGNALS_IN_BLOCK = 1 << 18
 FEWEST_ROWS_IN_BLOCK = 512
 
 # Until glibc has seen a large block freed, it hands each freed block of signals back to the system, and the page

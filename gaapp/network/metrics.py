@@ -1,6 +1,7 @@
 """How well each organism of a population does. Every figure has the organisms on its first axis."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +84,7 @@ class Tally:
             return np.fmax(self._inverse_error, -1)
         return np.where(np.isnan(self._inverse_error), -1.0, self._counted_score(metric))
 
-    @property
+    @cached_property
     def _inverse_error(self) -> np.ndarray:
         weights = self.problem.class_weights
         return float(weights.dot(self.sizes)) / np.maximum(self.totals[:, 0].dot(weights), _SMALLEST_ERROR)

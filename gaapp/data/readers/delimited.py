@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 _USUAL_GAPS = ("", "?", "NA", "NaN", "nan", "N/A", "n/a", "null", "NULL")
-_TEXT, _NUMBER = np.dtype(object), np.dtype(np.float64)
 # Once glibc has freed this much at one go it keeps such memory at hand, so pandas need not get it anew for each block.
 _ROOM_FOR_PARSING = 31 << 20
 _THREADS = min(4, os.cpu_count() or 1)
@@ -90,14 +89,14 @@ def _regular_columns(dialect: Dialect, assembly: Assembly, block: Block) -> list
 def _parsed(block: Block, dialect: Dialect, assembly: Assembly) -> "DataFrame | None":
     import pandas as pd
 
-    dtypes: dict = {index: _TEXT if typed else _NUMBER for index, typed in enumerate(assembly.as_typed)}
+    dtypes: dict = {index: object for index, typed in enumerate(assembly.as_typed) if typed}
     dtypes |= {index: "category" for index, wordy in enumerate(assembly.wordy) if wordy}  # spares a string a cell
     quote = dialect.quote.encode()
     gaps: dict = {index: [*_USUAL_GAPS, *assembly.gaps] for index, typed in enumerate(assembly.as_typed) if not typed}
     # Skipping blanks and looking for gaps both slow pandas down, so they are asked for only where needed.
     for with_gaps in (True,) if assembly.gaps else (False, True):
         with suppress(ValueError):
-            return pd.read_csv(
+            frame = pd.read_csv(
                 BytesIO(block.utf8),
                 sep=dialect.character or r"\s+",
                 quotechar=dialect.quote,
@@ -110,12 +109,15 @@ def _parsed(block: Block, dialect: Dialect, assembly: Assembly) -> "DataFrame | 
                 keep_default_na=False,
                 na_values=gaps if with_gaps else None,
             )
+            # pandas finds numbers faster than it reads a column that is declared to hold them.
+            if all(dtype.kind in "iuf" for index, dtype in enumerate(frame.dtypes) if index in gaps):
+                return frame
     return None
 
 
 def _cells(column: "Series", decimal: str) -> Cells:
-    if column.dtype == _NUMBER:
-        return Cells(column.to_numpy())
+    if column.dtype.kind in "iuf":
+        return Cells(column.to_numpy(np.float64))
     codes, distinct = column.factorize()
     return Cells.of_distinct([*distinct.tolist(), ""], codes, decimal)
 

@@ -89,8 +89,8 @@ class _Body:
     """What the rows of data are like, learned from the later ones."""
 
     def __init__(self, records: Sequence[Record]) -> None:
-        records = [record for record in records if not record.texts[0].startswith(COMMENT_SIGNS)] or records
-        numeric = [record for record in records if any(map(is_number, record.texts[:20]))]
+        records = [record for record in records if not cell_text(record.cells[0]).startswith(COMMENT_SIGNS)] or records
+        numeric = [record for record in records if any(is_number(cell_text(cell)) for cell in record.cells[:20])]
         if numeric and numeric[0] is not records[0]:  # files that were joined repeat their header
             records = [records[0], *(record for record in records if record.cells != records[0].cells)]
         lengths = Counter(len(record.cells) for record in (numeric if len(numeric) > 2 else records))

@@ -18,7 +18,7 @@ from gaapp.data.table import Progress, unwatched
 from gaapp.errors import InputError
 
 SMALL_BYTES = 2 << 20  # up to here a file is one block, and every cell is kept as it was typed
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 8 << 20
 _HEAD_BYTES = 1 << 16
 _LONGEST_LINE = 16 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # of those that fit, the first: almost any bytes are cp1252
