@@ -144,7 +144,7 @@ def frame_rate(tab, iris):
 def cost_of_watching(tab, name, dataset, **settings):
     load(tab, dataset, **ENDLESS | settings)
     ratios = []
-    for _ in range(3):
+    for _ in range(7):
         start = time.perf_counter()
         gaapp.train_network(dataset, **tab.form.settings.model_dump())
         in_api = time.perf_counter() - start

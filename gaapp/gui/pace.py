@@ -19,7 +19,7 @@ PACES = {
 
 _PLAY_SECONDS = 4.0
 _HALFWAY_GENERATION = 25
-_DRAWING_SHARE = 0.13  # of the time; a run goes on during the third of it that Qt spends outside the interpreter
+_DRAWING_SHARE = 0.1  # of the time; a run goes on during the third of it that Qt spends outside the interpreter
 _LONGEST_GAP = 0.2  # seconds without a frame, however busy the user keeps the window
 _MOST_CREDIT = 0.02  # either way, so that neither a burst of frames nor a gap lasts long
 

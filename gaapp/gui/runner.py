@@ -149,6 +149,11 @@ class Runner(QObject):
         if done:
             self._worker = self._thread = None
             self._timer.stop()
+        if worker.run and worker.run is not self.run:
+            self.run, self.progress = worker.run, None
+            self.began.emit()
+            if not (done or holding):
+                return  # clearing the last run and drawing this one in a single turn would stall the window
         if worker.run:
             self._catch_up(worker.run)
         if not done:
@@ -162,9 +167,6 @@ class Runner(QObject):
             raise thread.error
 
     def _catch_up(self, run: Run[Any, Any]) -> None:
-        if run is not self.run:
-            self.run, self.progress = run, None
-            self.began.emit()
         drawn = self.progress.generation if self.progress else 0
         self.progress = run.progress
         if self.progress.generation != drawn:
