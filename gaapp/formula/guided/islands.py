@@ -43,7 +43,10 @@ def evolved(
             island = replace(island, population=_fittest(size, island.population, migrants))
         return _next_generation(island, size, habitat, rng, context.checkpoint)
 
-    islands = tuple(context.map(next_island, range(ISLANDS)))
+    # The largest go first, so that the workers finish together.
+    order = np.argsort([-each.population.lengths.sum() for each in lane.islands] or np.zeros(ISLANDS)).tolist()
+    bred = dict(zip(order, context.map(next_island, order), strict=True))
+    islands = tuple(bred[number] for number in range(ISLANDS))
     records = np.full((len(habitats), LONGEST + 1), np.inf) if lane.records is None else lane.records.copy()
     is_reporting = (lane.generations_bred + 1) % habitats[0].reporting.interval == 0 or not lane.islands
     reported = _record_holders(islands, habitats, records) if is_reporting else []
