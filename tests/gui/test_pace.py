@@ -22,7 +22,7 @@ def frames_drawn(monkeypatch, frame_cost, other_work):
 
 def test_cheap_frames_are_all_drawn_and_dear_ones_are_thinned(monkeypatch):
     assert frames_drawn(monkeypatch, frame_cost=0.003, other_work=0) == 100
-    assert frames_drawn(monkeypatch, frame_cost=0.016, other_work=0) == pytest.approx(26, abs=3)
+    assert frames_drawn(monkeypatch, frame_cost=0.016, other_work=0) == pytest.approx(20, abs=3)  # a tenth of the time
 
 
 def test_frames_keep_coming_while_the_user_keeps_the_window_busy(monkeypatch):
