@@ -8,6 +8,7 @@ import numpy as np
 from gaapp.data.naming import words_in
 
 _IN_BRACKETS = re.compile(r"(.+?)(?:\s+\((?:in )?([^()]+)\)|\s*\[([^][]+)\]|(?<=\w\w)\(([^()]+)\))")
+_WIDE_BRACKETS = str.maketrans({"（": " (", "）": ")", "［": "[", "］": "]"})  # as East Asian keyboards type them
 _UNIT = re.compile(r"1/\S{1,8}|[^\d\s\"{<?-]\S{0,11}(?: \S{1,4})?")
 _FUNCTION = re.compile(r"(?:.*\W)?(?:ln|lg|log\d*|exp|sqrt|abs|min|max|(?:a|arc)?(?:sin|cos|tan)h?)", re.IGNORECASE)
 _SPELT = re.compile(
@@ -31,7 +32,7 @@ def spells_unit(text: str) -> bool:
 
 def split_heading(heading: str) -> tuple[str, str]:
     """`time (s)` or `time [s]` as its name and its unit. Any other heading comes back whole, with no unit."""
-    parts = _IN_BRACKETS.fullmatch(heading)
+    parts = _IN_BRACKETS.fullmatch(heading.translate(_WIDE_BRACKETS))
     unit = (parts[2] or parts[3] or parts[4]).strip() if parts else ""
     return (parts[1], unit) if parts and is_unit(unit) and not _FUNCTION.fullmatch(parts[1]) else (heading, "")
 

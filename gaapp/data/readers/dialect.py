@@ -18,6 +18,7 @@ from gaapp.errors import InputError
 _CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _CANDIDATES = (*_CHARACTERS, "spaces", "aligned")  # the first wins a tie
 _UNDIVIDED = re.compile(r"""[,;|\t]|\d +[-+.]?\d|^["']|["']$""")
+_TIME_AFTER_DATE = re.compile(r" \d\d?:\d\d[\d:.]*(?: [-+]\d\d:?\d\d)?")  # its blanks divide nothing
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 
 
@@ -84,7 +85,7 @@ def _merit(dialect: Dialect, head: str) -> float:
     widths = Counter(len(row) for row in rows)
     width = max(widths, key=lambda width: (widths[width] * (1 if width > 1 else 0.3), width))
     cells = [cell.strip() for row in [row for row in rows if len(row) == width][-8:] for cell in row[:50]]
-    clean = sum(is_number(cell) or not _UNDIVIDED.search(cell) for cell in cells) / len(cells)
+    clean = sum(is_number(cell) or not _UNDIVIDED.search(_TIME_AFTER_DATE.sub("", cell)) for cell in cells) / len(cells)
     evenness = widths[width] / len(rows)
     if width == 1:
         return 0.4 * evenness * clean

@@ -38,6 +38,8 @@ def _is_footer(record: Record, above: Sequence[Record], width: int) -> bool:
     words = list(filter(is_word, filled))
     if not words:
         return False
+    if filled == ["```"]:  # the end of a table that was copied from Markdown
+        return True
     column = record.texts.index(words[0])
     if any(other.cells[column : column + 1] == record.cells[column : column + 1] for other in above):
         return False

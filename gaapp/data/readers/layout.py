@@ -68,6 +68,8 @@ def find_layout(records: Sequence[Record], header_row: int | None, source: Sourc
             raise InputError(cause, source.name, "Set another header row, or 0 for none", field="header_row")
     else:
         header = None if header_row == 0 else _find_header(top, body)
+        if header is not None and _stands_alone(top, header) and body.width > 1:
+            return Layout(body.width, start=header + 1)
     details = next((index for index, record in enumerate(top) if not is_word(record.texts[0])), 0)
     set_off = details > (header or 0) + 1 and not top[details].follows(top[details - 1])
     if not header_row and set_off and body.numeric[0] and any(map(is_number, top[details - 1].filled)):
@@ -226,6 +228,13 @@ def _find_header(top: Sequence[Record], body: _Body) -> int | None:
             seen.add(tuple(record.filled))
         after = kind
     return max([best, *rows], key=lambda header: (rows[header], header == best))
+
+
+def _stands_alone(top: Sequence[Record], index: int) -> bool:
+    """Whether a row is a lone first cell with an empty line and then numbers under it, as a title is."""
+    row, *below = top[index : index + 2]
+    is_lone = row.filled == row.texts[:1]
+    return is_lone and any(not one.follows(row) and all(map(is_number, one.filled)) for one in below)
 
 
 def _without_lead(record: Record, width: int) -> Record:

@@ -2,6 +2,7 @@ import pytest
 
 from gaapp import InputError
 from gaapp.data.files import read_pasted
+from gaapp.data.units import split_heading
 
 ROWS = [f"{'ab'[n % 2]},{n % 7}.5,{n * 37 % 101},{n % 5}.25" for n in range(12)]
 NAMES = ("length", "mass", "depth")
@@ -121,3 +122,32 @@ def test_a_first_row_with_a_stray_word_is_no_row_of_units():
 
 def test_lone_words_are_no_footer_where_all_rows_are_like_them():
     assert len(read_pasted("time,heat\n" + "".join(f"14:0{n}:00,\n" for n in range(8)))) == 8
+
+
+@pytest.mark.parametrize("time", ["08:30:00", "8:30", "08:30:00.250", "08:30:00 +0100", "8:30 AM"])
+def test_the_blank_in_a_timestamp_parts_no_tabbed_cells(time):
+    table = read_pasted("when\tlevel\n" + "".join(f"2024-03-{day} {time}\t{day}.5\n" for day in range(10, 30)))
+    assert table.names == ("when", "level")
+    assert (table.columns[0].text(0), table.columns[1].numbers[0]) == (f"2024-03-10 {time}", 10.5)
+
+
+def test_but_blanks_between_numbers_do():
+    assert len(read_pasted("".join(f"{n} {n}.5\t{n % 2}\n" for n in range(20))).columns) == 3
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [("Pendulum,\n,\n", ("x1", "x2")), ("length,\n", ("length", "x2")), ("length,period\n,\n", ("length", "period"))],
+)
+def test_a_title_set_off_from_two_columns_names_neither(top, names):
+    table = read_pasted(top + "1,3\n2,5\n3,7\n10,21\n")
+    assert (table.names, len(table)) == (names, 4)
+
+
+def test_a_code_fence_is_no_row_of_a_single_column():
+    assert read_pasted("```\ntime\n0.5\n2\n7\n```\n").columns[0].numbers.tolist() == [0.5, 2, 7]
+
+
+@pytest.mark.parametrize("heading", ["時間（s）", "時間 ［s］", "時間 (s)"])
+def test_a_unit_may_stand_in_full_width_brackets(heading):
+    assert split_heading(heading) == ("時間", "s")
