@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from gaapp.api.formula_result import FORMULA_SUFFIXES, FoundFormula, judge_guess, load_formula
+from gaapp.api.formula_judging import judge_formula, judge_guess
+from gaapp.api.formula_result import FORMULA_SUFFIXES, FoundFormula, load_formula
 from gaapp.assets.examples import FORMULA_EXAMPLES, find_example
 from gaapp.caching import cached_property
 from gaapp.data.editing import with_names
@@ -88,7 +89,7 @@ class FormulaRun(Run[FormulaState, FormulaSnapshot]):
         """Any candidate of a generation, as a result. It is tested as it was found, and then fitted to all rows."""
         test = tested(candidate.formula, self.pairs, self._is_test) if self._is_test.any() else None
         others, tried = snapshot.leaders + snapshot.by_size, snapshot.formulas_tried
-        return FoundFormula.of(candidate.formula, self.pairs, self.settings, others, tried, candidate.relative, test)
+        return judge_formula(candidate.formula, self.pairs, self.settings, others, tried, candidate.relative, test)
 
     def history_table(self) -> tuple[list[str], list[list[Any]]]:
         """A header and a row for each generation that the history holds."""

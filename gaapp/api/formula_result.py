@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,41 +18,26 @@ from gaapp.formula.expression.evaluation import predictions, real_values, whole_
 from gaapp.formula.expression.latex import formula_latex
 from gaapp.formula.expression.numbers import brief_text, float_array, number_text, typed_number
 from gaapp.formula.expression.operators import Arithmetic
-from gaapp.formula.expression.printer import as_shown, formula_text
+from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula, Number
 from gaapp.formula.given import NewInputs, new_inputs, number_fault
-from gaapp.formula.judging.explaining import explanation
-from gaapp.formula.judging.outliers import set_aside
-from gaapp.formula.judging.rivals import Rival, rivals_of
-from gaapp.formula.judging.scores import candidate_of, fits_all, judged, outcome
-from gaapp.formula.judging.verdicts import Verdict, is_no_rule, verdict_of
+from gaapp.formula.judging.rivals import Rival
+from gaapp.formula.judging.verdicts import Verdict
 from gaapp.formula.measured.constants import TABLE_HEADER, Constant, interval_text
-from gaapp.formula.measured.fit import Fit, Law, r_squared, typical_error, with_labels
-from gaapp.formula.measured.guess import guessed, in_users_terms
+from gaapp.formula.measured.fit import Fit, Law
 from gaapp.formula.measured.held_out import HeldOut
 from gaapp.formula.measured.inverse import solutions
-from gaapp.formula.measured.report import (
-    account_in_words,
-    account_of,
-    for_counts,
-    is_for_measurements,
-    measured_rivals,
-    plain_fit,
-)
-from gaapp.formula.pairs import Pairs, plain_preparation
-from gaapp.formula.remainders import holds_in_real, with_remainders_kept
-from gaapp.formula.search.arithmetics import arithmetics_for
-from gaapp.formula.sequences import next_terms, sequence_name
+from gaapp.formula.pairs import plain_preparation
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.typed import typed_row
 from gaapp.phrases import listed, shortened
 from gaapp.settings.formula import FormulaSettings
 from gaapp.storage.documents import Format, read_document, write_document
 from gaapp.storage.formula_exports import EXPORTS
+from gaapp.storage.sheets import write_csv
 from gaapp.storage.writing import write_file
 
 _SHOWN_DIGITS = 12
-_TREND_R2 = 0.8  # a fit to whole measurements that explains this much is an answer, if not a rule
 
 NO_RULE = "No rule found."
 
@@ -100,78 +85,6 @@ class FoundFormula:
             formula.check()
         if self.preparation and self.preparation.inputs != len(self.names):
             raise ValueError("the preparation does not fit the formula's inputs")
-
-    @classmethod
-    def of(
-        cls,
-        formula: Formula,
-        pairs: Pairs,
-        settings: FormulaSettings,
-        candidates: Iterable[Candidate] = (),
-        tried: int = 0,
-        relative: bool = False,
-        test: HeldOut | None = None,
-    ) -> "FoundFormula":
-        """Any formula, judged on all pairs. Its rivals are sought among `candidates`, the best of `tried` formulas."""
-        places = np.arange(len(pairs))
-        if (
-            pairs.filled is not None
-            and len(pairs.complete) < len(pairs)
-            and (formula.is_whole or fits_all(formula, pairs.complete))
-        ):
-            places, pairs = places[~pairs.filled], pairs.complete
-        if tried and settings.method == "guided" and settings.arithmetic is None:
-            formula = for_counts(formula, pairs)
-        formula, model = in_users_terms(formula, settings, pairs)
-        each_pair, candidates = outcome(formula, pairs), tuple(dict.fromkeys(candidates))
-        aside, account, fit = set_aside(formula, each_pair, pairs), None, None
-        if is_for_measurements(formula, each_pair, aside, pairs, model):
-            formula = with_labels(formula) if tried and not formula.labels and not model else formula
-            account = account_of(formula, pairs, relative, model, settings)
-            formula, each_pair = account.fit.formula, outcome(account.fit.formula, pairs)
-        best = candidate_of(formula, each_pair)
-        plain = replace(best, formula=as_shown(formula))
-        verdict = verdict_of(plain, pairs, () if model else candidates, 0 if model else tried)
-        if account:
-            fit, outliers, words = account.fit, account.outliers, account_in_words(account, pairs, model, test)
-            rivals = () if settings.method == "fit" else measured_rivals(account.fit, candidates, pairs)
-        else:
-            fit, outliers = plain_fit(formula, pairs, aside.outliers, was_found=bool(tried)), aside.outliers
-            words, rivals = (
-                explanation(plain, verdict, each_pair, aside, pairs, tried),
-                rivals_of(best, candidates, pairs),
-            )
-        values = pairs.outputs - each_pair.residual
-        r2 = r_squared(pairs.outputs, values)
-        is_a_trend = account is not None and (r2 or 0) > _TREND_R2
-        no_rule = (
-            bool(tried) and not (model or is_a_trend) and is_no_rule(plain.formula, each_pair, aside, pairs, tried)
-        )
-        return cls(
-            formula,
-            verdict,
-            words,
-            best.hits,
-            len(pairs),
-            best.error,
-            pairs.output_name,
-            rivals,
-            candidates,
-            settings,
-            missed=tuple(places[~each_pair.hit].tolist()),
-            outliers=tuple(places[outliers].tolist()),
-            notes=pairs.remarks(settings.repeats or account is not None),
-            preparation=pairs.preparation,
-            holds_in_real=holds_in_real(formula),
-            is_measured=account is not None,
-            r2=r2,
-            typical_error=typical_error(each_pair.residual),
-            fit=fit,
-            test=test,
-            no_rule=no_rule,
-            next_terms=() if no_rule else next_terms(formula, pairs),
-            name=sequence_name(formula, pairs) if each_pair.hit.all() or aside.fits_the_rest else "",
-        )
 
     @property
     def headline(self) -> str:
@@ -329,6 +242,13 @@ class FoundFormula:
         """A figure for a paper, as .pdf, .svg or .png. `log` is "x", "y", "xy" or "none", or else the rows decide."""
         save_figure(path, self._statistics(), self.output_name, self.r2, log, overwrite)
 
+    def save_constants(self, path: str | Path, overwrite: bool = False) -> None:
+        """`constants_table` as CSV."""
+        header, *lines = self.constants_table()
+        if not lines:
+            raise InputError("this formula has no fitted constants", str(path), "Fit a model that has some")
+        write_csv(path, header, lines, overwrite)
+
     def _statistics(self) -> Fit:
         if self.fit is None:
             cause = "this needs a smooth formula with its statistics, and this one has none"
@@ -350,19 +270,3 @@ FORMULA_SUFFIXES = (".json", *(export.suffix for export in EXPORTS.values()))
 def load_formula(path: str | Path) -> FoundFormula:
     """Open a formula that was saved as .json."""
     return read_document(path, _FORMAT)
-
-
-def judge_guess(text: str, pairs: Pairs, settings: FormulaSettings | None = None) -> FoundFormula:
-    """The user's own formula, in the allowed arithmetic that suits it best. A fault's `column` is its position."""
-    settings = settings or FormulaSettings()
-    settings = settings.changed(guess=text) if text.strip() else settings
-    readings, faults = [], []
-    for arithmetic in arithmetics_for(pairs, settings):
-        try:
-            readings.append(judged(guessed(settings, pairs, arithmetic), pairs))
-        except InputError as fault:
-            faults.append(fault)
-    if not readings:
-        raise max(faults, key=lambda fault: fault.column or 0)
-    best = max(readings, key=lambda each: each.hits).formula
-    return FoundFormula.of(with_remainders_kept(best, pairs), pairs, settings, relative=settings.noise == "relative")

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from gaapp.api.figure import FIGURE_SUFFIXES, LOG_AXES, check_figure
 from gaapp.api.formula import (
     FORMULA_SUFFIXES,
     MODELS,
@@ -20,6 +19,7 @@ from gaapp.api.project import Project, is_project, load_project
 from gaapp.assets.examples import FORMULA_EXAMPLES
 from gaapp.cli.experiment import add_experiment_arguments, experiment_with, is_experiment
 from gaapp.cli.flags import add_flags, chosen_settings, given
+from gaapp.cli.paper import add_paper_arguments, paper_paths, save_for_paper
 from gaapp.cli.runs import add_run_arguments, check_outputs, drain, resumed, save_all
 from gaapp.cli.terminal import ending, print_json, print_table, printable, progress_fields, tell
 from gaapp.errors import InputError
@@ -51,9 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--at", nargs="+", action="extend", default=[], metavar="X", help=help)
     help = "find the inputs that give these outputs; with several inputs, write ?,5=12"
     parser.add_argument("--solve", nargs="+", action="extend", default=[], metavar="Y", help=help)
-    help = f"save a figure for a paper: {' '.join(FIGURE_SUFFIXES)}; may be repeated"
-    parser.add_argument("--figure", action="append", default=[], metavar="FILE", help=help)
-    parser.add_argument("--log", choices=LOG_AXES, help="its logarithmic axes. Default: those that span decades.")
+    add_paper_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_run_arguments(parser, " ".join(FORMULA_SUFFIXES))
     add_flags(parser, FormulaSettings, "the search")
@@ -72,9 +70,7 @@ def run(options: Namespace) -> None:
 
 
 def _run(options: Namespace) -> None:
-    check_outputs([*options.out, *options.figure], options.overwrite)
-    for path in options.figure:
-        check_figure(path)
+    check_outputs([*options.out, *paper_paths(options)], options.overwrite)
     if options.resume:
         search = resumed(options.pairs, Project.formula_run, options)
     else:
@@ -92,9 +88,7 @@ def _run(options: Namespace) -> None:
     found, solved = search.result(), {}
     try:
         save_all(search, options.out, options.overwrite)
-        for path in options.figure:
-            found.save_figure(path, options.log, options.overwrite)
-            tell(f"Saved {path}.")
+        save_for_paper(found, options)
         solved = {text: _solved(found, text) for text in options.solve}
     finally:
         if options.json:

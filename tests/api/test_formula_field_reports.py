@@ -9,6 +9,7 @@ import pytest
 
 import gaapp
 from gaapp.api.formula import EXPORTS, judge_guess
+from gaapp.api.formula_judging import judge_formula
 from gaapp.evolution import clock
 from gaapp.formula.given import given_pairs
 
@@ -118,7 +119,7 @@ def test_the_time_limit_holds_on_200_000_rows(method, monkeypatch):
 
 def test_a_match_is_withdrawn_when_a_pair_is_edited():
     found = find([1, 2, 3, 10], [3, 5, 7, 21])
-    edited = gaapp.FoundFormula.of(found.formula, given_pairs([1, 2, 3, 10], [3, 5, 8, 21]), found.settings)
+    edited = judge_formula(found.formula, given_pairs([1, 2, 3, 10], [3, 5, 8, 21]), found.settings)
     assert (found.verdict, edited.verdict, edited.missed) == ("match", "approximate", (2,))
 
 

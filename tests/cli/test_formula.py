@@ -104,3 +104,12 @@ def test_a_fault_in_a_model_names_its_flag(command, cooling):
 
 def test_json_has_a_sequences_next_terms(command):
     assert command("formula", "--sequence", 1, 4, 9, 16, 25, "--json").json["next"] == [36, 49, 64]
+
+
+def test_a_saved_project_gives_the_figure_and_the_constants_for_a_paper(command):
+    pairs = ["1=2.9", "2=5.2", "3=6.9", "4=9.0"]
+    assert command("formula", *pairs, "--model", "line", "--out", "fit.gaapp", "--out", "fit.json").status == 0
+    assert command("export", "fit.gaapp", "a.pdf", "--figure", "a.svg", "--constants", "a.csv").status == 0
+    assert Path("a.pdf").read_bytes().startswith(b"%PDF") and "95% confidence band" in Path("a.svg").read_text()
+    assert Path("a.csv").read_text("utf-8-sig").splitlines()[1].startswith("slope,2.000,0.077,")
+    assert "holds none" in command("export", "fit.json", "b.pdf").err

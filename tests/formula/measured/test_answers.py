@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gaapp
-from gaapp.api.formula import FoundFormula
+from gaapp.api.formula_judging import judge_formula
 from gaapp.errors import InputError
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.operators import Arithmetic
@@ -25,7 +25,7 @@ GROWTH = {"age (days)": X, "mass (g)": 72 / (1 + np.exp(-0.12 * (X - 39))) + NOI
 
 def as_found(text, values, pairs, others=()):
     formula = parse_model(text, pairs.names)[0].with_values(values)
-    return FoundFormula.of(formula, pairs, FormulaSettings.of(), [judged(each, pairs) for each in others], tried=100)
+    return judge_formula(formula, pairs, FormulaSettings.of(), [judged(each, pairs) for each in others], tried=100)
 
 
 def test_a_found_shape_is_named_and_put_in_its_usual_form():
@@ -151,7 +151,7 @@ def test_scattered_counts_get_a_fit_where_a_rule_with_a_slip_does_not():
     line = replace(parse("3*x + 20", Arithmetic.WHOLE), keeps_fractions=True)
 
     def found(y):
-        return FoundFormula.of(line, given_pairs(x, y), FormulaSettings.of(), tried=100)
+        return judge_formula(line, given_pairs(x, y), FormulaSettings.of(), tried=100)
 
     counts = 3 * x + 20 + np.rint(3 * NOISE[:20]).astype(int)
     assert [each.value for each in found(counts).constants.values()] == pytest.approx(np.polyfit(x, counts, 1))
