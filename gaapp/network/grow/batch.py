@@ -59,6 +59,11 @@ class Batch:
     def sizes(self) -> np.ndarray:
         return np.count_nonzero(self.weights, axis=(1, 2))
 
+    @property
+    def neurons(self) -> np.ndarray:
+        """How many hidden ones each has."""
+        return np.count_nonzero(self.functions != EMPTY, axis=1)
+
     def tidy(self) -> "Batch":
         """Without the neurons that hear nothing or that nothing hears, and without the places that none uses."""
         weights, first, hidden = self.weights.copy(), self.first, self.hidden

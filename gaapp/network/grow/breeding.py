@@ -14,6 +14,7 @@ from gaapp.network.grow.lesson import Lesson
 from gaapp.network.grow.selection import Tradeoff
 from gaapp.network.grow.variation import MUTATIONS, SEED, Child, Study, cross, remove_connections
 from gaapp.network.model import Network
+from gaapp.phrases import counted
 from gaapp.settings.network import NetworkSettings
 
 MEAN_RANK = 2.5  # of most parents
@@ -30,11 +31,12 @@ class Pedigree(NamedTuple):
     mutation: str = ""  # its kind, such as "add_neurons"
     change: str = ""  # what that did, such as "added a wave neuron"
 
-    def of(self, id: int, generation: int, graph: Graph, error: float) -> Individual[Graph]:
-        """The record of the child. Its `error` is how far its outputs are from its teacher's."""
+    def of(self, id: int, generation: int, graph: Graph, error: float, cut_off: int) -> Individual[Graph]:
+        """The record of the child, which has lost the neurons that were `cut_off`. Its `error` is from its teacher."""
         kind = self.mutation.replace("_", " ") or ("crossover alone" if self.inherited else "training alone")
         steps = [self.inherited and f"{self.inherited} from its second parent", self.change]
         change = ", and ".join(filter(None, steps)) or ("went on learning" if self.parents else "a random network")
+        change += f", which cut off {counted(cut_off, 'neuron')}" * bool(cut_off and self.parents)
         return Individual(id, self.parents, generation, graph, graph.size, error, kind * bool(self.parents), change)
 
 

@@ -121,8 +121,9 @@ class GrowSearch:
         batch, first_id = litter.batch.tidy(), generation * self.settings.population
         for _ in range(rounds):
             errors = self.school().teach(batch, rng, checkpoint)
+        born, cut_off = max(abs(generation), 1), (litter.batch.neurons - batch.neurons).tolist()
         return [
-            pedigree.of(first_id + index, max(abs(generation), 1), batch.graph(index), max(float(error), 0))
+            pedigree.of(first_id + index, born, batch.graph(index), max(float(error), 0), cut_off[index])
             for index, (pedigree, error) in enumerate(zip(litter.pedigrees, errors, strict=True))
             if error < math.inf
         ]

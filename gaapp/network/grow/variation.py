@@ -117,19 +117,25 @@ def _prune(child: Child, count: int, worth: float = 0, among: np.ndarray | None 
     return done
 
 
-def add_connections(child: Child, count: int = 0) -> str:
-    """Where the gradient promises most."""
-    study, gains = child.study, child.study.gains[child.parent]
+def add_connections(child: Child) -> str:
+    added = _connect(child)
+    return f"added {counted(added, 'connection')}" if added else "found no connection to add"
+
+
+def _connect(child: Child, count: int = 0) -> int:
+    """Where the gradient promises most. Returns how many are new."""
+    study, gains, size = child.study, child.study.gains[child.parent], child.size
     open_places = np.flatnonzero((study.batch.weights[child.parent] == 0) & (gains > 0))
-    chosen = open_places[(-child.blurred(gains.take(open_places))).argsort()[: count or child.some(child.size, 0.3)]]
+    chosen = open_places[(-child.blurred(gains.take(open_places))).argsort()[: count or child.some(size, 0.3)]]
     child.weights.put(chosen, SEED)
-    return f"added {counted(len(chosen), 'connection')}"
+    return child.size - size
 
 
 def rewire(child: Child) -> str:
-    count = max(_prune(child, child.some(child.size, 0.15)), 1)
-    add_connections(child, count)
-    return f"moved {counted(count, 'connection')}"
+    removed = _prune(child, child.some(child.size, 0.15))
+    if removed == (added := _connect(child, max(removed, 1))):
+        return f"moved {counted(added, 'connection')}"
+    return f"removed {counted(removed, 'connection')}" + f" and added {added:,}" * bool(added)
 
 
 def remove_node(child: Child) -> str:
@@ -140,8 +146,13 @@ def remove_node(child: Child) -> str:
     if not len(nodes := np.flatnonzero(work * study.batch.weights[child.parent].any(axis=0))):
         return "removed nothing"
     node = nodes[child.blurred(work[nodes] ** 0.25).argmin()]
-    _prune(child, len(child.weights), among=np.arange(len(work)) == node)
-    return "dropped an input" if node < first else f"removed {_named(child.functions[node - first])} neuron"
+    removed = _prune(child, len(child.weights), among=np.arange(len(work)) == node)
+    if child.weights[:, node].any():  # a part from the second parent still reads it
+        return f"removed {counted(removed, 'connection')}"
+    if node < first:
+        return "dropped an input"
+    name, child.functions[node - first] = _named(child.functions[node - first]), EMPTY
+    return f"removed {name} neuron"
 
 
 def add_neurons(child: Child) -> str:
