@@ -207,8 +207,8 @@ def _curves(data: Dataset | Pairs, by_validation: bool, value: str, settings: Se
     run = new_run(data, settings)
     history: History[tuple[int, dict[str, float | None]]] = History(_MOST_GENERATIONS_KEPT)
     for snapshot in run:
-        history = history.with_snapshot((snapshot.generation, _figures(snapshot, data, by_validation)))
-    generations, rows = zip(*history.snapshots, strict=True)
+        history = history.with_snapshot((snapshot.generations_bred, _figures(snapshot, data, by_validation)))
+    generations, rows = zip(*dict(history.snapshots).items(), strict=True)  # shortcuts take no generation
     figures = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
     return Curves(value, settings.seed, np.array(generations), figures, run.progress.seconds, run.progress.stop)
 

@@ -29,7 +29,7 @@ def save_run(run: AnyRun, path: str | Path, overwrite: bool = False) -> list[str
     elif suffix == ".csv":
         write_csv(path, *run.history_table(), overwrite)
     elif suffix in PICTURE_SUFFIXES:
-        generations = [snapshot.generation for snapshot in run.progress.history.snapshots]
+        generations = [snapshot.generations_bred for snapshot in run.progress.history.snapshots]
         charts = _network_charts(run) if isinstance(run, NetworkRun) else _formula_charts(run)
         save_charts(path, generations, charts, overwrite)
     else:

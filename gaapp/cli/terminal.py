@@ -24,7 +24,7 @@ def watched(
 
     def state() -> tuple[float | None, str]:
         now = run.progress
-        latest = f"generation {now.generation:,}  {describe(now.history.snapshots[-1])}" if now.generation else ""
+        latest = f"{now.work_done}  {describe(now.history.snapshots[-1])}" if now.generation else ""
         return now.share_done, latest or "getting ready"
 
     with _stopping_on_interrupt(run.stop), progress_bar(state):
@@ -75,6 +75,8 @@ def progress_bar(state: Callable[[], tuple[float | None, str]]) -> Iterator[None
 
 def ending(progress: Progress[Any, Any]) -> str:
     reason = f": {progress.explanation}" if progress.stop else ""
+    if progress.shortcuts:
+        return f"Stopped after {progress.work_done} and {progress.seconds:.2f} s{reason}."
     return f"Stopped at generation {progress.generation:,} after {progress.seconds:.2f} s{reason}."
 
 

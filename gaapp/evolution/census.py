@@ -133,7 +133,14 @@ class Census(Generic[Genome]):
         return census._cleared([*spared, *([] if winner is None else [winner])], room * 2 // 3)
 
     def won_by(self, winner: int | None) -> "Census[Genome]":
-        census = replace(self, winner=winner)
+        return self._changed(winner=winner)
+
+    def dated(self, generation: int) -> "Census[Genome]":
+        """The same, after generations that the run has spent on another population."""
+        return self._changed(generation=generation)
+
+    def _changed(self, **changes: Any) -> "Census[Genome]":
+        census = replace(self, **changes)
         census.broods = self.broods
         return census
 
@@ -243,6 +250,12 @@ class Counted(Generic[Genome]):
     """What a snapshot tells from its census. It has none if nothing evolves, nor have most in a run's history."""
 
     census: Census[Genome] | None
+    generation: int
+    shortcuts = 0  # steps in which nothing was bred
+
+    @property
+    def generations_bred(self) -> int:
+        return self.generation - self.shortcuts
 
     @property
     def individuals(self) -> tuple[Individual[Genome], ...]:

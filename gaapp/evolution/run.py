@@ -12,6 +12,7 @@ from gaapp.evolution import clock
 from gaapp.evolution.history import History
 from gaapp.evolution.streams import Purpose, stream
 from gaapp.evolution.threads import one_blas_thread
+from gaapp.phrases import counted
 from gaapp.settings.search import SearchSettings
 
 State = TypeVar("State")
@@ -70,6 +71,18 @@ class Progress(Generic[State, Snapshot]):
     seconds: float = 0.0
     since: int = 0
     stop: Stop | None = None
+
+    @property
+    def shortcuts(self) -> int:
+        """The steps that were algebra. They count towards the limit, but are not shown as generations."""
+        return getattr(self.history.snapshots[-1], "shortcuts", 0) if self.history.snapshots else 0
+
+    @property
+    def work_done(self) -> str:
+        """Such as "12 generations", "3 shortcuts" or "3 shortcuts, 12 generations"."""
+        bred = self.generation - self.shortcuts
+        counts = [counted(self.shortcuts, "shortcut")] if self.shortcuts else []
+        return ", ".join([*counts, counted(bred, "generation")] if bred or not counts else counts)
 
     @property
     def share_done(self) -> float | None:

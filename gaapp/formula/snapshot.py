@@ -36,6 +36,7 @@ class Candidate:
 class FormulaSnapshot(Counted[Formula]):
     """A generation's candidates: `leaders` start with the answer so far, and `by_size` with the smallest.
 
+    `generation` counts every step of the search. Of those, `shortcuts` were algebra and not evolution.
     `best_error` is the lowest that an answer has had or, in the classic method, that of the generation's best tree.
     """
 
@@ -46,6 +47,7 @@ class FormulaSnapshot(Counted[Formula]):
     best_error: float
     formulas_tried: int
     census: Census[Formula] | None = field(default=None, compare=False)  # as evolution last left it
+    shortcuts: int = 0
 
     @classmethod
     def of(cls, generation: int, stage: str, best_first: Sequence[Candidate], best_error: float, tried: int) -> Self:

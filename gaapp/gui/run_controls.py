@@ -1,11 +1,13 @@
 """The bar above each tab: Start, Pause, Step, Stop, Continue, the pace and the history slider."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton, QSlider, QWidget
 
+from gaapp.evolution.census import Counted
 from gaapp.gui.pace import PACES
 from gaapp.gui.runner import Phase, Runner
 from gaapp.gui.theme import theme
@@ -20,6 +22,11 @@ COMMANDS = {
     "Stop": (("F8", "Ctrl+."), "End the run and keep the best so far"),
     "Continue": (("F9",), "Go on from where the run paused or stopped"),
 }
+
+
+def generation_words(snapshot: Counted[Any]) -> str:
+    """Its generation or, before there is any, its shortcut."""
+    return f"{snapshot.generations_bred:,}" if snapshot.generations_bred else f"shortcut {snapshot.shortcuts:,}"
 
 
 class RunControls(QWidget):

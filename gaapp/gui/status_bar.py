@@ -10,7 +10,6 @@ from gaapp.evolution.run import Progress
 from gaapp.gui.runner import Phase, Runner
 from gaapp.gui.widgets.basics import label
 from gaapp.gui.widgets.message import show_share
-from gaapp.phrases import counted
 
 _NOTICE_MILLISECONDS = 5000
 _LOOK_MILLISECONDS = 250
@@ -58,7 +57,9 @@ def status_text(phase: Phase, progress: Progress[Any, Any] | None) -> str:
     seconds = f"{progress.seconds:,.{3 if progress.seconds < 1 else 1}f} s"
     if phase is Phase.ENDED:
         reason = f": {progress.explanation}" if progress.stop else ""
-        return f"Stopped after {counted(progress.generation, 'generation')} and {seconds}{reason}"
+        return f"Stopped after {progress.work_done} and {seconds}{reason}"
+    if progress.shortcuts:
+        return f"{'Paused after ' * (phase is Phase.PAUSED)}{progress.work_done}  ·  {seconds}"
     limit = f" of {progress.generation_limit:,}" if progress.generation_limit else ""
     where = "Paused at generation" if phase is Phase.PAUSED else "Generation"
     return f"{where} {progress.generation:,}{limit}  ·  {seconds}"

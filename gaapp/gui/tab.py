@@ -19,7 +19,7 @@ from gaapp.gui.drawing import DrawingPanel
 from gaapp.gui.experiment import ExperimentPanel
 from gaapp.gui.export import Export
 from gaapp.gui.preferences import state_folder
-from gaapp.gui.run_controls import RunControls
+from gaapp.gui.run_controls import RunControls, generation_words
 from gaapp.gui.runner import Build, Phase, Runner
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.basics import button
@@ -358,7 +358,7 @@ class Tab(QWidget):
     def _show_chosen_generation(self) -> None:
         if self.runner.progress and (snapshots := self.runner.progress.history.snapshots):
             self.snapshot = snapshots[self.controls.history.value()]
-            self.controls.shown.setText(f"{self.snapshot.generation:,}")
+            self.controls.shown.setText(generation_words(self.snapshot))
             self.show_generation(self.snapshot)
 
     def _phase_changed(self) -> None:

@@ -61,6 +61,10 @@ def migrate(value: Any, arrays: list[np.ndarray]) -> Any:
             record["validation"] = {"accuracy": record.pop("validation_accuracy")}
         case "Kept":
             record["figures"] = {name: record.pop(name) for name in ("sensitivity", "specificity", "accuracy")}
+        case "SavedFormulaRun" if record["settings"]["method"] == "guided":
+            shortcuts = 0
+            for snapshot in record["progress"]["history"]["generations"]:
+                snapshot["shortcuts"] = shortcuts = shortcuts + (snapshot["stage"] != "Evolution")
         case "SavedNetworkRun":
             record["split"] = _split(record["data"], record["settings"], arrays)
     if kind in ("SavedNetworkRun", "SavedFormulaRun") and (state := record["progress"]["checkpoint"]):

@@ -71,7 +71,7 @@ RECORDS = {
     "Individual": "id parents generation genome size error mutation change island",
     "Census": "generation population living winner records gaps payoffs",
     "Birth": "shape genes fitness crossover sources mutations",
-    "FormulaSnapshot": "generation stage leaders front=by_size best_error formulas_tried census",
+    "FormulaSnapshot": "generation stage leaders front=by_size best_error formulas_tried census shortcuts",
     # The classic methods' checkpoints, whose populations outlive any rename
     "ClassicState": "population generations_on_target snapshot",
     "ClassicPopulation": "genes ages fitness totals",
@@ -89,5 +89,5 @@ CHECKPOINTS = {
     "BackpropState": "backprop 1",
     "ClassicFormulaState": "classic 1",
     "ModelState": "fit 1",
-    "GuidedState": "guided 4",
+    "GuidedState": "guided 5",
 }

@@ -1,7 +1,7 @@
 """All that a guided search needs to go on. Tables of small formulas are rebuilt, not saved."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -87,6 +87,11 @@ class SubSearchState:
     def generation(self) -> int:
         return self.stages_run + self.generations_bred
 
+    def dated(self, generation: int) -> Self:
+        """With its census at the run's count of generations, which both arithmetics add to."""
+        census = ((self.forms or self).census or Census()).dated(generation)
+        return replace(self, census=census, forms=self.forms and replace(self.forms, census=census))
+
     @property
     def best(self) -> Candidate:
         return self.candidates[0]
@@ -104,3 +109,4 @@ class GuidedState:
     improved_at: int = 0
     best_error: float = math.inf
     formulas_tried: int = 0
+    shortcuts: int = 0

@@ -112,6 +112,7 @@ class ErrorPlot(LivePlot):
         super().__init__("Error by generation", "generation", floor=1e-300)
         self.best = self.line("answer", 0, remembered=True)
         self.latest = self.dots("", 0, size=6)
+        self.leaps = self.rings("found by a shortcut", 1, size=11)
         self.exact = self.dots("no error", "success", size=9)
         self.shown = self.mark()
         self.pairs: Pairs | None = None  # that the errors are measured on
@@ -125,14 +126,18 @@ class ErrorPlot(LivePlot):
 
     def show_history(self, snapshots: Sequence[FormulaSnapshot]) -> None:
         """A logarithmic axis has no zero, so that is drawn just below the smallest error."""
-        generations = np.array([snapshot.generation for snapshot in snapshots], float)
+        generations = np.array([snapshot.generations_bred for snapshot in snapshots], float)
         errors = np.array([snapshot.best.error for snapshot in snapshots], float)
         smallest = errors[(errors > 0) & np.isfinite(errors)].min(initial=np.inf)
         power = math.floor(math.log10(max(smallest, 1e-290))) - 1 if smallest < np.inf else 0
         self.y_axis.zero_at = power if (errors == 0).any() or not len(errors) else None
-        for series in (self.best, self.latest, self.exact):
+        for series in (self.best, self.latest, self.leaps, self.exact):
             series.floor = 10.0**power
         self.best.set(generations, errors)
         self.latest.set(generations[-1:], errors[-1:])
+        shortcuts = [snapshot.shortcuts for snapshot in snapshots]
+        is_leap = (np.diff(generations, prepend=0) == 0) & (np.diff(shortcuts, prepend=0) > 0)
+        is_leap &= errors < np.r_[np.inf, errors[:-1]]
+        self.leaps.set(generations[is_leap], errors[is_leap])
         self.exact.set(generations[errors == 0][:1], errors[errors == 0][:1])
         self.update_legend()

@@ -14,6 +14,7 @@ from gaapp.gui.formula_tab.plots import ErrorPlot
 from gaapp.gui.formula_tab.species import Formulas
 from gaapp.gui.formula_tab.state import Answer, FormulaState, answer_for
 from gaapp.gui.formula_tab.tree_view import TreeView
+from gaapp.gui.run_controls import generation_words
 from gaapp.gui.runner import Phase, Runner
 from gaapp.gui.watching.scene import Scene
 from gaapp.gui.watching.views import EvolutionViews
@@ -72,7 +73,7 @@ class Results(QWidget):
 
     def show_generation(self, snapshot: FormulaSnapshot) -> None:
         self._snapshot = snapshot
-        self.errors.shown.setValue(snapshot.generation)
+        self.errors.shown.setValue(snapshot.generations_bred)
         self.errors.shown.setVisible(not self._is_latest)
         self._show_tables()
         self._judge()
@@ -144,4 +145,6 @@ class Results(QWidget):
             return "as it was saved" if self._state.answer.pairs is None else "your guess"
         if self._state.candidate_in(self._snapshot) != self._snapshot.best:
             return "the candidate that you chose"
-        return "the best found" if self._is_latest else f"the best of generation {self._snapshot.generation:,}"
+        if self._is_latest:
+            return "the best found"
+        return f"the best of {'generation ' * bool(self._snapshot.generations_bred)}{generation_words(self._snapshot)}"

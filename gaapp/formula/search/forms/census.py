@@ -14,7 +14,8 @@ _MEMBER_BYTES = 3000
 
 def census_after(before: FormState, after: FormState, breeders: Sequence[Breeder], judge: Judge) -> Census[Formula]:
     """The front and the islands are alive. Forms that a stage or the user gave are founders, and no winners."""
-    census, generation = before.census or Census(), after.generation
+    census = before.census or Census()
+    generation = census.generation + 1
     born = {each.id: (each, island) for island, breeder in enumerate(breeders) for each in breeder.born}
     given = (each.member for each in (*before.front, *after.front) if each.member.id <= 0)
     born |= {each.id: (each, 0) for each in given if each.id not in census.living}
