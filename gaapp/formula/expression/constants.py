@@ -1,4 +1,4 @@
-"""Numbers that are short to write, and how many bits any number takes."""
+"""The catalogue of numbers that are short to write, each under its cheapest name."""
 
 import math
 from bisect import bisect_left
@@ -7,13 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-SIMPLE_BITS = 6.0  # up to here: 1, 2, 3, 4, their reciprocals and π
-UNROUNDED_BITS = 43.5  # twelve digits: from here on, a number is as a fit left it, even if `settled` cut it short
+from gaapp.formula import prices
 
-_DIGIT_BITS = math.log2(10)
-_PI_BITS = {0: 0.0, 1: 4.0, -1: 4.0, 2: 7.0, -2: 7.0, 3: 12.0, -3: 12.0}
-_ROOT_BITS = 5.0
-_UNIT_BITS = 8.0  # for degrees, and for logarithms to base 2 and 10
 _SAME = 4e-15
 
 
@@ -36,14 +31,15 @@ class _Catalogue(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def number_bits(value: float) -> float:
+    """The price of a real number: that of its name in the catalogue, or else of its digits."""
     if not math.isfinite(value):
         return math.inf
     row = _row_of(abs(value))
-    return (value < 0) + (_decimal_bits(abs(value)) if row is None else float(_catalogue().bits[row]))
+    return (value < 0) + (prices.decimal_bits(abs(value)) if row is None else float(_catalogue().bits[row]))
 
 
 @lru_cache(maxsize=1 << 14, typed=True)
-def settled(value: float) -> float:
+def snapped(value: float) -> float:
     """The value without the rounding error that arithmetic adds to a short number: 0.9999999999999999 is 1."""
     if isinstance(value, int) or not math.isfinite(value):
         return value
@@ -76,11 +72,6 @@ def short_numbers_near(value: float, spread: float, fractions_only: bool) -> lis
     return [math.copysign(each, value) for each in near]
 
 
-def _decimal_bits(size: float) -> float:
-    mantissa, exponent = f"{size:.14e}".split("e")
-    return 4 + _DIGIT_BITS * len(mantissa.replace(".", "").rstrip("0")) + math.log2(1 + abs(int(exponent) + 0.5) // 1)
-
-
 def _row_of(size: float) -> int | None:
     values = _catalogue().values
     row = bisect_left(values, size * (1 - _SAME))
@@ -91,24 +82,22 @@ def _row_of(size: float) -> int | None:
 def _catalogue() -> _Catalogue:
     above, below = np.mgrid[1:65, 1:65].reshape(2, -1)
     above, below = np.array([above, below])[:, np.gcd(above, below) == 1]
-    fraction_bits = 2 + 2 * np.log2(above * below)
-    for limit, extra in ((6, 2), (9, 2), (12, 4)):  # few laws have a 3/11 in them, and hardly any a 2/41
-        fraction_bits += extra * ((np.minimum(above, below) > 1) & (np.maximum(above, below) > limit))
+    fraction_bits = prices.fraction_bits(above, below)
     decimals = np.unique([np.arange(1, 1000) / 10**places for places in range(4)])
-    decimal_bits = np.array([_decimal_bits(each) for each in decimals.tolist()])
+    decimal_bits = np.array([prices.decimal_bits(each) for each in decimals.tolist()])
     families: list[tuple[Any, ...]] = [
-        (above, below, power, root, 0, fraction_bits + pi_bits + root * _ROOT_BITS)
-        for power, pi_bits in _PI_BITS.items()
+        (above, below, power, root, 0, fraction_bits + pi_bits + root * prices.ROOT_BITS)
+        for power, pi_bits in prices.PI_BITS.items()
         for root in ((0, 1) if abs(power) < 2 else (0,))
     ]
     families += [
         (1, 1, 0, 0, 0, np.zeros(1)),
         (decimals, 1, 0, 0, 0, decimal_bits),
-        (1, decimals, 0, 0, 0, decimal_bits + 5),
-        (decimals, 1, 1, 0, 0, decimal_bits + 6),
-        (decimals, 1, 0, 1, 0, decimal_bits + 7),
-        (np.array([1, 180]), np.array([180, 1]), np.array([1, -1]), 0, 0, _UNIT_BITS),
-        (1, 1, 0, 0, np.array([2, 10]), _UNIT_BITS),
+        (1, decimals, 0, 0, 0, decimal_bits + prices.DECIMAL_RECIPROCAL_BITS),
+        (decimals, 1, 1, 0, 0, decimal_bits + prices.DECIMAL_PI_BITS),
+        (decimals, 1, 0, 1, 0, decimal_bits + prices.DECIMAL_ROOT_BITS),
+        (np.array([1, 180]), np.array([180, 1]), np.array([1, -1]), 0, 0, prices.UNIT_BITS),
+        (1, 1, 0, 0, np.array([2, 10]), prices.UNIT_BITS),
     ]
     rows = np.concatenate([np.column_stack(np.broadcast_arrays(*family)) for family in families])
     above, below, pi_power, root, log_base, bits = rows.T

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gaapp.formula.expression.constants import settled
+from gaapp.formula.expression.constants import snapped
 from gaapp.formula.expression.evaluation import exact_operation, real_operation
 from gaapp.formula.expression.operators import (
     ADD,
@@ -72,7 +72,7 @@ class Expression:
         return product((self, other**-1.0))
 
     def __pow__(self, exponent: float) -> "Expression":
-        exponent = settled(exponent)
+        exponent = snapped(exponent)
         if exponent == 1:
             return self
         factors, coefficient = self.as_term()
@@ -120,7 +120,7 @@ def total(parts: Iterable[Expression]) -> Expression:
         for factors, coefficient in part.terms:
             coefficients[factors] = coefficients.get(factors, 0) + coefficient
     terms = [
-        Term(factors, settled(coefficient)) for factors, coefficient in sorted(coefficients.items()) if coefficient
+        Term(factors, snapped(coefficient)) for factors, coefficient in sorted(coefficients.items()) if coefficient
     ]
     return Expression(tuple(terms))
 
@@ -146,8 +146,8 @@ def _product_of(factors: Iterable[Factor], coefficient: float) -> Expression:
             exponents[code, arguments] = exponents.get((code, arguments), 0) + exponent
     if growth and (argument := total(growth)).terms:
         exponents[EXP, (argument,)] = 1.0
-    merged = tuple(Factor(*base, settled(exponent)) for base, exponent in sorted(exponents.items()) if exponent)
-    coefficient = settled(coefficient)
+    merged = tuple(Factor(*base, snapped(exponent)) for base, exponent in sorted(exponents.items()) if exponent)
+    coefficient = snapped(coefficient)
     if len(merged) == 1 and merged[0].code == BRACKET and merged[0].exponent == 1 and abs(coefficient) == 1:
         return merged[0].arguments[0].scaled(coefficient)
     return Expression((Term(merged, coefficient),))

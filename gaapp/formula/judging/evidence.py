@@ -7,12 +7,23 @@ import numpy as np
 
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.numbers import RELATIVE_TOLERANCE
-from gaapp.formula.expression.operators import CHOICES
+from gaapp.formula.expression.operators import CHOICES, DIVIDE, REMAINDER
 from gaapp.formula.expression.trees import Formula, Node, constant, operation
-from gaapp.formula.judging.cost import BRANCH_BITS, DISTINCT_SHARE, FEWEST_PAIRS, PATTERN_BITS, formula_bits, luck_bits
+from gaapp.formula.judging.cost import divisibility_tests, formula_bits
 from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.scores import degree_of, drops_a_remainder, is_overdetermined_polynomial, outcome
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import DIGIT_MARKUP, RECURRENCE_BITS, ROUNDING_BITS
+
+FEWEST_PAIRS = 3  # for a match. So few get no benefit of the doubt: 1, 2, 4 has many rules.
+DISTINCT_SHARE = 1 / DIGIT_MARKUP  # most formulas repeat others: those of b bits give some 2^(0.8 b) sets of outputs
+SMOOTH_BITS = 3.0  # only about one in eight of those drops no remainder, while each further remainder makes many more
+WORD_LUCK_BITS = 2.0  # for each word: there are many, and they take any shape
+BRANCH_BITS = 4.0  # a branch may hold this much more than its own pairs do, since the others vouch for the choice
+PLAIN_BITS = 25.0  # every search meets formulas this short at once, however long it then goes on
+QUICK_SEARCH = 10_000  # formulas. Each doubling of a search past this doubles its chances of a lucky fit.
+PATTERN_BITS = 8.0  # for choosing a polynomial's degree or a period, after which the first pairs fix all else
+OUTLIER_CHOICE_BITS = 2.0  # for the freedom to choose which pair to miss
 
 _FEWEST_PERIODS = 3
 _PERIOD_CHECKS = 120
@@ -35,6 +46,17 @@ def spare_bits(formula: Formula, pairs: Pairs, tried: int = 0) -> float:
     spare = evidence - luck_bits(formula, pairs, tried)
     deciding = _deciding_pairs(formula, pairs)
     return spare if deciding is None else max(spare, _output_bits(pairs[deciding:]) - PATTERN_BITS)
+
+
+def luck_bits(formula: Formula, pairs: Pairs, tried: int) -> float:
+    """The bits of outputs that a formula like this one can hit by luck, as the best of `tried` formulas."""
+    bits = formula_bits(replace(formula, starts=())) + RECURRENCE_BITS / 2 * bool(formula.order)
+    searching = min(math.log2(1 + tried / QUICK_SEARCH), max(0.0, bits - PLAIN_BITS))
+    divisions = sum(code in (DIVIDE, REMAINDER) for code in formula.codes) - divisibility_tests(formula)
+    roundings = divisions * drops_a_remainder(formula, pairs)
+    is_smooth = len(pairs) > FEWEST_PAIRS and not formula.words
+    kind = ROUNDING_BITS * (roundings - 1) if roundings else -SMOOTH_BITS * is_smooth
+    return DISTINCT_SHARE * bits + searching + kind + WORD_LUCK_BITS * formula.words
 
 
 def saved_bits(formula: Formula, pairs: Pairs) -> float:

@@ -6,13 +6,13 @@ import numpy as np
 
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.numbers import RELATIVE_TOLERANCE, float_array
-from gaapp.formula.judging.cost import MOST_OUTLIERS
 from gaapp.formula.judging.evidence import spare_bits
 from gaapp.formula.judging.holes import first_hole
 from gaapp.formula.judging.outliers import set_aside
 from gaapp.formula.judging.probes import probes_between
 from gaapp.formula.judging.scores import drops_a_remainder, outcome
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import MOST_OUTLIERS
 from gaapp.formula.snapshot import Candidate
 
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.cost import MOST_OUTLIERS, OUTLIER_CHOICE_BITS, noise_misfit
-from gaapp.formula.judging.evidence import is_closer_than_luck, spare_bits
+from gaapp.formula.judging.cost import noise_misfit
+from gaapp.formula.judging.evidence import OUTLIER_CHOICE_BITS, is_closer_than_luck, spare_bits
 from gaapp.formula.judging.runs import Change, change_of_rule
 from gaapp.formula.judging.sample import JUDGING_ROWS, Sample
 from gaapp.formula.judging.scores import Outcome, drops_a_remainder
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import MOST_OUTLIERS
 
 _SLIGHT = 3  # tolerances: a smaller miss is a matter of the last digit
 _MOST_CHARGED = 300  # evidence is counted on a thousand pairs at most

@@ -11,16 +11,19 @@ from gaapp.formula.expression.numbers import as_float, brief_text
 from gaapp.formula.expression.operators import CONSTANT, DIVIDE, JOIN
 from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula, Node, Number
-from gaapp.formula.judging.cost import RIVAL_BITS, ROUNDING_BITS, WEAK_RIVAL_BITS, changes_at_an_input, model_bits
+from gaapp.formula.judging.cost import changes_at_an_input, model_bits
 from gaapp.formula.judging.evidence import spare_bits
 from gaapp.formula.judging.probes import is_between, probes
 from gaapp.formula.judging.rounded import rounded_lines
 from gaapp.formula.judging.scores import counts_in_ones, drops_a_remainder, fits_all, rounds_to_outputs
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import ROUNDING_BITS
 from gaapp.formula.snapshot import Candidate
 from gaapp.phrases import shortened
 
 MOST_RIVALS = 3
+RIVAL_BITS = 14.0  # a formula that is longer than the answer by a function or a term is still of like size
+WEAK_RIVAL_BITS = 24.0  # beside an answer that may itself be luck, longer ones are worth seeing
 _WIDEST_SWEEP = 100
 
 

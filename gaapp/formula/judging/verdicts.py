@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.cost import FEWEST_PAIRS
-from gaapp.formula.judging.evidence import is_beyond_luck, is_closer_than_luck, saved_bits
+from gaapp.formula.judging.evidence import FEWEST_PAIRS, is_beyond_luck, is_closer_than_luck, saved_bits
 from gaapp.formula.judging.outliers import SetAside
 from gaapp.formula.judging.rivals import is_contested
 from gaapp.formula.judging.scores import Outcome, drops_a_remainder

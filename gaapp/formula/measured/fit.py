@@ -8,7 +8,7 @@ import numpy as np
 
 from gaapp.data.times import SECONDS_IN
 from gaapp.data.units import split_heading
-from gaapp.formula.expression.constants import SIMPLE_BITS, number_bits
+from gaapp.formula.expression.constants import number_bits
 from gaapp.formula.expression.operators import CONSTANT, INPUT, POWER
 from gaapp.formula.expression.parser import parse_model
 from gaapp.formula.expression.trees import Formula, Node
@@ -17,6 +17,7 @@ from gaapp.formula.measured.dimensions import dimensions, unit_text
 from gaapp.formula.measured.laws import NamedModel
 from gaapp.formula.measured.noise import Measurements, with_derivatives
 from gaapp.formula.measured.student import t_quantile
+from gaapp.formula.prices import SIMPLE_BITS
 from gaapp.phrases import listed
 
 CONFIDENCE = 0.95

@@ -8,9 +8,9 @@ from gaapp.errors import InputError
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.operators import DIVIDE, LOG
 from gaapp.formula.expression.trees import Formula, constant, operation
-from gaapp.formula.judging.cost import NOISE_FLOOR
 from gaapp.formula.measured.student import t_quantile
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import NOISE_FLOOR
 
 _FALSE_ALARMS = 0.005  # the share of clean tables in which some row is marked as an outlier
 _MOST_OUTLIERS = 0.1  # a share of the rows

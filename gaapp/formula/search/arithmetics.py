@@ -1,8 +1,12 @@
-"""Which arithmetics suit the pairs and the settings."""
+"""Which arithmetics suit the pairs and the settings, and the rule that chooses between an answer in each."""
 
 from gaapp.errors import InputError
 from gaapp.formula.expression.operators import Arithmetic, operator_codes
+from gaapp.formula.judging.cost import whole_description_length
+from gaapp.formula.judging.scores import drops_a_remainder, outcome, rounds_to_outputs
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import MOST_OUTLIERS
+from gaapp.formula.snapshot import Candidate
 from gaapp.settings.formula import FormulaSettings
 
 
@@ -25,3 +29,28 @@ def arithmetics_for(pairs: Pairs, settings: FormulaSettings) -> tuple[Arithmetic
         cause = f"{possible[0]} arithmetic has none of these"
         raise InputError(cause, "operators", "Allow some of + - * / ^", field="operators")
     return tuple(possible)
+
+
+def prefers_real(whole: Candidate, real: Candidate, pairs: Pairs, sample: Pairs) -> bool:
+    """Whether the real answer is the better one. The shorter description wins, with two exceptions.
+
+    An exact whole formula yields only if it rounds and the real one fits too. One that misses most pairs has
+    to come closer as well, since its remainders may just be following noise.
+    """
+    if fits(whole, pairs, sample) and not (fits(real, pairs, sample) and drops_a_remainder(whole.formula, sample)):
+        return False
+    if misses_most(whole, pairs) and real.size > 1 and real.error < whole.error:
+        return True
+    bits = [whole_description_length(each.formula, outcome(each.formula, sample), sample) for each in (whole, real)]
+    return bits[1] < bits[0]
+
+
+def fits(candidate: Candidate, pairs: Pairs, sample: Pairs) -> bool:
+    """Whether it reproduces every pair, if only once it is rounded to whole outputs."""
+    is_close = candidate.error <= 0.5 and rounds_to_outputs(candidate.formula, sample)
+    return candidate.hits == len(pairs) or (is_close and not candidate.formula.is_whole)
+
+
+def misses_most(candidate: Candidate, pairs: Pairs) -> bool:
+    """Whether its misses are too many to be outliers."""
+    return candidate.hits < (1 - MOST_OUTLIERS) * len(pairs)

@@ -11,15 +11,14 @@ from gaapp.evolution.run import Checkpoint
 from gaapp.evolution.workers import Workers
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.kernels import new_stack, score
-from gaapp.formula.expression.operators import CHOICES, CONSTANT, OPERATORS
+from gaapp.formula.expression.operators import CONSTANT, OPERATORS
 from gaapp.formula.expression.simplifier import simplified
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.cost import ROUNDING_BITS, UNSAMPLED_MISS_BITS, description_length
+from gaapp.formula.judging.cost import description_length, reading_bits
 from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.scores import candidate_of, judged, outcome, scored
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.remainders import with_remainders_kept
-from gaapp.formula.search.integer.readability import awkwardness
+from gaapp.formula.prices import UNSAMPLED_MISS_BITS
 from gaapp.formula.search.integer.sample import sampled
 from gaapp.formula.search.state import Entry
 from gaapp.formula.snapshot import LEADERS, Candidate, best_of_each_size
@@ -37,7 +36,7 @@ class HallOfFame:
         self._allowed = {code for code, each in OPERATORS.items() if each.symbol in settings.operators}
         self._allowed.update(code for guess in guesses for code in guess.codes)
         self._on_sample = lru_cache(2000)(self._ranked_on_sample)
-        self._awkwardness = lru_cache(2000)(self._awkwardness_of)
+        self._reading_bits = lru_cache(2000)(lambda formula: reading_bits(formula, self.sample))
         self._behaviour = lru_cache(2000)(self._behaviour_of)
 
     @cached_property
@@ -76,16 +75,11 @@ class HallOfFame:
             if each.bits < math.inf or not distinct:
                 shortest = distinct.setdefault(behaviour := self._behaviour(each.candidate), each)
                 formula = each.candidate.formula
-                if formula.is_whole and self._awkwardness(formula) < self._awkwardness(shortest.candidate.formula):
+                if formula.is_whole and self._reading_bits(formula) < self._reading_bits(shortest.candidate.formula):
                     distinct[behaviour] = Entry(each.candidate, shortest.bits)
         by_size = {id(candidate) for candidate in best_of_each_size(each.candidate for each in distinct.values())}
         ranked = enumerate(distinct.values())
         return tuple(each for rank, each in ranked if rank < LEADERS or id(each.candidate) in by_size)
-
-    def _awkwardness_of(self, formula: Formula) -> float:
-        """A choice is there to say outright what a dropped remainder would hide."""
-        hides = formula.tree.code in CHOICES and with_remainders_kept(formula, self.sample).truncates
-        return awkwardness(formula) + 2 * ROUNDING_BITS * hides
 
     def _behaviour_of(self, candidate: Candidate) -> Hashable:
         """A key that all forms of one formula share. Rivals fit alike, so only new inputs tell them apart."""

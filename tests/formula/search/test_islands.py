@@ -6,8 +6,9 @@ from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse
 from gaapp.formula.expression.trees import WIDTH
 from gaapp.formula.given import given_pairs
-from gaapp.formula.judging.cost import formula_bits, miss_bits
+from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.scores import judged, outcome
+from gaapp.formula.prices import miss_bits
 from gaapp.formula.search.integer import evaluator as whole_evaluator
 from gaapp.formula.search.islands import ISLANDS, evolve
 from gaapp.formula.search.stages import Context

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from gaapp.formula.expression.forms import BRACKET, SHAPES, WAVES
-from gaapp.formula.judging.cost import PART_CYCLE_BITS, POLE_BITS, TURN_BITS, UNSEEN_BITS, WILD_BITS, origin_bits
+from gaapp.formula.judging.cost import origin_bits
+from gaapp.formula.prices import PART_CYCLE_BITS, POLE_BITS, TURN_BITS, UNSEEN_BITS, WILD_BITS
 from gaapp.formula.search.forms.flat import Flat
 from gaapp.formula.search.forms.rows import Rows
 

@@ -11,7 +11,7 @@ from gaapp.caching import cached_property
 from gaapp.formula.expression import operators as op
 from gaapp.formula.expression.forms import BRACKET, SHAPES, WAVES, Block, Form, Product, Value, power
 from gaapp.formula.expression.trees import Node
-from gaapp.formula.judging.cost import FAR
+from gaapp.formula.prices import FAR
 from gaapp.formula.search.forms.flat import GUESSES, Flat
 from gaapp.formula.search.forms.rows import Rows
 

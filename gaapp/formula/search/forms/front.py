@@ -12,10 +12,11 @@ from gaapp.caching import cached_property
 from gaapp.formula.expression.forms import Form, key_of
 from gaapp.formula.expression.operators import OPERATORS, Arithmetic
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.cost import STRAY_BITS, form_bits, independent_rows
+from gaapp.formula.judging.cost import form_bits, independent_rows
 from gaapp.formula.judging.scores import judged
 from gaapp.formula.least_squares import jacobian
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import STRAY_BITS
 from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.flat import Flat, FlatFormula
 from gaapp.formula.search.forms.rows import Rows, Score, units_of

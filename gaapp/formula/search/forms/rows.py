@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from gaapp.caching import cached_property
-from gaapp.formula.judging.cost import NOISE_FLOOR, RELATIVE_NOISE_BITS, fit_bits
+from gaapp.formula.judging.cost import fit_bits
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import NOISE_FLOOR, RELATIVE_NOISE_BITS
 
 _STRAY = 6.0  # robust standard deviations
 _RESOLUTION = 0.3  # tolerances

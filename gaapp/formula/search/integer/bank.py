@@ -28,8 +28,8 @@ from gaapp.formula.expression.operators import (
     operator_codes,
 )
 from gaapp.formula.expression.trees import Node, constant, operation
-from gaapp.formula.judging.cost import node_bits
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import node_bits
 from gaapp.formula.search.integer.linear import Regressor
 from gaapp.formula.search.stages import Context
 

@@ -11,6 +11,7 @@ import numpy as np
 from gaapp.formula.expression import operators as op
 from gaapp.formula.expression.kernels import trace_values
 from gaapp.formula.expression.trees import Formula, Node, constant, operation
+from gaapp.formula.judging.cost import awkwardness
 from gaapp.formula.judging.evidence import bears_out_a_branch
 from gaapp.formula.judging.scores import fits_all
 from gaapp.formula.pairs import Pairs
@@ -19,7 +20,6 @@ from gaapp.formula.search.integer.algebra import X
 from gaapp.formula.search.integer.floors import over_constants
 from gaapp.formula.search.integer.linear import fitted_sum, monomials
 from gaapp.formula.search.integer.lookups import MEDIUM, SMALL, Found, Lookup
-from gaapp.formula.search.integer.readability import awkwardness
 from gaapp.formula.search.integer.sample import kernel_sample, may_recur, opening
 from gaapp.formula.search.integer.words import substituted
 from gaapp.formula.search.stages import Context

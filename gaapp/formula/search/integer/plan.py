@@ -8,9 +8,9 @@ from typing import NamedTuple
 from gaapp.formula.expression.operators import CHOICES, Arithmetic, operator_codes
 from gaapp.formula.expression.simplifier import simplified
 from gaapp.formula.expression.trees import Formula, Node
-from gaapp.formula.judging.cost import MOST_OUTLIERS
 from gaapp.formula.judging.evidence import spare_bits
 from gaapp.formula.judging.scores import outcome
+from gaapp.formula.prices import MOST_OUTLIERS
 from gaapp.formula.search.integer import algebra, choices, lookups, words
 from gaapp.formula.search.integer.lookups import LARGE, MEDIUM, SMALL
 from gaapp.formula.search.integer.sample import exact_sample, may_recur, opening

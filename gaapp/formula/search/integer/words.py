@@ -11,6 +11,7 @@ from gaapp.formula.expression.evaluation import whole_values
 from gaapp.formula.expression.kernels import operate
 from gaapp.formula.expression.trees import Formula, Node, constant, operation
 from gaapp.formula.judging.cost import formula_bits
+from gaapp.formula.prices import DRAFT_MULTIPLE_BITS
 from gaapp.formula.search.integer import lookups
 from gaapp.formula.search.integer.algebra import X, quotients
 from gaapp.formula.search.integer.bank import SYMMETRIC, Bank, bank_operators, enumerate_bank, level_of
@@ -26,7 +27,6 @@ _MOST_CALLS = 400_000  # of one word, on operands of two given lengths
 _BATCH = 20_000  # calls between checkpoints
 _SCREEN_ROWS = 4  # beyond those that a fit uses up: few wrong calls survive them
 _MOST_FITTED = 4  # the shortest, and a few rivals
-_NUMBER_BITS = 8  # roughly, for each multiple that a call needs around it
 _LARGEST_GROWING = 200  # input; the factorial of a larger one is longer than any output
 _ROOT_SLOPES = range(1, 65)
 
@@ -120,7 +120,7 @@ class _Screen:
             numbers = (
                 np.ones(len(some)) if is_divided else self._numbers_needed(values[some] * 1.0 * self._line[factor])
             )
-            bits = _NUMBER_BITS * (numbers + 0.6 * (0 < factor < len(self._line)))
+            bits = DRAFT_MULTIPLE_BITS * (numbers + 0.6 * (0 < factor < len(self._line)))
             bits += 2 * self._bank.levels[operands[:, some]].sum(axis=0)
             for index in np.argsort(bits, kind="stable")[: 4 * _MOST_FITTED]:
                 own = operands[:, some[index]].tolist()

@@ -6,7 +6,6 @@ Products of powers of the atoms are made first and cheaply, since laws are full 
 
 import math
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,45 +25,15 @@ from gaapp.formula.expression.operators import (
     MULTIPLY,
     POWER,
     SIN,
-    SQRT,
     SUBTRACT,
     TANH,
 )
 from gaapp.formula.expression.terms import Expression, applied, number
+from gaapp.formula.prices import EXPONENT_HALF_BITS, NESTING_HALF_BITS, PAIR_HALF_BITS, POLE_HALF_BITS, STEPS
 from gaapp.formula.search.real.template import values_of
 
-
-class _Rule(NamedTuple):
-    """An operator on one formula, and on a number if it needs two operands."""
-
-    code: int
-    cost: int
-    left: float | None = None
-    right: float | None = None
-    only_after: tuple[int, ...] = ()
-
-
-_EXPONENT_COSTS = {1: 1, -1: 2, 2: 4, -2: 5, 3: 7, -3: 8, 4: 9, -4: 11, 5: 11, -5: 13, 6: 13, 7: 15, 8: 16, 9: 17}
-_PAIR_COSTS = {MULTIPLY: 1, ADD: 5, SUBTRACT: 5, DIVIDE: 6, POWER: 13}
-_RULES = (
-    _Rule(ADD, 6, right=1),
-    _Rule(SUBTRACT, 7, right=1),
-    _Rule(SUBTRACT, 8, left=1),
-    _Rule(ADD, 13, right=2),
-    _Rule(SUBTRACT, 14, right=2),
-    _Rule(MULTIPLY, 9, right=2),
-    _Rule(DIVIDE, 10, right=2),
-    _Rule(MULTIPLY, 12, right=math.pi),
-    _Rule(POWER, 5, right=2, only_after=(ADD, SUBTRACT, SIN, COS, LOG, TANH)),
-    _Rule(DIVIDE, 7, left=1, only_after=(ADD, SUBTRACT, SIN, COS, LOG, TANH, SQRT)),
-    _Rule(DIVIDE, 1, left=1, only_after=(EXP,)),
-    _Rule(SQRT, 8, only_after=(INPUT, ADD, SUBTRACT, MULTIPLY, DIVIDE, SIN, COS, LOG, TANH, ABS)),  # sqrt(x^2) is abs
-    *(_Rule(code, cost) for code, cost in {SIN: 8, COS: 8, EXP: 9, LOG: 9, TANH: 12, ABS: 13}.items()),
-)
 _CURVES = (SIN, COS, EXP, LOG, TANH, ABS)
-_NESTING_COST = 6  # one of them inside another is rare
-_POLE_COST = 5  # for dividing by an input that comes close to zero
-_NUMBERS = (*map(float, _EXPONENT_COSTS), math.pi)
+_NUMBERS = (*map(float, EXPONENT_HALF_BITS), math.pi)
 _PROBE_ROWS = 16  # enough to tell formulas apart; all rows are evaluated only for those kept
 _LARGEST_ANGLE = 300.0  # radians; a faster wave looks like noise
 _BLOCK = 4000  # formulas evaluated between checkpoints
@@ -130,15 +99,15 @@ class Enumeration:
 
     def _add_monomials(self, input_count: int, most: int) -> None:
         can_raise = POWER in self._allowed
-        exponents = [e for e in _EXPONENT_COSTS if can_raise or (MULTIPLY if e > 0 else DIVIDE) in self._allowed]
+        exponents = [e for e in EXPONENT_HALF_BITS if can_raise or (MULTIPLY if e > 0 else DIVIDE) in self._allowed]
         factor_cost = 1 if input_count <= 2 else 2
         entry_cost = max(0, round(2 * math.log2(input_count)) - factor_cost)
         monomials = np.empty(0, int)
         for leaf in range(len(_NUMBERS), len(self._leaves)):
-            self.nodes[leaf, 3] = entry_cost + factor_cost + _EXPONENT_COSTS[1]
+            self.nodes[leaf, 3] = entry_cost + factor_cost + EXPONENT_HALF_BITS[1]
             sizes = abs(self._leaves[leaf])
-            pole_cost = _POLE_COST * (sizes.min() < sizes.max() / 30)
-            own_costs = [factor_cost + _EXPONENT_COSTS[each] + pole_cost * (each < 0) for each in exponents]
+            pole_cost = POLE_HALF_BITS * (sizes.min() < sizes.max() / 30)
+            own_costs = [factor_cost + EXPONENT_HALF_BITS[each] + pole_cost * (each < 0) for each in exponents]
             raised = [
                 (POWER, leaf, _NUMBERS.index(e), entry_cost + c) for e, c in zip(exponents, own_costs, strict=True)
             ]
@@ -153,7 +122,7 @@ class Enumeration:
         """1 + m and 1 - m reach further than the rest: as factors they stand for every sum of two monomials."""
         monomials = len(_NUMBERS) + np.argsort(self.nodes[len(_NUMBERS) : self.monomial_count, 3], kind="stable")[:most]
         for code in {ADD, SUBTRACT}.intersection(self._allowed):
-            self._append(_nodes(code, _NUMBERS.index(1), monomials, self.nodes[monomials, 3] + _RULES[0].cost))
+            self._append(_nodes(code, _NUMBERS.index(1), monomials, self.nodes[monomials, 3] + STEPS[0].cost))
 
     def _append(self, nodes: np.ndarray, probes: np.ndarray | None = None) -> np.ndarray:
         self._probes = np.vstack([self._probes, self._probed(nodes) if probes is None else probes])
@@ -169,7 +138,7 @@ class Enumeration:
         return probes
 
     def _add_level(self, cost: int, most: int) -> None:
-        nodes = np.vstack([np.empty((0, 4), int), *self._by_rules(cost), *self._by_pairs(cost)])
+        nodes = np.vstack([np.empty((0, 4), int), *self._by_steps(cost), *self._by_pairs(cost)])
         if not len(nodes):
             return
         # A divisor that changes its sign makes poles. Outputs that have them are found as products of factors.
@@ -182,27 +151,27 @@ class Enumeration:
         self._seen = np.r_[self._seen, prints]
         self._append(nodes[kept], probes[kept])
 
-    def _by_rules(self, cost: int) -> Iterator[np.ndarray]:
+    def _by_steps(self, cost: int) -> Iterator[np.ndarray]:
         own_costs = self.nodes[:, 3].copy()
-        nested_costs = own_costs + _NESTING_COST * self._has_curve
-        for rule in _RULES:
-            if rule.code not in self._allowed and not (rule.code == POWER and MULTIPLY in self._allowed):
+        nested_costs = own_costs + NESTING_HALF_BITS * self._has_curve
+        for step in STEPS:
+            if step.code not in self._allowed and not (step.code == POWER and MULTIPLY in self._allowed):
                 continue
-            costs = nested_costs if rule.code in _CURVES else own_costs
-            operands = np.flatnonzero(costs == cost - rule.cost)
-            if rule.only_after and len(operands):
-                operands = operands[(self.nodes[operands, :1] == rule.only_after).any(axis=1)]
-            if rule.code in (SIN, COS) and len(operands):
+            costs = nested_costs if step.code in _CURVES else own_costs
+            operands = np.flatnonzero(costs == cost - step.cost)
+            if step.only_after and len(operands):
+                operands = operands[(self.nodes[operands, :1] == step.only_after).any(axis=1)]
+            if step.code in (SIN, COS) and len(operands):
                 operands = operands[abs(self._probes[operands]).max(axis=1) < _LARGEST_ANGLE]
             if len(operands):
-                left, right = (operands if side is None else _NUMBERS.index(side) for side in (rule.left, rule.right))
-                yield _nodes(rule.code, left, right, cost)
+                left, right = (operands if side is None else _NUMBERS.index(side) for side in (step.left, step.right))
+                yield _nodes(step.code, left, right, cost)
 
     def _by_pairs(self, cost: int) -> Iterator[np.ndarray]:
-        cheap = np.flatnonzero(self.nodes[:, 3] < cost - min(_PAIR_COSTS.values()))
+        cheap = np.flatnonzero(self.nodes[:, 3] < cost - min(PAIR_HALF_BITS.values()))
         cheap = cheap[np.argsort(self.nodes[cheap, 3], kind="stable")]
         costs = self.nodes[cheap, 3]
-        for code, own_cost in _PAIR_COSTS.items():
+        for code, own_cost in PAIR_HALF_BITS.items():
             if code not in self._allowed or not len(cheap):
                 continue
             first, last = (np.searchsorted(costs, cost - own_cost - costs, side) for side in ("left", "right"))

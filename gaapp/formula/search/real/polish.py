@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.evolution.run import Checkpoint
-from gaapp.formula.expression.constants import SIMPLE_BITS, UNROUNDED_BITS
 from gaapp.formula.expression.terms import Expression, Factor
-from gaapp.formula.judging.cost import COEFFICIENT_BITS, expression_bits, noise_misfit
+from gaapp.formula.judging.cost import expression_bits, noise_misfit
 from gaapp.formula.judging.sample import Misfit, Sample
+from gaapp.formula.prices import COEFFICIENT_BITS, DRAFT_NUMBER_BITS, SIMPLE_BITS, UNROUNDED_BITS
 from gaapp.formula.search.real.rewriting import anchored, rewritings
 from gaapp.formula.search.real.rounding import Rounding
 from gaapp.formula.search.real.template import Template, values_of
 
-_ROUGH_NUMBER_BITS = 14.0  # what a fitted number is likely to cost once rounded
 _FEW_ROWS = 30  # so few were probably typed, and every digit should be hit
 _MOST_ROUNDS = 6  # of rounding; each fixes at least one number
 _MOST_REWRITINGS = 8  # the shortest, which are each fitted and rounded anew
@@ -97,7 +96,7 @@ class Polisher:
             rounded = self._rounded_further(rounded, template)
         if len(self.sample) > _FEW_ROWS or self._hits_all(rounded.expression):
             return rounded
-        starts = fit, self.fit(rounded.expression, _ROUGH_NUMBER_BITS)
+        starts = fit, self.fit(rounded.expression, DRAFT_NUMBER_BITS)
         hitting = [each for start in starts for each in islice(filter(self._hits_all, self._by_digits(start)), 1)]
         return best_of([rounded, *map(self.judge, hitting)])
 
@@ -137,4 +136,4 @@ class Polisher:
         return expression_bits(expression, len(self.sample.columns), most_for_number)
 
     def _rough_bits(self, expression: Expression) -> float:
-        return self._bits(expression, COEFFICIENT_BITS + _ROUGH_NUMBER_BITS)
+        return self._bits(expression, COEFFICIENT_BITS + DRAFT_NUMBER_BITS)

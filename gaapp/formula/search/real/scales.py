@@ -15,6 +15,7 @@ import numpy as np
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.operators import COS, EXP, LOG, SIN, TANH
 from gaapp.formula.expression.terms import ONE, Expression, brackets_of, call, number, variable
+from gaapp.formula.prices import DRAFT_SCALED_BITS
 from gaapp.formula.search.real.inputs import View
 from gaapp.formula.search.real.library import Library, Pool, Terms
 from gaapp.formula.search.real.products import log_regression, sparse_products
@@ -25,7 +26,6 @@ from gaapp.formula.search.real.workspace import Job, Workspace
 _ARGUMENTS = 3  # each gets every shape at every scale, so only the likeliest few
 _POWERS = (1.0, 2.0, -1.0, -2.0)  # of an argument, as in decay, a peak and Arrhenius' law
 _BLOCK = 500  # arguments tested between checkpoints
-_SCALED_BITS = 14.0  # a function and a constant of two digits
 _STRETCHES = np.geomspace(0.03, 30, 48)  # of an argument of typical size
 _SWEEPS = np.r_[np.geomspace(0.3, 6, 36), np.arange(6.5, 70, 0.5)]  # radians, over the range of an argument
 
@@ -128,7 +128,7 @@ def _at_many_scales(space: Workspace, shape: _Shape, arguments: list[Expression]
             scales = _SWEEPS / extent if shape.is_periodic else _STRETCHES / typical
             choices += [(argument, scale) for scale in scales.tolist()]
             # On evenly spaced inputs a fast wave can pass through the same points as a slow one.
-            bits.append(_SCALED_BITS + (np.log2(1 + _SWEEPS) - 2 if shape.is_periodic else 0 * scales))
+            bits.append(DRAFT_SCALED_BITS + (np.log2(1 + _SWEEPS) - 2 if shape.is_periodic else 0 * scales))
             scaled.append(np.outer(scales, values))
     if not choices:
         return None

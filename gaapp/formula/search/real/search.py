@@ -8,18 +8,19 @@ import numpy as np
 
 from gaapp.caching import cached_property
 from gaapp.evolution.run import Checkpoint, Stop
-from gaapp.formula.expression.constants import SIMPLE_BITS, UNROUNDED_BITS, number_bits
+from gaapp.formula.expression.constants import number_bits
 from gaapp.formula.expression.forms import SIMPLE_EXPONENTS
 from gaapp.formula.expression.operators import Arithmetic, operator_codes
 from gaapp.formula.expression.terms import Term, expression_of
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.expression.writer import tree_of
-from gaapp.formula.judging.cost import MOST_OUTLIERS, formula_bits
+from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.evidence import saved_bits
 from gaapp.formula.judging.outliers import set_aside
 from gaapp.formula.judging.rounded import rough_line, rounded_lines
 from gaapp.formula.judging.scores import judged, outcome, rounds_to_outputs
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import MOST_OUTLIERS, SIMPLE_BITS, UNROUNDED_BITS
 from gaapp.formula.search.forms.front import SCATTER
 from gaapp.formula.search.forms.noise import LEAST_ROWS
 from gaapp.formula.search.forms.search import FormSearch

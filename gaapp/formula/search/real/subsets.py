@@ -11,9 +11,9 @@ import numpy as np
 
 from gaapp.evolution.run import Checkpoint
 from gaapp.formula.compiling import kernel
+from gaapp.formula.prices import DRAFT_TERM_BITS
 from gaapp.formula.search.real.library import Terms
 
-_COEFFICIENT_BITS = 6.0  # what each further term must save, beside its own cost
 _EXACT = 1e-19  # a share of the target's squared length
 _LOST = 1e-12  # of a term's squared length, less than this share is rounding error
 
@@ -153,7 +153,7 @@ class _Search:
         errors = (beam.residuals**2).sum(axis=1)
         _best_additions(beam.lengths, beam.overlaps, errors, self.floors, self.penalties, scores, terms)
         scores = np.maximum(scores, _EXACT * self.penalties[terms])
-        bits = (self.rows / 2 * np.log2(scores) + beam.bits[:, None] + _COEFFICIENT_BITS).ravel()
+        bits = (self.rows / 2 * np.log2(scores) + beam.bits[:, None] + DRAFT_TERM_BITS).ravel()
         children: dict[frozenset[int], tuple[float, int, int]] = {}
         for place in np.argsort(bits, kind="stable").tolist():
             if len(children) == width or not bits[place] < math.inf:
@@ -178,7 +178,7 @@ class _Search:
         _take_out(beam.lengths, beam.overlaps, parents, steps, lengths, overlaps)
         return _Beam(
             [(*beam.members[parent], term) for _, parent, term in children],
-            beam.bits[parents] + self.terms.bits[terms] + _COEFFICIENT_BITS,
+            beam.bits[parents] + self.terms.bits[terms] + DRAFT_TERM_BITS,
             np.concatenate([bases, directions[:, None]], axis=1),
             residuals - steps[:, None] * directions,
             lengths,
