@@ -35,8 +35,9 @@ def allowed(setting: Setting) -> str:
 
 def row(setting: Setting) -> str:
     only = f" Only in {', '.join(setting.about.methods)}." if setting.about.methods else ""
+    default = "all" if setting.default == setting.choices != () else default_words(setting)
     values = "a list, each " * setting.many + allowed(setting)
-    return f"| `{setting.name}` | {setting.about.help}{only} | {default_words(setting)} | {values} |\n"
+    return f"| `{setting.name}` | {setting.about.help}{only} | {default} | {values} |\n"
 
 
 def page() -> str:
