@@ -126,7 +126,7 @@ class Graph:
         sending, receiving = np.cumsum(self.layers).searchsorted(ends)
         if ((self.senders < 0) | (sending >= receiving) | (receiving >= len(self.layers))).any():
             raise ValueError("a connection does not lead to a later layer")
-        if np.unique(ends, axis=1).shape != ends.shape:
+        if len(set(zip(*ends.tolist(), strict=True))) < len(self.weights):
             raise ValueError("a connection is there twice")
 
     def logits(self, inputs: np.ndarray, checkpoint: Checkpoint = lambda: None) -> np.ndarray:

@@ -58,7 +58,7 @@ class Maps(_OverDots):
 
     def paint(self, painter: QPainter, area: QRectF, look: np.ndarray) -> None:
         codes, clearness = np.divmod(look[::-1], 1)
-        cells = np.array([theme.colour(each).toTuple() for each in self._colours], np.uint8)[codes.astype(int)]
+        cells = _palette(tuple(self._colours), theme.colours).take(codes.astype(int), axis=0)
         cells[..., 3] = 16 + 66 * np.sqrt(clearness)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(
@@ -98,6 +98,11 @@ class Curves(_OverDots):
     def difference(self, one: np.ndarray, other: np.ndarray) -> float:
         first, second = (np.nan_to_num(_in_unit(look, self._heights)).clip(0, 1) for look in (one, other))
         return float(abs(first - second).mean())
+
+
+@lru_cache(4)
+def _palette(colours: tuple[Role, ...], _: Colours) -> np.ndarray:
+    return np.array([theme.colour(each).toTuple() for each in colours], np.uint8)
 
 
 @np.errstate(all="ignore")
