@@ -183,14 +183,15 @@ def example_pairs(name: str) -> Pairs:
 
 
 def compile_kernels() -> None:
-    """Get every search ready to start at once. It takes long only the first time on a machine."""
+    """Get every search ready to start at once, with those first that a new user waits for longest."""
+    fit_formula("a*x^b", [1, 2, 3], [1.1, 4.2, 8.9], generations=1)
+
     from gaapp.formula.search import guided
     from gaapp.formula.search.classic import search as classic
 
-    for arithmetic in Arithmetic:
-        guided.compile_kernels(arithmetic)
+    guided.compile_kernels(Arithmetic.REAL)
+    guided.compile_kernels(Arithmetic.WHOLE)
     classic.compile_kernels()
-    judge_guess("a*x^b", given_pairs([1, 2, 3], [1.1, 4.2, 8.9]))
 
 
 class _LateSearch:

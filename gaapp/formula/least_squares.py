@@ -46,23 +46,38 @@ def fit(
     It ends when a step changes the error by less than `tolerance` of itself.
     """
     bounds = _NO_BOUNDS if bounds is None else bounds
-    return Solution(*_fit(codes, constants, slots, starts, columns, targets, weights, bounds, iterations, tolerance))
+    count = starts.shape[1]
+    tree, order, linear, room = _prepared(codes, constants, slots, count, columns, bounds)
+    best, residuals, scratch = starts[0].copy(), np.zeros(len(targets)), np.empty((3, count + 1, count))
+    limits = bounds, iterations, tolerance
+    error = _fit(tree, order, linear, room, starts, targets, weights, limits, scratch, best.copy(), best, residuals)
+    return Solution(error, best, residuals)
 
 
 _NO_BOUNDS = np.empty((2, 0))
 
 
-@kernel
 def jacobian(
     codes: np.ndarray, constants: np.ndarray, slots: np.ndarray, columns: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tree's values, and their derivatives as fitted constants by rows."""
-    count, rows = slots.max() + 1, columns.shape[1]
-    tree, order, _ = _analysed(codes, slots, count, np.empty((2, 0)))
-    room = np.empty((len(codes), rows)), np.empty((len(codes), rows)), np.empty((count, rows)), np.empty(0)
-    trace_values(codes, constants, columns, room[0])
-    _differentiate(tree, _ANY, order, np.ones(rows), room)
+    tree, order, _, room = _prepared(codes, constants, slots, slots.max() + 1, columns, _NO_BOUNDS)
+    _differentiate(tree, _ANY, order, np.ones(columns.shape[1]), room)
     return room[0][-1].copy(), room[2]
+
+
+def _prepared(
+    codes: np.ndarray, constants: np.ndarray, slots: np.ndarray, count: int, columns: np.ndarray, bounds: np.ndarray
+) -> tuple[Tree, np.ndarray, int, Room]:
+    """The analysed tree, the constants with the linear ones first, the count of those, and room with the values.
+
+    This is no kernel, since numba compiles a kernel again inside each one that calls it.
+    """
+    size, rows = len(codes), columns.shape[1]
+    tree, order = (codes, slots, np.zeros(size, np.int64), np.zeros(size, np.int64)), np.empty(count, np.int64)
+    room = np.empty((size, rows)), np.empty((size, rows)), np.empty((count, rows)), np.empty(rows)
+    trace_values(codes, constants, columns, room[0])
+    return tree, order, _analyse(tree, bounds, np.zeros(count + 1, np.int64), order), room
 
 
 @kernel(_nrt=False, forceinline=True)
@@ -78,44 +93,37 @@ def _chain(code: int, side: int, first: int, place: int, values: np.ndarray, gra
 
 
 @kernel(_nrt=False)
-def backpropagate(tree: Tree, mask: np.int64, values: np.ndarray, weights: np.ndarray, gradients: np.ndarray) -> None:
-    """Fill `gradients` with the weighted result's derivative by each subtree in the mask, or 0 where it has none."""
-    codes, _, firsts, holds = tree
+def _differentiate(tree: Tree, mask: np.int64, wanted: np.ndarray, weights: np.ndarray, room: Room) -> None:
+    """Fill the Jacobian's `wanted` rows, by backpropagation through the subtrees in the mask."""
+    (codes, slots, firsts, holds), (values, gradients, derivatives, _) = tree, room
     for row in range(len(weights)):
         gradients[-1, row] = weights[row]
     for place in range(len(codes) - 1, 0, -1):
-        code, first = codes[place], firsts[place]
-        for side in range(arity(code)):
+        code, first = np.int64(codes[place]), firsts[place]
+        for side in range(arity(codes[place])):
             if not holds[place - 1 if side else first] & mask:
                 continue
             if code == ADD:  # the commonest have loops of their own, which can use SIMD
-                _chain(ADD, side, first, place, values, gradients)
+                _chain(np.int64(ADD), side, first, place, values, gradients)
             elif code == MULTIPLY:
-                _chain(MULTIPLY, side, first, place, values, gradients)
+                _chain(np.int64(MULTIPLY), side, first, place, values, gradients)
             else:
                 _chain(code, side, first, place, values, gradients)
-
-
-@kernel(_nrt=False)
-def _differentiate(tree: Tree, mask: np.int64, wanted: np.ndarray, weights: np.ndarray, room: Room) -> None:
-    values, gradients, derivatives, _ = room
-    backpropagate(tree, mask, values, weights, gradients)
     for slot in wanted:
         for row in range(len(weights)):
             derivatives[slot, row] = 0.0
-    for place, slot in enumerate(tree[1]):
-        if slot >= 0 and tree[3][place] & mask:
+    for place in range(len(codes)):
+        if slots[place] >= 0 and holds[place] & mask:
             for row in range(len(weights)):
-                derivatives[slot, row] += gradients[place, row]
+                derivatives[slots[place], row] += gradients[place, row]
 
 
-@kernel
-def _analysed(codes: np.ndarray, slots: np.ndarray, count: int, bounds: np.ndarray) -> tuple[Tree, np.ndarray, int]:
-    """The tree with what each subtree holds, the constants with the linear ones first, and the count of those."""
-    firsts, holds = np.zeros(len(codes), np.int64), np.zeros(len(codes), np.int64)
+@kernel(_nrt=False)
+def _analyse(tree: Tree, bounds: np.ndarray, is_linear: np.ndarray, order: np.ndarray) -> int:
+    """The count of linear constants, which come first in `order`. It fills in the tree."""
+    (codes, slots, firsts, holds), count, linear = tree, len(order), 0
     for place in range(len(codes)):
         firsts[place] = first_operand(codes, place) if codes[place] < CONSTANT else place
-    is_linear, order, linear = np.zeros(count + 1, np.int64), np.empty(count, np.int64), 0
     for slot in range(count):
         is_linear[slot] = 1
         for place, code in enumerate(codes):  # here `holds` has each subtree's degree in the linear constants
@@ -136,7 +144,7 @@ def _analysed(codes: np.ndarray, slots: np.ndarray, count: int, bounds: np.ndarr
     for place, slot in enumerate(slots):
         own = 0 if slot < 0 else _LINEAR if is_linear[slot] else _ANY - _LINEAR
         holds[place] = holds[firsts[place]] | holds[place - 1] if codes[place] < CONSTANT else own
-    return (codes, slots, firsts, holds), order, linear
+    return linear
 
 
 @kernel(_nrt=False, fastmath={"reassoc", "contract"})
@@ -155,7 +163,7 @@ def _error(
     (codes, slots, firsts, holds), values, residuals = tree, room[0], room[3]
     for place in range(len(codes)):
         if holds[place] & mask and codes[place] < CONSTANT:
-            operate(codes[place], values[firsts[place]], values[place - 1], values[place])
+            operate(np.int64(codes[place]), values[firsts[place]], values[place - 1], values[place])
         elif holds[place] & mask:
             for row in range(len(targets)):
                 values[place, row] = trial[slots[place]]
@@ -196,25 +204,24 @@ def _step(
         trial[order[column]] += lower[count, column]
 
 
-@kernel
+@kernel(_nrt=False)
 def _fit(
-    codes: np.ndarray,
-    constants: np.ndarray,
-    slots: np.ndarray,
+    tree: Tree,
+    order: np.ndarray,
+    linear: int,
+    room: Room,
     starts: np.ndarray,
-    columns: np.ndarray,
     targets: np.ndarray,
     weights: np.ndarray,
-    bounds: np.ndarray,
-    iterations: int,
-    tolerance: float,
-) -> tuple[float, np.ndarray, np.ndarray]:
-    count, rows = starts.shape[1], len(targets)
-    tree, order, linear = _analysed(codes, slots, count, bounds)
-    room = np.empty((len(codes), rows)), np.empty((len(codes), rows)), np.empty((count, rows)), np.empty(rows)
-    system, inner, lower = np.empty((count + 1, count)), np.empty((count + 1, count)), np.empty((count + 1, count))
-    trace_values(codes, constants, columns, room[0])
-    best, trial, residuals = starts[0].copy(), starts[0].copy(), np.zeros(rows)
+    limits: tuple[np.ndarray, int, float],
+    scratch: np.ndarray,
+    trial: np.ndarray,
+    best: np.ndarray,
+    residuals: np.ndarray,
+) -> float:
+    """The least error. Its constants go into `best`, and its residuals into `residuals`."""
+    (bounds, iterations, tolerance), count, rows = limits, len(order), len(targets)
+    system, inner, lower = scratch[0], scratch[1], scratch[2]
     error, damping, has_moved = math.inf, _FIRST_DAMPING, True
     for turn in range(-len(starts), iterations if count else 0):  # the starts take the turns below zero
         for slot in range(count):
@@ -230,8 +237,9 @@ def _fit(
             if turn == 0 or has_moved:
                 _differentiate(tree, _ANY, order, weights, room)
                 for slot in range(bounds.shape[1]):  # a constant that presses on its bound stays there
-                    if best[slot] == bounds[int(_dot(room[2][slot], room[3]) > 0), slot]:
-                        room[2][slot] = 0.0
+                    if best[slot] == bounds[1 if _dot(room[2][slot], room[3]) > 0 else 0, slot]:
+                        for row in range(rows):
+                            room[2][slot, row] = 0.0
                 _normal_equations(order, room, system)
             _step(system, order, linear, damping, lower, trial)
         for slot in range(bounds.shape[1]):
@@ -244,7 +252,9 @@ def _fit(
             new_error = _error(tree, _LINEAR, trial, targets, weights, room)
         has_moved, is_level = new_error < error, abs(new_error - error) <= tolerance * error
         if has_moved:
-            error, best, trial = new_error, trial, best
+            error = new_error
+            for slot in range(count):
+                best[slot] = trial[slot]
             for row in range(rows):
                 residuals[row] = room[3][row]
         if turn >= 0:
@@ -255,4 +265,4 @@ def _fit(
             ):
                 break
             damping = max(damping / 10, _LEAST_DAMPING) if has_moved else max(damping * 10, 1e-6)
-    return error, best, residuals
+    return error

@@ -380,7 +380,7 @@ def trace_values(codes: np.ndarray, constants: np.ndarray, columns: np.ndarray, 
             places = first_operand(codes, place), subtree_start(codes, then) - 1, then, place - 1
             _choose(codes[place], values, places, values[place])
         elif codes[place] < CONSTANT:
-            operate(codes[place], values[first_operand(codes, place)], values[place - 1], values[place])
+            operate(np.int64(codes[place]), values[first_operand(codes, place)], values[place - 1], values[place])
         else:
             _fill_leaf(codes[place], constants[place], columns, columns.shape[1] - values.shape[1], values[place])
 
@@ -398,7 +398,7 @@ def evaluate(
         if code in (IF_EQUAL, IF_LESS):
             _choose(code, stack, (top, top + 1, top + 2, top + 3), left)
         elif code < CONSTANT:
-            operate(code, left, stack[top + arity(code) - 1], left)
+            operate(np.int64(code), left, stack[top + arity(code) - 1], left)
         else:
             _fill_leaf(code, constants[place], columns, start, left)
 
