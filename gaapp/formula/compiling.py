@@ -2,6 +2,7 @@
 
 numba's cache misses a change to a helper or a constant in another file, and runs a damaged entry. So each module's
 kernels go into a folder named by a hash of all that they are made from, where only files with a checksum are left.
+Nothing ties that folder to where gaapp is installed, so a bundle can bring it along.
 """
 
 import hashlib
@@ -22,11 +23,13 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import UserProvidedCacheLocator
 from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
 from gaapp.evolution import clock
 
+BUNDLED = Path(__file__).with_name("compiled")  # only a bundle has it
 _KEPT_UNUSED = 90 * 24 * 3600  # seconds
 _ROOM_NEEDED = 50 * 1024**2  # bytes; a write that fails would make numba give up compiling
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -42,15 +45,30 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     if function is None:
         return partial(kernel, **options)
     with _choosing_folder:
-        folder, users_own = _checked_folder(function.__module__), _config.CACHE_DIR
-        _config.CACHE_DIR = str(folder)
+        folder, users_own = _checked_folder(function.__module__), (_config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES)
+        _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(folder), f"{__name__}.{_Locator.__name__}"
         try:
             compiled = numba.njit(function, cache=folder is not None, **_OPTIONS | options)
         finally:
-            _config.CACHE_DIR = users_own
+            _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = users_own
     if folder:
         _cached.append((compiled, folder))
     return compiled
+
+
+class _Locator(UserProvidedCacheLocator):
+    """Keeps the source's path and date out of the cache, since the folder's name already stands for the source."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, py_file: str) -> str:
+        return ""
+
+    def get_source_stamp(self) -> int:
+        return 0
+
+
+def folders_in_use() -> set[Path]:
+    return {folder for _, folder in _cached}
 
 
 def _write_checksums() -> None:
@@ -58,7 +76,7 @@ def _write_checksums() -> None:
     for compiled, folder in _cached:
         if (count := len(compiled.stats.cache_misses)) > _vouched.get(compiled, 0):
             _vouched[compiled] = count
-            for path in folder.glob(f"*/*.{compiled.__name__}-*.nb[ic]"):
+            for path in folder.glob(f"*.{compiled.__name__}-*.nb[ic]"):
                 with suppress(OSError):
                     _checksum_file(path).touch()
 
@@ -91,16 +109,26 @@ def _checked_folder(module: str) -> Path | None:
         folder = cache_folder() / _source_hash(module)
         if not folder.exists():
             _delete_unused()
-        folder.mkdir(parents=True, exist_ok=True)
+            _create(folder)
         tempfile.TemporaryFile(dir=folder).close()
         os.utime(folder)  # the date of its last use
-        for path in folder.glob("*/*.nb[ic]"):
+        for path in folder.glob("*.nb[ic]"):
             with suppress(FileNotFoundError):  # another process may be doing the same
                 if not _checksum_file(path).exists():
                     path.unlink()
     except OSError:
         return None
     return folder if shutil.disk_usage(folder).free > _ROOM_NEEDED else None
+
+
+def _create(folder: Path) -> None:
+    """Make the folder in one step, with copies of the bundle's kernels: the bundle itself may be read-only."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+        for path in BUNDLED.glob(f"{folder.name}/*"):
+            shutil.copyfile(path, Path(draft, path.name))
+        with suppress(OSError):  # another process was first
+            Path(draft).rename(folder)
 
 
 def _checksum_file(path: Path) -> Path:
@@ -112,7 +140,8 @@ def _checksum_file(path: Path) -> Path:
 def _source_hash(name: str) -> str:
     """A hash of a module's source, and of the kernels and constants that it has imported."""
     module = sys.modules[name]
-    parts: list[Any] = [Path(module.__file__ or "").read_bytes(), numba.__version__, _config.BOUNDSCHECK, _OPTIONS]
+    parts: list[Any] = [Path(module.__file__ or "").read_bytes(), _OPTIONS]
+    parts += [numba.__version__, _config.BOUNDSCHECK, _config.CPU_NAME]
     for value in vars(module).values():
         if is_jitted(value) and value.__module__ != name:
             parts.append(_source_hash(value.__module__))

@@ -1,6 +1,7 @@
 """Getting the formula search ready while the user does something else."""
 
 import multiprocessing
+import sys
 from collections.abc import Callable
 from importlib import import_module
 
@@ -9,20 +10,23 @@ from gaapp.gui.preferences import preferences
 from gaapp.gui.threads import Reporter, Task
 
 _COMPILED = "compiled"
+_COMPILING = "Compiling the formula search, this once…"
 
 
 def warm_up(task: Task) -> None:
-    first_launch = preferences().value(_COMPILED) != __version__
+    must_compile = preferences().value(_COMPILED) != __version__ and not getattr(sys, "frozen", False)
 
     def work(report: Reporter) -> None:
         compile_kernels = import_module("gaapp.api.formula").compile_kernels
-        if first_launch:
+        if must_compile:
             _in_another_process(compile_kernels, report)
         compile_kernels()
         import_module("ziamath")
 
-    text = "Compiling the formula search, this once…" if first_launch else ""
-    task.start(work, lambda _: preferences().setValue(_COMPILED, __version__), text)
+    if must_compile:
+        task.start(work, lambda _: preferences().setValue(_COMPILED, __version__), _COMPILING)
+    else:
+        task.start(work)
 
 
 def _in_another_process(work: Callable[[], object], report: Reporter) -> None:

@@ -1,16 +1,24 @@
 # The PyInstaller recipe. packaging/build runs it; on Windows, run `pyinstaller packaging/bundle/gaapp.spec`.
 
+import os
 import sys
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from PySide6.QtGui import QImage
 
+os.environ["NUMBA_CPU_NAME"] = "generic"  # kernels for any processor; numba reads this as it loads
+
 import gaapp
+from gaapp.api.formula import compile_kernels
+from gaapp.formula.compiling import BUNDLED, folders_in_use
 
 project = Path(SPECPATH).parents[1]
 icon = str(Path(workpath) / "gaapp.png")
 QImage(str(project / "gaapp/assets/icon.svg")).scaled(256, 256).save(icon)
+
+compile_kernels()
+kernels = [(str(folder), f"gaapp/formula/{BUNDLED.name}/{folder.name}") for folder in folders_in_use()]
 
 analysis = Analysis(
     [str(Path(SPECPATH) / "entry.py")],
@@ -22,8 +30,8 @@ analysis = Analysis(
         "ziamath.fonts",
         "ziafont.fonts",
     ],
-    datas=[file for package in ("gaapp", "ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)],
-    module_collection_mode={"gaapp.formula": "py"},  # kernels are cached only where their sources are
+    datas=kernels + [file for package in ("gaapp", "ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)],
+    module_collection_mode={"gaapp.formula": "pyz+py"},  # kernels are found by a hash of their sources
     hooksconfig={"matplotlib": {"backends": ["Agg"]}},
     # What the development environment holds and libraries import only if they find it.
     excludes=["dask", "distributed", "jax", "mypy", "onnxruntime", "openpyxl", "pytest", "scipy", "sklearn", "sympy", "tkinter"],

@@ -58,6 +58,7 @@ def test_a_change_to_a_constant_two_files_away_compiles_its_users_again_and_no_o
     assert changed.caller(10) == 31 and not changed.caller.stats.cache_hits
     assert changed.bystander(10) == 9 and changed.bystander.stats.cache_hits
     assert os.environ.get("NUMBA_CACHE_DIR", "") == numba.config.CACHE_DIR
+    assert not numba.config.CACHE_LOCATOR_CLASSES
 
 
 def test_kernels_read_nothing_through_a_module_which_the_hash_would_miss():
@@ -106,6 +107,20 @@ print(outer.caller(10), len(outer.caller.stats.cache_hits))"""
     assert [process.communicate()[0].split()[0] for process in [start(), start(), start()]] == ["21"] * 3
     start().communicate()  # one of them may have removed what another had yet to vouch for
     assert start().communicate()[0] == "21 1\n"
+
+
+def test_kernels_that_a_bundle_brings_are_loaded_wherever_it_is_put(launch, tmp_path, monkeypatch):
+    launch(2).caller(1)
+    monkeypatch.setattr(compiling, "BUNDLED", (tmp_path / "cache" / "kernels").rename(tmp_path / "bundled"))
+    brought = {path: path.read_bytes() for path in compiling.BUNDLED.glob("*/*")}
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    (tmp_path / "outer.py").rename(elsewhere / "outer.py")
+    os.utime(elsewhere / "outer.py", (0, 0))
+    monkeypatch.syspath_prepend(elsewhere)
+    moved = launch(2)
+    assert moved.caller(10) == 21 and moved.caller.stats.cache_hits
+    assert moved.bystander(10) == 9 and not moved.bystander.stats.cache_hits
+    assert brought == {path: path.read_bytes() for path in compiling.BUNDLED.glob("*/*")}
 
 
 def test_folders_that_were_not_used_for_months_are_deleted(launch, tmp_path):
