@@ -54,7 +54,7 @@ class Loaded:
         if dataset.unlabelled:
             notes.append(f"Left out for want of a label: {counted(dataset.unlabelled, 'row')}.")
         is_bare = not (self.draft.table.named or self.draft.table.declared)
-        if self.origin.paths and ((is_bare and len(dataset.classes) > 2) or _has_no_classes(self)):
+        if self.origin.paths and is_bare and (len(dataset.classes) > 2 or _has_no_classes(self)):
             notes.append("If this whole file is one class, add the file of another.")
         if dataset.group:
             notes.append(f"The rows of each {shortened(dataset.group.name, 24)} stay in one part.")

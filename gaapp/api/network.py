@@ -134,7 +134,12 @@ class NetworkRun(Run[NetworkState, NetworkSnapshot]):
 
 
 def _report(search: NetworkSearch, model: Model, validated: Model | None) -> Report:
-    return Report.of(model, search.dataset, search.split, validated, search.linear if len(search.split.test) else None)
+    linear = search.linear if len(search.split.test) else None
+    report = Report.of(model, search.dataset, search.split, validated, linear)
+    if search.settings.method == "grow" and search.settings.hidden is not None:
+        note = "grow chooses its own layers, so the hidden layers that were set had no effect."
+        return replace(report, notes=(*report.notes, note))
+    return report
 
 
 def evolve_network(X: Any, y: Any = None, *, task: Task | None = None, **settings: Any) -> NetworkRun:

@@ -139,16 +139,9 @@ class TrainedNetwork:
         self, X: Any, reading: TableSettings | None = None, progress: ProgressCallback = unwatched
     ) -> "Classification":
         """The rows' classes. `reading` says how to read a file; `progress` is told the share done, and may raise."""
-        scale = self.model.scale
-        rows = match_rows(
-            X,
-            self.model.preparation.schema,
-            self.model.classes,
-            reading,
-            progress,
-            scale.unit if scale else None,
-            ignored_columns(self.model),
-        )
+        scale, schema, ignored = self.model.scale, self.model.preparation.schema, ignored_columns(self.model)
+        rows = match_rows(X, schema, self.model.classes, reading, progress, scale.unit if scale else None, ignored)
+        rows = replace(rows, notes=(*rows.notes, *rows.notes_on_gaps(ignored)))
 
         def checkpoint() -> None:
             progress(1.0)

@@ -29,7 +29,7 @@ def print_run_report(run: NetworkRun) -> None:
     for note in (report.split, *report.notes):
         print(printable(note))
     if report.test:
-        print(printable(summarise_test(report)))
+        print(printable(summarise_test(report, network.model.unit)))
 
 
 def print_figures(

@@ -34,6 +34,15 @@ class Rows:
     empty: tuple[int, ...] = ()  # the rows that only keep their place, and get no answer
     numbers: np.ndarray | None = None  # in place of `codes`, for a target of numbers; NaN for a row that has none
 
+    def notes_on_gaps(self, ignored: Collection[int]) -> list[str]:
+        """Which rows' answers rest on a stand-in for a missing cell."""
+        is_missing = np.isnan(self.values)
+        is_missing[:, list(ignored)] = is_missing[list(self.empty)] = False
+        if not len(rows := np.flatnonzero(is_missing.any(axis=1)) + 1):
+            return []
+        where = f"row{'s' * (len(rows) > 1)} {listed(rows.tolist(), 5)}"
+        return [f"What is missing in {where} was filled from the training rows."]
+
 
 def match_rows(
     X: Any,

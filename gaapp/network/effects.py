@@ -23,7 +23,7 @@ class Effect:
 
     levels: np.ndarray  # rising values of the column, or indices of its commonest categories
     curves: np.ndarray  # (levels, outputs): the number, or the chance of each class that has an output
-    words: str  # such as "lowers price" or "high: virginica"
+    words: str  # such as "lowers it" or "high: virginica"
 
 
 def column_effect(
@@ -71,7 +71,7 @@ def _words(model: Model, answers: np.ndarray, categories: list[str]) -> str:
     if abs(rise) >= _ONE_WAY * travel:
         if model.classes:
             return f"{'high' if rise > 0 else 'low'}: {name}"
-        return f"{'raises' if rise > 0 else 'lowers'} {name}"
+        return "raises it" if rise > 0 else "lowers it"
     peak, dip = 2 * curve.max() - curve[0] - curve[-1], curve[0] + curve[-1] - 2 * curve.min()
     if max(peak, dip) < _ONE_WAY * travel:
         return "up and down"

@@ -127,6 +127,11 @@ class Model:
     def output_names(self) -> tuple[str, ...]:
         return output_names(self.classes, self.positive, self.preparation.schema.label)
 
+    @property
+    def unit(self) -> str:
+        """That of the number that it predicts, if any."""
+        return self.scale.unit if self.scale else ""
+
     def logits(
         self, values: np.ndarray, rows: np.ndarray | None = None, checkpoint: Checkpoint = lambda: None
     ) -> np.ndarray:

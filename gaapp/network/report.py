@@ -18,6 +18,7 @@ from gaapp.network.intervals import design_effect, wilson_interval
 from gaapp.network.metrics import Rates, defined, overall
 from gaapp.network.model import EVEN_THRESHOLD, Model
 from gaapp.network.number_figures import NumberFigures
+from gaapp.network.wiring import ignored_columns
 from gaapp.phrases import aligned, counted, listed, rounded, shortened
 
 FIGURE_TITLES = {
@@ -200,7 +201,8 @@ class Report:
         notes += _notes_on_limits(model.scale, dataset) if model.scale else _notes_on_decision(model)
         if (count := sum(not isinstance(name, str) for name in model.classes)) > MANY_CLASSES:
             notes.append(f"Each of {count} numbers is a class. To predict a number, set the task to regression.")
-        if unused := [f"{name!r} ({why})" for name, why in dataset.ignored.items()]:
+        left_out = dataset.ignored | {dataset.columns[one].name: "not needed" for one in ignored_columns(model)}
+        if unused := [f"{name!r} ({why})" for name, why in left_out.items()]:
             notes.append(f"It does not use {listed(unused)}.")
         if len(split.validation) and validated is None:
             notes.append("This network may also have learned from the validation rows, so their figures flatter it.")

@@ -9,14 +9,14 @@ from gaapp.phrases import counted, shortened
 _LOPSIDED = 0.7  # with a larger share of the rows in one class, accuracy alone misleads
 
 
-def summarise_test(report: Report) -> str:
+def summarise_test(report: Report, unit: str = "") -> str:
     """The test score with its interval, what guessing and a linear model get, and any reason to doubt it.
 
     Empty with no test rows.
     """
     if (test := report.test) is None:
         return ""
-    sentences = [summarise(test, report.classes, "test row", test.has_intervals)]
+    sentences = [summarise(test, report.classes, unit, "test row", test.has_intervals)]
     name = "accuracy" if isinstance(test, Figures) and not _is_lopsided(test) else test.SCORE
     lowest = (test.interval(name) or (0, 1))[0]
     if (
@@ -54,11 +54,12 @@ def summarise_progress(snapshot: NetworkSnapshot) -> str:
     return "" if (r2 := figures.get("r2")) is None else f"R² {r2:z.3f}"
 
 
-def summarise(figures: AnyFigures, classes: tuple[Label, ...], row: str, with_interval: bool = False) -> str:
+def summarise(figures: AnyFigures, classes: tuple[Label, ...], unit: str, row: str, with_interval: bool = False) -> str:
     """The score beside guessing; or, of lopsided classes, how many of the rarest were found and at what price."""
     if isinstance(figures, NumberFigures):
         interval = f" (95% interval {figures.spelled_interval()})" if with_interval and figures.interval() else ""
         r2, error, guess = map(figures.spelled, ("r2", "mae", "guessing_mae"))
+        error, guess = (f"{figure} {unit}".strip() for figure in (error, guess))
         return (
             f"R² is {r2} on {counted(figures.rows, row)}{interval}. "
             f"It is off by {error} on average, and always guessing the mean by {guess}."

@@ -28,6 +28,7 @@ from gaapp.storage.workbook import (
     LONGEST_TEXT_IN_FORMULA,
     MOST_COLUMNS,
     UNWRITABLE,
+    SheetColumn,
     column_letters,
     workbook_bytes,
 )
@@ -38,9 +39,9 @@ _OTHER_FORMATS = "Save it as ONNX, Python or C"
 
 
 def excel_bytes(model: Model) -> bytes:
-    headings, formulas = _sheet(model)
+    columns, formulas = _sheet(model)
     count = min(max(_MOST_CHARACTERS // sum(map(len, formulas)), 1), _MOST_ROWS)
-    return workbook_bytes(headings, ([one.replace(_ROW, str(row + 2)) for one in formulas] for row in range(count)))
+    return workbook_bytes(columns, ([one.replace(_ROW, str(row + 2)) for one in formulas] for row in range(count)))
 
 
 def check_fits_excel(model: Model) -> None:
@@ -48,11 +49,11 @@ def check_fits_excel(model: Model) -> None:
 
 
 def excel_notes(model: Model) -> list[str]:
-    return ["Paste your rows under its headings, and fill the formulas down if you need more.", *ignoring_note(model)]
+    return ["Type or paste rows under its headings, and the green columns answer.", *ignoring_note(model)]
 
 
-def _sheet(model: Model) -> tuple[list[str], list[str]]:
-    """Each column's heading and formula: the table's own, the answers, and the working from inputs to outputs."""
+def _sheet(model: Model) -> tuple[list[SheetColumn], list[str]]:
+    """Each column and its formula: the table's own, the answers, and the working from inputs to outputs."""
     check_fits_equations(model, "a spreadsheet")
     schema, inputs, layers = model.preparation.schema, live_inputs(model), model.network.shape.layers
     own = [column.heading for column in schema.columns]
@@ -62,21 +63,23 @@ def _sheet(model: Model) -> tuple[list[str], list[str]]:
     working = [f"scaled {input_names[index]}" for index in inputs] + [f"h{n + 1}" for n in range(sum(layers[1:-1]))]
     working += [f"score of {name}" for name in model.output_names]
     many = model.classes if layers[-1] > 1 else ()
-    headings = [
-        *table,
-        *answers,
-        *working,
-        *(f"{kind} of {name}" for kind in ("odds", "weighted odds") for name in many),
+    ratios = [f"{kind} of {name}" for kind in ("odds", "weighted odds") for name in many]
+    known = known_categories(model)
+    read = {own[source]: tuple(known.get(source, ())) for source in model.preparation.sources[inputs].tolist()}
+    columns = [
+        *(SheetColumn(name, "typed", read[name]) if name in read else SheetColumn(name, "aside") for name in table),
+        *(SheetColumn(name, "answer") for name in answers),
+        *(SheetColumn(name, "aside") for name in (*working, *ratios)),
     ]
     too_large = InputError(
         f"a spreadsheet cannot hold this network: it takes {MOST_COLUMNS:,} columns, and {LONGEST_FORMULA:,} "
         "characters in a formula",
         remedy=f"{_OTHER_FORMATS}, or train again with the method grow and a smaller max_size",
     )
-    if len(headings) > MOST_COLUMNS or model.network.size > MOST_COLUMNS:
+    if len(columns) > MOST_COLUMNS or model.network.size > MOST_COLUMNS:
         raise too_large
 
-    cells = [column_letters(index) + _ROW for index in range(len(headings))]
+    cells = [column_letters(index) + _ROW for index in range(len(columns))]
     nodes, cell_of = cells[len(table) + len(answers) :], dict(zip(table, cells, strict=False))
     scores, odds = nodes[len(working) - layers[-1] : len(working)], nodes[len(working) :]
     formulas = [
@@ -91,7 +94,7 @@ def _sheet(model: Model) -> tuple[list[str], list[str]]:
     formulas = [f'IF(COUNTA({cells[0]}:{cells[len(table) - 1]})=0,"",{formula})' for formula in formulas]
     if max(len(formula.replace(_ROW, "1000000")) for formula in formulas) >= LONGEST_FORMULA:
         raise too_large
-    return headings, [""] * len(table) + formulas
+    return columns, [""] * len(table) + formulas
 
 
 def _inputs(model: Model, cells: list[str]) -> Iterator[str]:

@@ -3,29 +3,53 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, get_args
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 MOST_COLUMNS, LONGEST_FORMULA, LONGEST_TEXT_IN_FORMULA = 16_384, 8192, 255
 
 UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # in XML
+_UNLISTABLE = re.compile(rf'^[-+=@]|[",]|{UNWRITABLE.pattern}')  # a choice would become a formula, or two choices
 
+Look = Literal["typed", "answer", "aside"]
+
+
+class SheetColumn(NamedTuple):
+    heading: str
+    look: Look
+    choices: Sequence[str] = ()  # that its cells offer
+
+
+_LAST_ROW = 1_048_576
+_NARROWEST, _WIDEST = 11, 30  # in characters
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN, _RELATIONS = f"{_SCHEMAS}/spreadsheetml/2006/main", f"{_SCHEMAS}/officeDocument/2006/relationships"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_RELATIONSHIP = (
-    f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
-    f'<Relationship Id="r1" Type="{_RELATIONS}/{{}}" Target="{{}}"/></Relationships>'
-)
+_RELATIONSHIPS = f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{{}}</Relationships>'
+_RELATIONSHIP = f'<Relationship Id="{{0}}" Type="{_RELATIONS}/{{0}}" Target="{{1}}"/>'
+_FONTS = ("", "<b/>", '<color rgb="FF767676"/>')
+_FILLS = ('patternType="none">', 'patternType="gray125">', 'patternType="solid"><fgColor rgb="FFE3F2E9"/>')
+_STYLES = ((0, 0), (1, 0), (0, 2), (1, 2), (2, 0), (2, 0))  # the font and fill of each look's cells, then its heading
 _PARTS = {
     "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
     '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
     f'<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>'
-    f'<Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/></Types>',
-    "_rels/.rels": _RELATIONSHIP.format("officeDocument", "xl/workbook.xml"),
-    "xl/_rels/workbook.xml.rels": _RELATIONSHIP.format("worksheet", "worksheets/sheet1.xml"),
+    f'<Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/>'
+    f'<Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/></Types>',
+    "_rels/.rels": _RELATIONSHIPS.format(_RELATIONSHIP.format("officeDocument", "xl/workbook.xml")),
+    "xl/_rels/workbook.xml.rels": _RELATIONSHIPS.format(
+        _RELATIONSHIP.format("worksheet", "worksheets/sheet1.xml") + _RELATIONSHIP.format("styles", "styles.xml")
+    ),
+    "xl/styles.xml": f'<styleSheet xmlns="{_MAIN}"><fonts>'
+    + "".join(f'<font>{font}<sz val="11"/><name val="Calibri"/></font>' for font in _FONTS)
+    + "</fonts><fills>"
+    + "".join(f"<fill><patternFill {fill}</patternFill></fill>" for fill in _FILLS)
+    + '</fills><borders><border/></borders><cellStyleXfs><xf numFmtId="0"/></cellStyleXfs><cellXfs>'
+    + "".join(f'<xf xfId="0" fontId="{font}" fillId="{fill}" applyFont="1" applyFill="1"/>' for font, fill in _STYLES)
+    + '</cellXfs><cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
     "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATIONS}">'
-    '<sheets><sheet name="Network" sheetId="1" r:id="r1"/></sheets><calcPr fullCalcOnLoad="1"/></workbook>',
+    '<sheets><sheet name="Network" sheetId="1" r:id="worksheet"/></sheets><calcPr fullCalcOnLoad="1"/></workbook>',
 }
 
 
@@ -34,26 +58,44 @@ def column_letters(index: int) -> str:
     return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def workbook_bytes(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+def workbook_bytes(columns: Sequence[SheetColumn], rows: Iterable[Sequence[str]]) -> bytes:
     """Each row has a formula, or "", under each heading. A heading is always text."""
-    letters = [column_letters(index) for index in range(len(headings))]
-    texts = (escape(UNWRITABLE.sub(" ", heading)) for heading in headings)
+    places = [(column_letters(index), 2 * get_args(Look).index(one.look)) for index, one in enumerate(columns)]
+    texts = (escape(UNWRITABLE.sub(" ", one.heading)) for one in columns)
     lines = [
-        [f'<c r="{at}1" t="inlineStr"><is><t>{text}</t></is></c>' for at, text in zip(letters, texts, strict=True)]
+        [
+            f'<c r="{at}1" s="{style + 1}" t="inlineStr"><is><t>{text}</t></is></c>'
+            for (at, style), text in zip(places, texts, strict=True)
+        ]
     ]
     for number, row in enumerate(rows, 2):
-        lines.append(
-            [f'<c r="{at}{number}"><f>{escape(cell)}</f></c>' for at, cell in zip(letters, row, strict=True) if cell]
-        )
+        filled = ((*place, escape(cell)) for place, cell in zip(places, row, strict=True) if cell)
+        lines.append([f'<c r="{at}{number}" s="{style}"><f>{cell}</f></c>' for at, style, cell in filled])
     cells = "".join(f'<row r="{number}">{"".join(line)}</row>' for number, line in enumerate(lines, 1))
+    widths = (min(max(len(one.heading) + 2, _NARROWEST), _WIDEST) for one in columns)
+    sizes = "".join(f'<col min="{at}" max="{at}" width="{one}" customWidth="1"/>' for at, one in enumerate(widths, 1))
+    lists = "".join(_drop_down(at, one.choices) for (at, _), one in zip(places, columns, strict=True))
     sheet = (
         f'<worksheet xmlns="{_MAIN}"><sheetViews><sheetView workbookViewId="0">'
-        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
-        f'<cols><col min="1" max="{len(headings)}" width="19" customWidth="1"/></cols>'
-        f"<sheetData>{cells}</sheetData></worksheet>"
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
+        '<selection pane="bottomLeft" activeCell="A2" sqref="A2"/></sheetView></sheetViews>'
+        f"<cols>{sizes}</cols><sheetData>{cells}</sheetData>"
+        f"{lists and f'<dataValidations>{lists}</dataValidations>'}</worksheet>"
     )
     contents = io.BytesIO()
     with ZipFile(contents, "w") as archive:
         for name, part in (_PARTS | {"xl/worksheets/sheet1.xml": sheet}).items():
             archive.writestr(ZipInfo(name), f'<?xml version="1.0" encoding="UTF-8"?>\n{part}', ZIP_DEFLATED)
     return contents.getvalue()
+
+
+def _drop_down(letters: str, choices: Sequence[str]) -> str:
+    """A list of a column's choices, which warns of any other text. Nothing where a list cannot hold them."""
+    listed = ",".join(choices)
+    if not 0 < len(listed) <= LONGEST_TEXT_IN_FORMULA or any(map(_UNLISTABLE.search, choices)):
+        return ""
+    return (
+        f'<dataValidation type="list" sqref="{letters}2:{letters}{_LAST_ROW}" allowBlank="1" showErrorMessage="1" '
+        'errorStyle="warning" error="The network never saw this, and will take it for a missing cell.">'
+        f'<formula1>"{escape(listed)}"</formula1></dataValidation>'
+    )

@@ -214,3 +214,12 @@ def test_a_moved_threshold_changes_the_answers_and_the_report():
     called = run.result().predict_proba(X[test])[:, 1] > 0.05
     assert eager.predict(X[test]).tolist() == called.tolist()
     assert eager.report.test.sensitivity == called[y[test]].mean() > run.result().report.test.sensitivity
+
+
+def test_the_answer_has_its_unit_and_names_idle_columns_filled_cells_and_idle_settings(tmp_path):
+    path = saved(tmp_path / "bowl.csv", a=X[:, 0], b=X[:, 1], idle=X[:, 2], **{"depth (mm)": Y})
+    net = gaapp.train_network(path, method="grow", hidden=(8,), test_share=0.3, max_size=6, generations=8)
+    assert f"off by {net.report.test.spelled('mae')} mm on average" in summarise_test(net.report, net.model.unit)
+    assert "It does not use 'idle' (not needed)." in net.notes and "had no effect" in net.notes[-1]
+    found = net.classify({"a": [0, None, 0.1], "b": [0.1, 0.1, 0.1], "idle": [0, 0, None]})
+    assert found.notes == ("What is missing in row 2 was filled from the training rows.",)

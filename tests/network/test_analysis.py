@@ -146,5 +146,11 @@ def test_each_column_of_a_number_has_its_direction_and_its_share():
     run = gaapp.evolve_network(columns, y, method="hybrid").finish()
     model, rows = run.result().model, every_row(run.dataset)
     words = [column_effect(model, run.dataset, rows, column).words for column in range(6)]
-    assert words == ["raises y", "lowers y", "peaks in the middle", *["depends on other columns"] * 2, "highest for q"]
+    assert words == [
+        "raises it",
+        "lowers it",
+        "peaks in the middle",
+        *["depends on other columns"] * 2,
+        "highest for q",
+    ]
     assert column_importance(model, run.dataset, rows)[0] == pytest.approx(2 * np.var(2 * a) / y.var(), rel=0.1)

@@ -139,6 +139,16 @@ def test_a_spreadsheet_gives_what_gaapp_gives(network, frame, monkeypatch):
     assert math.isnan(sheet[sheet.places["scaled year"]])
 
 
+def test_a_spreadsheet_marks_its_columns_and_offers_the_categories_that_a_list_can_hold():
+    rows = {"steel": ["S235", "A&B"] * 10, "site": ["Rome, Italy", "Oslo"] * 10, "span": np.linspace(1, 2, 20)}
+    model = random_model(as_dataset(pd.DataFrame(rows), ["a", "a", "b", "b"] * 5))
+    sheet = openpyxl.load_workbook(io.BytesIO(gaapp.TrainedNetwork(model).export("excel"))).active
+    (offer,) = sheet.data_validations.dataValidation
+    assert (str(offer.sqref), offer.formula1) == ("A2:A1048576", '"A&B,S235"')
+    assert [cell.value for cell in sheet[1] if cell.fill.patternType] == ["prediction", "chance of a", "chance of b"]
+    assert [cell.value for cell in sheet[1] if cell.font.bold][:4] == ["steel", "site", "span", "prediction"]
+
+
 def test_a_spreadsheet_reads_cells_as_pasting_leaves_them(tmp_path, monkeypatch):
     monkeypatch.setattr("gaapp.storage.network_excel._MOST_ROWS", 1)
     rng = np.random.default_rng(0)

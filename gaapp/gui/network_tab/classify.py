@@ -43,6 +43,14 @@ def _spelled(answer: Any, scale: TargetScale | None) -> str:
     return rounded(answer, 4 + int(math.log10(max(abs(answer) / scale.deviation, 1))))
 
 
+def _given(found: Classification, row: int) -> str:
+    """The label that a row came with, if any."""
+    codes, numbers = found.rows.codes, found.rows.numbers
+    if codes is not None:
+        return str(found.model.classes[codes[row]]) if codes[row] >= 0 else ""
+    return "" if numbers is None or math.isnan(numbers[row]) else _spelled(float(numbers[row]), found.model.scale)
+
+
 class Classify(CalculatingView):
     def __init__(self, state: TabState) -> None:
         super().__init__(state, "Once there is a network, type a row or drop a file here to try it.")
@@ -56,8 +64,8 @@ class Classify(CalculatingView):
         self.file: Path | None = None
         self.found: Classification | None = None
         commands = row(self.message, self.back, self.open, self.save, stretch=(1,))
-        grids = row(self.grid, self.answers, stretch=(1, 1))
-        column(commands, grids, stretch=(0, 1), margins=(4, 6, 4, 4), on=self.contents)
+        self._grids = row(self.grid, self.answers, stretch=(1, 1))
+        column(commands, self._grids, stretch=(0, 1), margins=(4, 6, 4, 4), on=self.contents)
         self.typed.edited.connect(self.refresh)
         self.typed.refused.connect(self.message.show_problem)
         self.grid.verticalScrollBar().valueChanged.connect(self.answers.verticalScrollBar().setValue)
@@ -86,6 +94,7 @@ class Classify(CalculatingView):
         if self.typed.serve(network.model):
             self.file = None
             self.grid.fit_columns()
+            self._grids.setStretch(0, 4 if network.model.scale else 1)  # a number takes one column
         self.grid.setVisible(self.file is None)
         self.back.setVisible(self.file is not None)
         source = self.file or self.typed.contents
@@ -115,16 +124,15 @@ class Classify(CalculatingView):
         self.message.show_note(" ".join([self._summary(outcome), *outcome.notes]))
 
     def _summary(self, found: Classification) -> str:
+        model = found.model
         if self.file:
-            done = "predicted" if found.model.scale else "classified"
-            score = f" {summarise(found.figures, found.model.classes, 'labelled row')}" if found.figures else ""
+            done = "predicted" if model.scale else "classified"
+            score = f" {summarise(found.figures, model.classes, model.unit, 'labelled row')}" if found.figures else ""
             return f"{self.file.name}: {counted(len(found) - len(found.rows.empty), 'row')} {done}.{score}"
-        empty = self.typed.line(-1).count("")
-        gaps = f" Its {counted(empty, 'empty cell')} had to be filled from the training rows." if empty else ""
-        if scale := found.model.scale:
-            answer = f"{found.model.output_names[0]} is {_spelled(found.labels[-1], scale)}"
-            return f"For row {len(found):,}, {answer}.{gaps}"
-        return f"Row {len(found):,} is {str(found.labels[-1])!r}.{gaps}"
+        if scale := model.scale:
+            answer = f"{model.output_names[0]} is {_spelled(found.labels[-1], scale)}"
+            return f"For row {len(found):,}, {answer}."
+        return f"Row {len(found):,} is {str(found.labels[-1])!r}."
 
     def _show_found(self, found: Classification | None, problem: InputError | None = None) -> None:
         self.found, self.typed.problem = found, None if self.file else problem
@@ -136,11 +144,18 @@ class Classify(CalculatingView):
 
         def line(index: int) -> list[str]:
             if (answer := found.labels[index]) is None or answer != answer:
-                return [""] * (1 + len(found.chances[index]))
+                return [""] * (bool(found.names) + 1 + len(found.chances[index]))
             chances = (f"{chance:.1%}" for chance in found.chances[index])
             return [*found.names[index : index + 1], _spelled(answer, found.model.scale), *chances]
 
-        self.answers.show_cells(found.table()[0], len(found), line, 1 + bool(found.names))
+        def with_given(index: int) -> list[str]:
+            return [*line(index), _given(found, index)]
+
+        header, text_columns = found.table()[0], bool(found.names) + (not found.model.scale)
+        if found.figures:
+            self.answers.show_cells([*header, "given"], len(found), with_given, text_columns)
+        else:
+            self.answers.show_cells(header, len(found), line, text_columns)
 
     def _ask_for_file(self) -> None:
         for path in dialogs.ask_open_paths(self, f"{self.state.use_title} a file")[:1]:

@@ -52,7 +52,8 @@ class Headline(CalculatingView):
             state = self.state
             source = f"{state.choice}: " if state.comes_from_run else f"{state.choice}, when it was trained. "
             source = f"{state.data_name}: " if state.follows_run else source
-            self.message.say("success" if report.beats_chance else "warning", source + summarise_test(report))
+            summary = summarise_test(report, state.network.model.unit if state.network else "")
+            self.message.say("success" if report.beats_chance else "warning", source + summary)
         elif self.state.choice == RETRAINED:
             self.message.show_note("This network learned from every row, so only the run before it could be tested.")
         else:

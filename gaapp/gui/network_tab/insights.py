@@ -21,7 +21,8 @@ from gaapp.gui.widgets.plot import Plot
 from gaapp.network.analysis import Catch, Chances, RocCurve, column_importance, roc_curves, used_columns
 from gaapp.network.effects import Effect, column_effect
 from gaapp.network.model import Model
-from gaapp.phrases import shortened
+from gaapp.phrases import counted, shortened
+from gaapp.storage.network_recipe import ignored_names
 
 _MOST_CURVES = 12
 _MOST_EFFECTS = 24
@@ -124,8 +125,9 @@ class Bars(Painting):
         self._first_colour: int | None = None
 
     def show_influences(self, model: Model, ranking: list[Influence], rows: str) -> None:
-        unused = len(model.preparation.schema.columns) - len(ranking)
-        self.ranking, self._rows = ranking, rows + f", {unused:,} not used" * bool(unused)
+        unused = [shortened(name, 20) for name in ignored_names(model)]
+        without = unused[0] if len(unused) == 1 else counted(len(unused), "column")
+        self.ranking, self._rows = ranking, rows + f", {without} not used" * bool(unused)
         self._score, self._first_colour = "R²" if model.scale else "balanced accuracy", model.positive
         self.setAccessibleDescription(", ".join(one.name for one in ranking[:5]))
         self.update()

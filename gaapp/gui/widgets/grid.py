@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, Qt
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionHeader, QTableView, QWidget
 
 from gaapp.errors import InputError
 from gaapp.gui.theme import theme
@@ -15,6 +15,16 @@ from gaapp.gui.widgets.table_model import TableModel
 
 MOST_CELLS_COPIED = 2_000_000
 _ROWS_MEASURED, _COLUMNS_MEASURED = 25, 100
+_HEADING_PADDING = 12
+
+
+class _Headings(QHeaderView):
+    """Cuts each line of a heading short by itself. Qt's own way takes all its lines for one."""
+
+    def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
+        super().initStyleOptionForIndex(option, section)
+        room, cut = self.sectionSize(section) - _HEADING_PADDING, self.fontMetrics().elidedText
+        option.text = "\n".join(cut(line, Qt.TextElideMode.ElideRight, room) for line in option.text.split("\n"))
 
 
 class Grid(QTableView):
@@ -27,7 +37,7 @@ class Grid(QTableView):
         self.setModel(model)
         self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.AnyKeyPressed)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setHorizontalHeader(_Headings(Qt.Orientation.Horizontal, self, sectionsClickable=True))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self._line_height + 9)
         for header in (self.horizontalHeader(), self.verticalHeader()):

@@ -34,7 +34,7 @@ def test_every_page_works_for_a_number(tab, window, user, example, train, visit,
         assert (window.width(), window.height()) == (1280, 720)
     assert len(results.report.answers.rows.x) == len(results.errors.plot.rows.x) == report.test.rows
     first = results.importance.bars.ranking[0]
-    assert (first.name, first.effect.words) == ("outside (°C)", "lowers energy (kWh)")
+    assert (first.name, first.effect.words) == ("outside (°C)", "lowers it")
     visit("Classify").classify.grid.go_to(0, 0)
     user.type("0\n100\n6\n2\nno\n")
     user.wait_for(tab)

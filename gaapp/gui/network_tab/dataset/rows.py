@@ -96,7 +96,9 @@ class RowsModel(TableModel):
         return replace(draft, table=change(draft.table))
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
-        return RIGHT if self.use(column) == Use.NUMBER else Qt.AlignmentFlag.AlignCenter
+        use = self.use(column)
+        is_number = use == Use.NUMBER or (use == Use.LABEL and not len(self.table.columns[column].worded))
+        return RIGHT if is_number else Qt.AlignmentFlag.AlignCenter
 
     def _bound_history(self) -> None:
         rows, columns = self.size()

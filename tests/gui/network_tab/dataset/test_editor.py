@@ -79,6 +79,11 @@ def test_class_files_add_up_when_dropped_one_by_one_and_can_be_removed(editor, d
     assert (editor.dataset, editor.origin.paths, len(editor.draft.table)) == (None, (str(SECOND),), 50)
 
 
+def test_a_named_number_to_predict_is_no_class_file(editor, drop):
+    drop("load,sag\n" + "".join(f"{n * 7 % 31}.5,{n * n % 37}.{n}\n" for n in range(30)), "beams.csv")
+    assert editor.dataset.task == "regression" and "one class" not in editor.summary.notes.text()
+
+
 def test_so_do_bare_rows(editor, drop):
     drop("1.5 2.5\n3.5 4.25\n2.5 1.75\n", "cats.txt")
     assert "add the file of another" in editor.summary.notes.text()
