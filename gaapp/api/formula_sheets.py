@@ -18,12 +18,12 @@ from gaapp.formula.given import with_typed_numbers
 from gaapp.formula.typed import typed_row
 from gaapp.settings.reading import TableSettings
 
-Sheet = tuple[list[str], list[list[Any]]]
+HeaderAndRows = tuple[list[str], list[list[Any]]]
 
 _ENDS = ["low (95%)", "high (95%)"]
 
 
-def typed_sheet(found: FoundFormula, text: str, backwards: bool = False) -> Sheet:
+def typed_sheet(found: FoundFormula, text: str, backwards: bool = False) -> HeaderAndRows:
     """For typed lines: inputs, or else outputs. With several inputs, such a line is like `?, 5 = 12`."""
     lines = [line for line in text.splitlines() if line.strip()]
     if len(found.names) == 1 and found.schema.columns[0].is_plain and not any("=" in line for line in lines):
@@ -37,13 +37,13 @@ def typed_sheet(found: FoundFormula, text: str, backwards: bool = False) -> Shee
     return solutions_sheet(found, as_table({found.output_name: [output for output, _ in questions], **columns}, ""))
 
 
-def file_sheet(found: FoundFormula, path: Path, backwards: bool = False) -> Sheet:
+def file_sheet(found: FoundFormula, path: Path, backwards: bool = False) -> HeaderAndRows:
     if backwards:
         return solutions_sheet(found, read_table(path, TableSettings.of()))
     return predictions_sheet(found, load_inputs(path, found))
 
 
-def predictions_sheet(found: FoundFormula, rows: Any) -> Sheet:
+def predictions_sheet(found: FoundFormula, rows: Any) -> HeaderAndRows:
     """Each row's inputs and prediction and, for measurements, the ends of its interval. No value is None."""
     columns = [found.predict(rows), *(found.interval(rows) if found.is_measured else ())]
     lines = [
@@ -56,7 +56,7 @@ def predictions_sheet(found: FoundFormula, rows: Any) -> Sheet:
     return [*found.names, "prediction", *_ENDS * found.is_measured], lines
 
 
-def solutions_sheet(found: FoundFormula, table: Table) -> Sheet:
+def solutions_sheet(found: FoundFormula, table: Table) -> HeaderAndRows:
     """A line for each input that gives each of a table's outputs. Its other columns may give the other inputs."""
     table = with_typed_numbers(table)
     places = {split_heading(name)[0]: place for place, name in enumerate(table.names)}

@@ -11,7 +11,7 @@ from gaapp.api.network import NetworkRun, hidden_layers_of
 from gaapp.cli.classic_codes import add_classic_arguments
 from gaapp.cli.flags import add_flags, given
 from gaapp.cli.reports import print_run_report, progress_words
-from gaapp.cli.terminal import printable, watched
+from gaapp.cli.terminal import printable, watch
 from gaapp.errors import InputError
 from gaapp.settings.network import NetworkSettings
 from gaapp.storage.nn_file import read_nn
@@ -42,7 +42,7 @@ def run(options: Namespace) -> None:
     search = NetworkRun(dataset, NetworkSettings.of(**{"method": "classic", "scaling": "none"} | chosen, hidden=hidden))
     for path in (options.network, BEST_FILE):
         check_free(_place_aside(path) or path, overwrite=True)
-    for snapshot in watched(search, progress_words):
+    for snapshot in watch(search, progress_words):
         figures = snapshot.figures(dataset.classes)
         if snapshot.generation == 1:
             search.result().check_export("nn")

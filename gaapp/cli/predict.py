@@ -17,7 +17,7 @@ from gaapp.settings.reading import TableSettings
 from gaapp.storage.sheets import csv_pieces, write_csv
 from gaapp.storage.writing import check_free
 
-Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]
+Printable = tuple[Sequence[str], Iterable[Sequence[Any]]]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def run(options: Namespace) -> None:
         sys.stdout.writelines(csv_pieces(*sheet))
 
 
-def _classified(network: TrainedNetwork, path: str, reading: dict[str, Any]) -> Sheet:
+def _classified(network: TrainedNetwork, path: str, reading: dict[str, Any]) -> Printable:
     with progress_reports("predicting") as report:
         found = network.classify(path, TableSettings.of(**reading), report)
     for note in found.notes:
@@ -59,7 +59,7 @@ def _classified(network: TrainedNetwork, path: str, reading: dict[str, Any]) -> 
     return found.table()
 
 
-def _answered(formula: FoundFormula, path: str, reading: dict[str, Any]) -> Sheet:
+def _answered(formula: FoundFormula, path: str, reading: dict[str, Any]) -> Printable:
     table = load_inputs(path, formula, **reading)
     for note in formula.inputs_in(table).notes:
         tell(note)

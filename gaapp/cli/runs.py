@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 from gaapp.api.project import Project, is_project, load_project
 from gaapp.api.saving import AnyRun, check_can_save, save_run
 from gaapp.cli.flags import given
-from gaapp.cli.terminal import tell, watched
+from gaapp.cli.terminal import tell, watch
 from gaapp.errors import InputError
 from gaapp.evolution.run import Run
 from gaapp.settings.words import flag_of
@@ -61,7 +61,7 @@ def drain(run: AnyRun, describe: Callable[[Any], str], options: Namespace) -> No
     """Run to the end. A format that cannot hold the result is refused after one generation."""
     check_outputs(options.out, options.overwrite)
     unchecked = list(options.out)
-    for _ in watched(cast(Run, run), describe, options.keep_going):
+    for _ in watch(cast(Run, run), describe, options.keep_going):
         while unchecked:
             check_can_save(run, unchecked.pop())
 

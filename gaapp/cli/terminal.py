@@ -17,9 +17,7 @@ Snapshot = TypeVar("Snapshot")
 _COMPILING = "(still compiling, this once)  "
 
 
-def watched(
-    run: Run[Any, Snapshot], describe: Callable[[Snapshot], str], keep_going: bool = False
-) -> Iterator[Snapshot]:
+def watch(run: Run[Any, Snapshot], describe: Callable[[Snapshot], str], keep_going: bool = False) -> Iterator[Snapshot]:
     """The run's snapshots, under a progress bar. Ctrl-C ends the run and keeps the best so far."""
 
     def state() -> tuple[float | None, str]:

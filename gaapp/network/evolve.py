@@ -10,7 +10,7 @@ from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.network.lineage import CROSSED, MUTATED, Matings, Registry
 from gaapp.network.model import Network
 from gaapp.network.problem import Problem
-from gaapp.network.real_genes import birth_of, crossed, gene_scales, neurons_to_cross, pairs, random_genes
+from gaapp.network.real_genes import birth_of, crossover, gene_scales, neurons_to_cross, pairs, random_genes
 from gaapp.network.real_search import RealValuedSearch, RealValuedState, rank
 from gaapp.network.sampling import StratifiedSampler
 from gaapp.network.scoring import Scorer
@@ -96,7 +96,7 @@ class EvolveSearch(RealValuedSearch):
             survivors, parents = 0, size
         first, second = pairs(parents, size - survivors, rng)
         neurons = neurons_to_cross(self.shape, size - survivors, self.settings.crossover, rng)
-        children = crossed(self.shape, state.genes.take(first, axis=0), state.genes.take(second, axis=0), neurons)
+        children = crossover(self.shape, state.genes.take(first, axis=0), state.genes.take(second, axis=0), neurons)
         unmutated = children[-1].copy()
         kinds = np.where(neurons.any(axis=1), CROSSED, 0)
         spread = state.spread * self.settings.mutation_size

@@ -24,7 +24,7 @@ def pairs(candidates: int, count: int, rng: np.random.Generator) -> tuple[np.nda
     return first, (first + 1 + distance) % candidates
 
 
-def crossed(shape: Shape, first: np.ndarray, second: np.ndarray, neurons: np.ndarray) -> np.ndarray:
+def crossover(shape: Shape, first: np.ndarray, second: np.ndarray, neurons: np.ndarray) -> np.ndarray:
     """The mean of both parents for the `neurons` marked in (children, ..., neurons), else the first's genes.
 
     It suits only relatives, in whom the same neuron does the same job.

@@ -10,7 +10,14 @@ from gaapp.network.forward import Activation
 from gaapp.network.graph import Graph
 from gaapp.network.model import Model
 from gaapp.network.wiring import ignored_columns, live_inputs, neurons
-from gaapp.storage.network_recipe import FUNCTIONS, gap_numbers, input_arrays, known_spellings, shared_fields, wrapped
+from gaapp.storage.network_recipe import (
+    FUNCTIONS,
+    gap_numbers,
+    input_arrays,
+    known_spellings,
+    shared_fields,
+    wrap_items,
+)
 
 _CALLS = re.compile(r'"[^"]*"|\b(exp|tanh|sin|asinh|hypot|fmin|fmax)\(')  # of libm, but not within a user's text
 
@@ -164,19 +171,19 @@ def c_source(model: Model, single: bool = False) -> str:
     ]
     is_grown = isinstance(model.network, Graph)
     own, weights, index_bytes, signals = _grown(model) if is_grown else _layered(model)
-    fields = shared_fields(model, "c", literal) | own | {"real": real, "weights": wrapped(map(literal, weights))}
+    fields = shared_fields(model, "c", literal) | own | {"real": real, "weights": wrap_items(map(literal, weights))}
     decision = _NUMBER if model.scale else _MANY_CLASSES if model.positive is None else _TWO_CLASSES
     tables, forward = (Template(part).substitute(fields) for part in (_GROWN if is_grown else _LAYERED))
-    ignored = wrapped(map(str, ignored_columns(model)), " *")
+    ignored = wrap_items(map(str, ignored_columns(model)), " *")
     source = _FILE.substitute(
         fields | _interface(model, real),
         constant_bytes=f"{width * (len(weights) + 5 * inputs + len(model.classes)) + 8 * inputs + index_bytes:,}",
         stack_bytes=f"{width * signals:,}",
         ignoring=f"\n * It ignores the columns with these indices: {ignored}" if ignored else "",
         column_count=len(preparation.schema.columns),
-        columns=wrapped(map(_string, preparation.schema.names)),
+        columns=wrap_items(map(_string, preparation.schema.names)),
         inputs=inputs,
-        spellings=wrapped([*spellings, "{0, 0, 0}"], "    "),
+        spellings=wrap_items([*spellings, "{0, 0, 0}"], "    "),
         or_gap="".join(f" || (categories[i] < 0 && cell == {literal(gap)})" for gap in gap_numbers(preparation)),
         last_scaling=Template(_LAST_SCALING.get(preparation.scaling, "")).substitute(fields),
         tables=tables,
@@ -208,7 +215,7 @@ def _is_spoilt(mean: float, spread: float) -> bool:
 def _layered(model: Model) -> tuple[dict[str, str], list[float], int, int]:
     """Its own fields, its weights, the bytes of its other tables, and how many signals it holds at once."""
     layers = model.network.shape.layers
-    fields = {"layer_count": str(len(layers)), "widest": str(max(layers)), "sizes": wrapped(map(str, layers))}
+    fields = {"layer_count": str(len(layers)), "widest": str(max(layers)), "sizes": wrap_items(map(str, layers))}
     return fields, model.network.weights.tolist(), 4 * len(layers), 2 * max(layers)
 
 
@@ -224,14 +231,14 @@ def _grown(model: Model) -> tuple[dict[str, str], list[float], int, int]:
         "outputs": str(model.network.shape.layers[-1]),
         "index": {1: "unsigned char", 2: "unsigned short"}.get(index, "long"),
         "function_names": ", ".join(function.name for function in functions),
-        "functions": wrapped(one.function.name for one in own),
+        "functions": wrap_items(one.function.name for one in own),
         "cases": "".join(
             f"\n        case {one.name}: x = {FUNCTIONS[one]['c']}; break;"
             for one in functions
             if one is not Activation.LINEAR
         ),
-        "counts": wrapped(str(len(each)) for each in connections),
-        "senders": wrapped(str(sender) for each in connections for sender in each),
+        "counts": wrap_items(str(len(each)) for each in connections),
+        "senders": wrap_items(str(sender) for each in connections for sender in each),
     }
     weights = [weight for each in connections for weight in each.values()]
     return fields, weights, len(own) + index * (len(own) + len(weights)), signals
@@ -250,7 +257,7 @@ def _interface(model: Model, real: str) -> dict[str, str]:
             "signature": f"{real} network_predict(const {real} cells[NETWORK_COLUMNS])",
             "target": f"const char *const network_target = {_string(model.preparation.schema.label)};",
         }
-    classes = wrapped(_string(str(name)) for name in model.classes)
+    classes = wrap_items(_string(str(name)) for name in model.classes)
     return {
         "purpose": "fills in the chance of each of network_classes, and returns the index of the row's class",
         "class_count": f"#define NETWORK_CLASSES {len(model.classes)}\n",

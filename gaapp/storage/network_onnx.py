@@ -38,7 +38,7 @@ _DESCRIPTION = (
 )
 
 
-class _Graph:
+class _OnnxGraph:
     """Values are passed around by name. An array given in place of a name becomes a constant."""
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class _Graph:
 
 
 def onnx_bytes(model: Model) -> bytes:
-    graph = _Graph()
+    graph = _OnnxGraph()
     signals = _logits(graph, model, _prepared(graph, model))
     graph.metadata["ignored"] = json.dumps(ignored_names(model))
     outputs = _class_outputs(graph, model, signals) if model.classes else _number_outputs(graph, model, signals)
@@ -79,7 +79,7 @@ def onnx_bytes(model: Model) -> bytes:
     return result.SerializeToString()
 
 
-def _logits(graph: _Graph, model: Model, signals: str) -> str:
+def _logits(graph: _OnnxGraph, model: Model, signals: str) -> str:
     *hidden, last = live_matrices(model)
     functions = (neuron.function for neuron in neurons(model))
     for matrix in hidden:
@@ -92,13 +92,13 @@ def _logits(graph: _Graph, model: Model, signals: str) -> str:
     return graph.node("Gemm", signals, last[:, 1:], last[:, 0], transB=1)
 
 
-def _applied(graph: _Graph, function: Function | Activation, values: str) -> str:
+def _applied(graph: _OnnxGraph, function: Function | Activation, values: str) -> str:
     for operator in _OPERATORS[function].split():
         values = graph.node(operator, *[values] * (2 if operator == "Mul" else 1))
     return values
 
 
-def _class_outputs(graph: _Graph, model: Model, logits: str) -> list[ValueInfoProto]:
+def _class_outputs(graph: _OnnxGraph, model: Model, logits: str) -> list[ValueInfoProto]:
     classes = label_array(model.classes)
     if classes.dtype.kind not in "bif":
         classes = np.array([str(name) for name in model.classes], object)
@@ -110,7 +110,7 @@ def _class_outputs(graph: _Graph, model: Model, logits: str) -> list[ValueInfoPr
     ]
 
 
-def _number_outputs(graph: _Graph, model: Model, outputs: str) -> list[ValueInfoProto]:
+def _number_outputs(graph: _OnnxGraph, model: Model, outputs: str) -> list[ValueInfoProto]:
     scale = model.scale
     assert scale
     number = graph.node("Add", graph.node("Mul", graph.node("Squeeze", outputs, [1]), scale.deviation), scale.mean)
@@ -119,7 +119,7 @@ def _number_outputs(graph: _Graph, model: Model, outputs: str) -> list[ValueInfo
     return [helper.make_tensor_value_info("prediction", TensorProto.DOUBLE, ["rows"])]
 
 
-def _prepared(graph: _Graph, model: Model) -> str:
+def _prepared(graph: _OnnxGraph, model: Model) -> str:
     preparation, (sources, categories, fills, add, multiply, centres, widths) = (
         model.preparation,
         input_arrays(model).values(),
@@ -139,7 +139,7 @@ def _prepared(graph: _Graph, model: Model) -> str:
     return inputs
 
 
-def _tamed(graph: _Graph, cells: str, centres: np.ndarray, widths: np.ndarray) -> str:
+def _tamed(graph: _OnnxGraph, cells: str, centres: np.ndarray, widths: np.ndarray) -> str:
     """asinh is spelt out, because ONNX Runtime has it in single precision only."""
     x = graph.node("Div", graph.node("Sub", cells, centres), np.where(widths > 0, widths, 1))
     size = graph.node("Clip", graph.node("Abs", x), 0.0, LIMIT)
@@ -148,7 +148,7 @@ def _tamed(graph: _Graph, cells: str, centres: np.ndarray, widths: np.ndarray) -
     return graph.node("Where", widths > 0, asinh, cells)
 
 
-def _cells(graph: _Graph, model: Model, sources: np.ndarray) -> str:
+def _cells(graph: _OnnxGraph, model: Model, sources: np.ndarray) -> str:
     """For each live input its column's cell, with a category as its index and NaN for what is missing."""
     names, known = model.preparation.schema.names, known_spellings(model)
     numbers = [column for column in range(len(names)) if column not in known]
@@ -170,7 +170,7 @@ def _cells(graph: _Graph, model: Model, sources: np.ndarray) -> str:
     return graph.node("Gather", graph.node("Concat", *parts, axis=1), places[sources], axis=1)
 
 
-def _decided(graph: _Graph, model: Model, logits: str) -> str:
+def _decided(graph: _OnnxGraph, model: Model, logits: str) -> str:
     """Adds the probabilities, and returns each row's index into the classes."""
     if model.positive is None:
         probabilities = graph.node("Softmax", logits, axis=1, output="probabilities")

@@ -9,7 +9,14 @@ from gaapp.network.forward import Activation
 from gaapp.network.graph import Graph
 from gaapp.network.model import Model
 from gaapp.network.wiring import live_matrices
-from gaapp.storage.network_recipe import FUNCTIONS, gap_numbers, ignored_names, known_categories, shared_fields, wrapped
+from gaapp.storage.network_recipe import (
+    FUNCTIONS,
+    gap_numbers,
+    ignored_names,
+    known_categories,
+    shared_fields,
+    wrap_items,
+)
 
 _LAST_SCALING = {
     "softmax": FUNCTIONS[Activation.SIGMOID]["python"],
@@ -209,7 +216,7 @@ def _grown_step(graph: Graph) -> str:
     names = iter(map(str, graph.functions))
     functions = (f"{str(one)!r}: lambda x: {FUNCTIONS[one]['python']}" for one in dict.fromkeys(graph.functions))
     layers = (_list(list(islice(names, width)), "        ") for width in graph.layers[1:-1])
-    return _GROWN_STEP.substitute(names=f"[{', '.join(layers)}]", functions=wrapped(functions, "        "))
+    return _GROWN_STEP.substitute(names=f"[{', '.join(layers)}]", functions=wrap_items(functions, "        "))
 
 
 def _predictions(model: Model, fields: dict[str, str]) -> str:
@@ -223,4 +230,4 @@ def _predictions(model: Model, fields: dict[str, str]) -> str:
 
 
 def _list(values: list | tuple, indent: str = "") -> str:
-    return f"[{wrapped(map(repr, values), indent)}]"
+    return f"[{wrap_items(map(repr, values), indent)}]"

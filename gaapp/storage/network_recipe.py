@@ -94,7 +94,7 @@ def ignoring_note(model: Model) -> list[str]:
 def shared_fields(model: Model, language: str, literal: Callable[[Any], str] = repr) -> dict[str, str]:
     """What the templates for Python and C fill in alike."""
     arrays = input_arrays(model) | {"class_weights": model.decision_weights}
-    fields = {name: wrapped(map(literal, array.tolist())) for name, array in arrays.items()}
+    fields = {name: wrap_items(map(literal, array.tolist())) for name, array in arrays.items()}
     shape = model.network.shape
     if model.positive is not None:
         output = FUNCTIONS[shape.output][language]
@@ -112,7 +112,7 @@ def spelled_sum(terms: Iterable[tuple[str, str]], constant: str) -> str:
     return " ".join([first, *(f"- {part[1:]}" if part[0] == "-" else f"+ {part}" for part in others)])
 
 
-def wrapped(literals: Iterable[str], indent: str = "") -> str:
+def wrap_items(literals: Iterable[str], indent: str = "") -> str:
     """What goes between the brackets of a list: one line if it is short, else an indented block."""
     lines = [""]
     for literal in literals:

@@ -26,7 +26,7 @@ class NnFile:
 
 
 def read_nn(path: str | Path) -> NnFile:
-    numbers = _Numbers(path)
+    numbers = _Tokens(path)
     count = numbers.whole("the number of layers", 2)
     layers = tuple(numbers.whole(f"the size of layer {layer + 1}", 1) for layer in range(count))
     if not numbers.left:
@@ -124,7 +124,7 @@ def _classic_network(model: Model) -> Network:
     return Network(shape if shape.output is Activation.LINEAR else Shape(shape.layers), weights)
 
 
-class _Numbers:
+class _Tokens:
     """A file's words, taken in order, with the line of each for messages."""
 
     def __init__(self, path: str | Path) -> None:

@@ -39,7 +39,7 @@ def number_bits(value: float) -> float:
 
 
 @lru_cache(maxsize=1 << 14, typed=True)
-def snapped(value: float) -> float:
+def snap(value: float) -> float:
     """The value without the rounding error that arithmetic adds to a short number: 0.9999999999999999 is 1."""
     if isinstance(value, int) or not math.isfinite(value):
         return value
@@ -49,7 +49,7 @@ def snapped(value: float) -> float:
     return short if abs(short - value) <= _SAME * abs(value) else value
 
 
-def named(size: float) -> Named:
+def shortest_name(size: float) -> Named:
     """The shortest way to write a positive number."""
     row = _row_of(size)
     if row is None:

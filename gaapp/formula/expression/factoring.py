@@ -48,7 +48,7 @@ def content(expression: Expression) -> int:
     return math.gcd(*coefficients) * (-1 if all(each < 0 for each in coefficients) else 1)
 
 
-def divided(expression: Expression, divisor: int) -> Expression:
+def divide(expression: Expression, divisor: int) -> Expression:
     """Each coefficient over a divisor that they all have."""
     return Expression(tuple(Term(factors, coefficient // divisor) for factors, coefficient in expression.terms))
 
@@ -58,7 +58,7 @@ def _with_common_factor(expression: Expression) -> Expression:
         return expression
     common, scale = common_factors(expression), content(expression)
     inverse = single(*common) ** -1
-    rest = total(Expression((term,)) * inverse for term in divided(expression, scale).terms)
+    rest = total(Expression((term,)) * inverse for term in divide(expression, scale).terms)
     return single(*common, coefficient=scale) * rest
 
 

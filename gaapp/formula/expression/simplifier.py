@@ -9,8 +9,8 @@ from functools import lru_cache
 from gaapp.formula.expression import operators as op
 from gaapp.formula.expression.domain import conditions, is_never_negative
 from gaapp.formula.expression.evaluation import exact_operation, may_leave_a_remainder
-from gaapp.formula.expression.factoring import content, divided, length, shortest
-from gaapp.formula.expression.terms import ONE, Expression, Factor, applied, expression_of, number, single
+from gaapp.formula.expression.factoring import content, divide, length, shortest
+from gaapp.formula.expression.terms import ONE, Expression, Factor, apply_operator, expression_of, number, single
 from gaapp.formula.expression.trees import Formula, Node, constant, operation
 from gaapp.formula.expression.words import WORDS, OutOfReach
 from gaapp.formula.expression.writer import tree_of
@@ -22,7 +22,7 @@ _HIGHEST_POWER = 64  # a higher one of any number but 0 and ±1 is past 64 bits
 
 
 @lru_cache(maxsize=4096)
-def simplified(formula: Formula, symbols: tuple[str, ...] = tuple(op.BY_SYMBOL)) -> Formula:
+def simplify(formula: Formula, symbols: tuple[str, ...] = tuple(op.BY_SYMBOL)) -> Formula:
     """The formula as it reads best, with no new operator outside `symbols`. So x*x becomes x^2, at a higher size."""
     if not formula.is_whole or len(formula.codes) > _MOST_NODES:
         return formula
@@ -41,7 +41,7 @@ def whole_expression(tree: Node, allowed: Allowed) -> Expression:
     if tree.code in (op.DIVIDE, op.REMAINDER):
         return _division(tree.code, left, right, allowed)
     if tree.code != op.POWER:
-        return applied(tree.code, left, right)
+        return apply_operator(tree.code, left, right)
     exponent = shortest(right, allowed)
     if exponent.value in range(_HIGHEST_POWER + 1):
         return left ** int(exponent.value or 0)
@@ -98,11 +98,11 @@ def _division(code: int, left: Expression, right: Expression, allowed: Allowed) 
         return single(Factor(code, (left, right)))
     common = math.gcd(divisor, content(left))
     if common == divisor:
-        return divided(left, divisor) if code == op.DIVIDE else number(0)
+        return divide(left, divisor) if code == op.DIVIDE else number(0)
     offset = Expression(tuple(term for term in left.terms if not term.factors and term.coefficient % divisor == 0))
     quotient = operation(op.DIVIDE, tree_of(left, allowed), constant(divisor))
     if code == op.DIVIDE and offset.terms and not may_leave_a_remainder(quotient):
-        return _division(code, left - offset, right, allowed) + divided(offset, divisor)  # as in x*(x - 1) / 2 + 1
+        return _division(code, left - offset, right, allowed) + divide(offset, divisor)  # as in x*(x - 1) / 2 + 1
     factors, coefficient = left.as_term()
     if coefficient == 1 and [(each.code, each.exponent) for each in factors] == [(code, 1)]:  # as in x / 2 / 3
         inner, inner_divisor = factors[0].arguments[0], int(factors[0].arguments[1].value or 0)
@@ -110,4 +110,4 @@ def _division(code: int, left: Expression, right: Expression, allowed: Allowed) 
             return _division(code, inner, number(inner_divisor * divisor), allowed)
         if code == op.REMAINDER and inner_divisor and inner_divisor % divisor == 0:
             return _division(code, inner, right, allowed)
-    return single(Factor(code, (divided(left, common), divided(right, common)) if code == op.DIVIDE else (left, right)))
+    return single(Factor(code, (divide(left, common), divide(right, common)) if code == op.DIVIDE else (left, right)))

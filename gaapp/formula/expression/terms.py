@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gaapp.formula.expression.constants import snapped
+from gaapp.formula.expression.constants import snap
 from gaapp.formula.expression.evaluation import exact_operation, real_operation
 from gaapp.formula.expression.operators import (
     ADD,
@@ -72,7 +72,7 @@ class Expression:
         return product((self, other**-1.0))
 
     def __pow__(self, exponent: float) -> "Expression":
-        exponent = snapped(exponent)
+        exponent = snap(exponent)
         if exponent == 1:
             return self
         factors, coefficient = self.as_term()
@@ -119,9 +119,7 @@ def total(parts: Iterable[Expression]) -> Expression:
     for part in parts:
         for factors, coefficient in part.terms:
             coefficients[factors] = coefficients.get(factors, 0) + coefficient
-    terms = [
-        Term(factors, snapped(coefficient)) for factors, coefficient in sorted(coefficients.items()) if coefficient
-    ]
+    terms = [Term(factors, snap(coefficient)) for factors, coefficient in sorted(coefficients.items()) if coefficient]
     return Expression(tuple(terms))
 
 
@@ -146,8 +144,8 @@ def _product_of(factors: Iterable[Factor], coefficient: float) -> Expression:
             exponents[code, arguments] = exponents.get((code, arguments), 0) + exponent
     if growth and (argument := total(growth)).terms:
         exponents[EXP, (argument,)] = 1.0
-    merged = tuple(Factor(*base, snapped(exponent)) for base, exponent in sorted(exponents.items()) if exponent)
-    coefficient = snapped(coefficient)
+    merged = tuple(Factor(*base, snap(exponent)) for base, exponent in sorted(exponents.items()) if exponent)
+    coefficient = snap(coefficient)
     if len(merged) == 1 and merged[0].code == BRACKET and merged[0].exponent == 1 and abs(coefficient) == 1:
         return merged[0].arguments[0].scaled(coefficient)
     return Expression((Term(merged, coefficient),))
@@ -182,7 +180,7 @@ _ARITHMETIC: dict[int, Callable[..., Expression]] = {
 }
 
 
-def applied(code: int, *operands: Expression) -> Expression:
+def apply_operator(code: int, *operands: Expression) -> Expression:
     """Any operator of real arithmetic on these operands."""
     return _ARITHMETIC[code](*operands) if code in _ARITHMETIC else call(code, *operands)
 
@@ -190,7 +188,7 @@ def applied(code: int, *operands: Expression) -> Expression:
 def expression_of(tree: Node) -> Expression:
     """The canonical form of a real tree."""
     if tree.operands:
-        return applied(tree.code, *map(expression_of, tree.operands))
+        return apply_operator(tree.code, *map(expression_of, tree.operands))
     return number(tree.value) if tree.code == CONSTANT else single(Factor(tree.code))
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from functools import reduce
 
-from gaapp.formula.expression.constants import Named, named
+from gaapp.formula.expression.constants import Named, shortest_name
 from gaapp.formula.expression.operators import (
     ADD,
     CONSTANT,
@@ -71,7 +71,7 @@ class _Writer:
 
     def name(self, size: float, is_alone: bool) -> Named:
         """How a coefficient is written: x / 2 and 2*x / 3, but 1.8*x and x + 0.5."""
-        name = Named(size) if isinstance(size, int) else named(size)
+        name = Named(size) if isinstance(size, int) else shortest_name(size)
         needed = {DIVIDE, MULTIPLY, *[SQRT] * name.root, *[LOG] * bool(name.log_base)}
         if not needed <= set(self.allowed):
             return Named(size)

@@ -93,10 +93,10 @@ def candidate_of(formula: Formula, each_pair: Outcome) -> Candidate:
     hit, difference = each_pair.hit, each_pair.difference
     known = difference[~np.isnan(difference)]
     with np.errstate(over="ignore"):
-        return scored(formula, int(hit.sum()), len(hit) - len(known), float(known.sum()), len(hit))
+        return candidate_from_counts(formula, int(hit.sum()), len(hit) - len(known), float(known.sum()), len(hit))
 
 
-def scored(formula: Formula, hits: int, undefined: int, difference: float, pair_count: int) -> Candidate:
+def candidate_from_counts(formula: Formula, hits: int, undefined: int, difference: float, pair_count: int) -> Candidate:
     """A candidate from the three numbers that a scoring kernel gives."""
     defined = pair_count - undefined
     return Candidate(formula, int(hits), int(undefined), float(difference / defined) if defined else math.inf)

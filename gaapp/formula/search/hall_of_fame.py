@@ -12,14 +12,14 @@ from gaapp.evolution.workers import Workers
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.kernels import new_stack, score
 from gaapp.formula.expression.operators import CONSTANT, OPERATORS
-from gaapp.formula.expression.simplifier import simplified
+from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.cost import description_length, reading_bits
 from gaapp.formula.judging.probes import probes
-from gaapp.formula.judging.scores import candidate_of, judged, outcome, scored
+from gaapp.formula.judging.scores import candidate_from_counts, candidate_of, judged, outcome
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import UNSAMPLED_MISS_BITS
-from gaapp.formula.search.integer.sample import sampled
+from gaapp.formula.search.integer.sample import sample_pairs
 from gaapp.formula.search.state import Entry
 from gaapp.formula.snapshot import LEADERS, Candidate, best_of_each_size
 from gaapp.settings.formula import FormulaSettings
@@ -41,7 +41,7 @@ class HallOfFame:
 
     @cached_property
     def sample(self) -> Pairs:
-        return sampled(self._pairs, _SAMPLE_ROWS, self._settings.seed)
+        return sample_pairs(self._pairs, _SAMPLE_ROWS, self._settings.seed)
 
     def updated(
         self, archive: tuple[Entry, ...], proposed: Iterable[Formula], checkpoint: Checkpoint
@@ -58,7 +58,7 @@ class HallOfFame:
         for each in self._kept([*map(self._on_sample, known), *fresh]):
             checkpoint()
             formula = each.candidate.formula
-            formula = formula if formula in known else simplified(formula, self._settings.operators)
+            formula = formula if formula in known else simplify(formula, self._settings.operators)
             candidate = known[formula].candidate if formula in known else self._on_all(formula, checkpoint)
             bits = min(each.bits, self._on_sample(formula).bits) + self._unsampled_bits(each.candidate, candidate)
             if formula not in known or bits < known[formula].bits:
@@ -118,7 +118,7 @@ class HallOfFame:
 
         blocks = self._workers.map(score_block, range(formula.order, count, _BLOCK_ROWS))
         hits, undefined, difference = map(sum, zip(*blocks, strict=True))
-        return scored(formula, hits + formula.order, undefined, difference, count)
+        return candidate_from_counts(formula, hits + formula.order, undefined, difference, count)
 
 
 def compiled_score(formula: Formula, pairs: Pairs) -> tuple[int, int, float]:

@@ -12,7 +12,7 @@ from gaapp.evolution.run import Checkpoint
 from gaapp.formula.compiling import kernel
 from gaapp.formula.expression.numbers import LARGEST_EXACT_FLOAT
 from gaapp.formula.expression.trees import WIDTH, Formula
-from gaapp.formula.judging.scores import scored
+from gaapp.formula.judging.scores import candidate_from_counts
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.evaluator import Evaluator
 from gaapp.formula.search.hall_of_fame import compiled_score
@@ -127,7 +127,7 @@ def _individual(
 ) -> Individual[Formula]:
     turn, island = divmod(id // size, ISLANDS)
     formula = evaluators[island % len(evaluators)].formula(codes[:length], constants[:length])
-    error = scored(formula, *compiled_score(formula, pairs), len(pairs)).error
+    error = candidate_from_counts(formula, *compiled_score(formula, pairs), len(pairs)).error
     birth = ("", _ORIGINS[kind]) if kind in _ORIGINS else (KINDS[kind], "")
     return Individual(id, parents, turn // 2 + 1, formula, formula.size, error, *birth, island)
 
@@ -152,7 +152,7 @@ def _next_generation(
     """The island, its surviving children, and for every child its mutation and whether it beat its mother."""
     parents, children = island.population, Population.empty(size, WIDTH)
     births = np.empty((size, 4), np.int64)
-    chances = np.cumsum(island.success + island.success.mean() + 1e-3)
+    cumulative = np.cumsum(island.success + island.success.mean() + 1e-3)
     for start in range(0, size, _BATCH):
         checkpoint()
         batch, born = children[start : start + _BATCH], births[start : start + _BATCH]
@@ -161,7 +161,7 @@ def _next_generation(
             batch.trees,
             evaluator.blocks.trees,
             evaluator.operators,
-            chances,
+            cumulative,
             evaluator.is_whole,
             rng,
             born,

@@ -116,12 +116,12 @@ def breed(
     children: Forest,
     blocks: Forest,
     operators: np.ndarray,
-    chances: np.ndarray,
+    cumulative: np.ndarray,
     whole: bool,
     rng: np.random.Generator,
     births: np.ndarray,
 ) -> None:
-    """Parents are best first, and `chances` are those of the kinds of mutation, added up.
+    """Fill `children`. Parents are best first, and `cumulative` sums the probabilities of the kinds of mutation.
 
     Each row of `births` gets a child's mother, its last mutation, the place that awaits the closest block, and its
     father, who is its mother if it was not crossed.
@@ -138,8 +138,8 @@ def breed(
             length = graft(tree, length, start, root + 1, parents, father, random_below(parents[2][father], rng))
         kind, place = 0, NOWHERE
         for _ in range(2 if rng.random() < _SECOND_MUTATION_CHANCE else 1):
-            draw, kind = rng.random() * chances[-1], 0
-            while chances[kind] < draw:
+            draw, kind = rng.random() * cumulative[-1], 0
+            while cumulative[kind] < draw:
                 kind += 1
             length, place = _mutate(kind, tree, length, blocks, operators, whole, rng)
         children[2][child] = length

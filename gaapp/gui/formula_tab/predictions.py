@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gaapp.api.formula import FoundFormula
-from gaapp.api.formula_sheets import Sheet, file_sheet, typed_sheet
+from gaapp.api.formula_sheets import HeaderAndRows, file_sheet, typed_sheet
 from gaapp.errors import InputError
 from gaapp.formula.expression.numbers import brief_text
 from gaapp.formula.pairs import input_names
@@ -26,7 +26,7 @@ class Predictions(QWidget):
         super().__init__()
         self._found: FoundFormula | None = None
         self._file: Path | None = None
-        self._sheet: Sheet | None = None
+        self._sheet: HeaderAndRows | None = None
         self._work = Task(self)
         self._work.failed.connect(self._show)
         self.direction = Choice("Direction", "Backwards finds the inputs at which the formula gives your outputs.")
@@ -73,7 +73,7 @@ class Predictions(QWidget):
         else:
             self._show(None)
 
-    def _show(self, result: Sheet | InputError | None) -> None:
+    def _show(self, result: HeaderAndRows | InputError | None) -> None:
         self._sheet = None if isinstance(result, InputError) else result
         self.problem.setText(sentence(result) if isinstance(result, InputError) else "")
         self.problem.setVisible(isinstance(result, InputError))

@@ -7,7 +7,7 @@ import numpy as np
 from gaapp.network.forward import Shape
 from gaapp.network.hybrid.folds import Folds
 from gaapp.network.lineage import CROSSED, MUTATED, Matings
-from gaapp.network.real_genes import birth_of, crossed, neurons_to_cross, pairs, random_genes
+from gaapp.network.real_genes import birth_of, crossover, neurons_to_cross, pairs, random_genes
 from gaapp.network.snapshot import Birth
 from gaapp.settings.network import NetworkSettings
 
@@ -40,7 +40,9 @@ class HybridPopulation:
         return HybridPopulation(self.shape, *(part[organisms] for part in parts))
 
 
-def found(shape: Shape, size: int, folds: Folds, rng: np.random.Generator, intricate: bool = False) -> HybridPopulation:
+def founders(
+    shape: Shape, size: int, folds: Folds, rng: np.random.Generator, intricate: bool = False
+) -> HybridPopulation:
     """Copies of one random ancestor, so that their neurons line up and can be crossed."""
     ancestor = random_genes(shape, folds.members, rng)
     first, *_ = matrices = shape.matrices(ancestor)
@@ -76,7 +78,7 @@ def breed(
 
     neurons = neurons_to_cross(shape, len(first), settings.crossover, rng)
     for weights, inherited in ((population.weights, ranked.weights), (population.averaged, ranked.averaged)):
-        weights[survivors:] = crossed(shape, inherited[first], inherited[second], neurons[:, None])
+        weights[survivors:] = crossover(shape, inherited[first], inherited[second], neurons[:, None])
     unmutated = population.averaged[-1, 0].copy()
     is_mutant = rng.random(len(first)) < 1 / settings.mutation
     for child in survivors + np.flatnonzero(is_mutant):

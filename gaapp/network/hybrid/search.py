@@ -11,7 +11,7 @@ from gaapp.evolution.streams import Purpose, stream
 from gaapp.network.hybrid.folds import Folds, merge, unmerge
 from gaapp.network.hybrid.learning import train
 from gaapp.network.hybrid.neighbours import nearest_neighbour_error
-from gaapp.network.hybrid.organisms import FIRST_HYPERPARAMETERS, HybridPopulation, breed, copies, found
+from gaapp.network.hybrid.organisms import FIRST_HYPERPARAMETERS, HybridPopulation, breed, copies, founders
 from gaapp.network.lineage import Matings, Registry
 from gaapp.network.model import Network
 from gaapp.network.problem import Problem
@@ -96,12 +96,13 @@ class HybridSearch(RealValuedSearch):
         """The organisms that are trained in this generation, and the state that they are judged against."""
         size = self.settings.population
         if state is None:
-            return found(self.shape, size, self.folds, rng), None, None, None
+            return founders(self.shape, size, self.folds, rng), None, None, None
         if self._has_to_grow(state):
             *front, outputs = state.population.shape.layers
             deeper = replace(self.shape, layers=(*front, max(ADDED_WIDTH, front[1] // 2), outputs))
             stopping = replace(state.stopping, error_to_beat=math.inf)  # founders need only improve on themselves
-            return found(deeper, size, self.folds, rng, intricate=True), replace(state, stopping=stopping), None, None
+            population = founders(deeper, size, self.folds, rng, intricate=True)
+            return population, replace(state, stopping=stopping), None, None
         if not self.settings.selection:
             themselves = Matings(np.tile(np.arange(size), (2, 1)), np.zeros(size, int), state.fitness)
             return replace(state.population, ages=state.population.ages + 1), state, None, themselves

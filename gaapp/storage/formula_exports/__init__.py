@@ -12,17 +12,17 @@ from gaapp.storage.formula_exports.python import python_source
 from gaapp.storage.formula_exports.sympy import sympy_text
 
 
-class Export(NamedTuple):
+class FormulaFormat(NamedTuple):
     title: str
     suffix: str
     write: Callable[[Formula], str]
 
 
 EXPORTS = {
-    "text": Export("Plain text", ".txt", formula_text),
-    "python": Export("Python", ".py", python_source),
-    "c": Export("C", ".c", c_source),
-    "latex": Export("LaTeX", ".tex", formula_latex),
-    "excel": Export("Excel", ".excel", excel_text),
-    "sympy": Export("SymPy", ".sympy", sympy_text),
+    "text": FormulaFormat("Plain text", ".txt", formula_text),
+    "python": FormulaFormat("Python", ".py", python_source),
+    "c": FormulaFormat("C", ".c", c_source),
+    "latex": FormulaFormat("LaTeX", ".tex", formula_latex),
+    "excel": FormulaFormat("Excel", ".excel", excel_text),
+    "sympy": FormulaFormat("SymPy", ".sympy", sympy_text),
 }

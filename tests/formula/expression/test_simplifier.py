@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from gaapp.formula.expression.operators import OPERATORS, Arithmetic
 from gaapp.formula.expression.parser import parse
 from gaapp.formula.expression.printer import formula_text
-from gaapp.formula.expression.simplifier import simplified
+from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.terms import expression_of
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.expression.writer import tree_of
@@ -24,7 +24,7 @@ WHOLE, REAL = Arithmetic
 @settings(max_examples=200)
 @given(whole_formulas)
 def test_whole_values_stay(formula):
-    simpler = simplified(formula)
+    simpler = simplify(formula)
     for row in WHOLE_ROWS:
         with suppress(TooLarge):
             assert plain_whole(simpler.tree, row) == plain_whole(formula.tree, row)
@@ -51,7 +51,7 @@ def test_whole_values_stay(formula):
     ],
 )
 def test_whole_formulas_read_as_people_write_them(given, shown):
-    assert formula_text(simplified(parse(given, WHOLE))) == shown
+    assert formula_text(simplify(parse(given, WHOLE))) == shown
 
 
 @pytest.mark.parametrize(
@@ -75,5 +75,5 @@ def test_real_formulas_read_as_people_write_them(given, shown):
 
 
 def test_no_operator_comes_in_that_the_user_left_out():
-    assert formula_text(simplified(parse("x * 2 * x + 0", WHOLE), ("+", "*"))) == "2*x*x"
-    assert formula_text(simplified(parse("x + x + 0", WHOLE), ("+",))) == "x + x"
+    assert formula_text(simplify(parse("x * 2 * x + 0", WHOLE), ("+", "*"))) == "2*x*x"
+    assert formula_text(simplify(parse("x + x + 0", WHOLE), ("+",))) == "x + x"

@@ -14,7 +14,7 @@ from gaapp.formula.expression.latex import formula_latex
 from gaapp.formula.expression.operators import BY_SYMBOL, NO_VALUE, Arithmetic
 from gaapp.formula.expression.parser import parse
 from gaapp.formula.expression.printer import formula_text
-from gaapp.formula.expression.simplifier import simplified
+from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.words import OutOfReach
 from tests.formula.expression.test_kernels import evaluated
 from tests.formula.random_formulas import BINARY_WORDS, LARGEST, NAMES, UNARY_WORDS, word_formulas
@@ -67,7 +67,7 @@ def test_kernel_text_and_simplifier_agree_with_the_evaluator(formula):
     parts = [values(formula.with_tree(node), ROWS) for node in formula.tree.postfix()]
     is_small = [all(abs(part[row] or 0) <= 10_000 for part in parts) for row in range(len(ROWS))]
     compiled = evaluated(kernels.evaluate, formula, ROWS) if formula.fits() else expected
-    for own in compiled, values(whole(formula_text(formula)), ROWS), values(simplified(formula), ROWS):
+    for own in compiled, values(whole(formula_text(formula)), ROWS), values(simplify(formula), ROWS):
         own = [None if value == NO_VALUE else value for value in own]
         assert [pair for pair in zip(own, expected, is_small, strict=True) if pair[2] and pair[0] != pair[1]] == []
 

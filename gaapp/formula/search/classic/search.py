@@ -12,10 +12,10 @@ from gaapp.evolution.streams import Purpose, stream
 from gaapp.formula.expression.kernels import new_stack
 from gaapp.formula.expression.operators import Arithmetic, operator_codes
 from gaapp.formula.expression.parser import parse_guess
-from gaapp.formula.expression.simplifier import simplified
+from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.trees import Formula, Trees, postfix_formula
 from gaapp.formula.given import given_pairs
-from gaapp.formula.judging.scores import judged, scored
+from gaapp.formula.judging.scores import candidate_from_counts, judged
 from gaapp.formula.judging.verdicts import Verdict, verdict_of
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.classic import breeding
@@ -176,7 +176,7 @@ class ClassicSearch:
         first, *others = formulas(np.flatnonzero(scores_differently)[:LEADERS])
         _, *smaller = formulas(np.flatnonzero(np.diff(shortest_so_far, prepend=self._width + 1)))
         # Only the first can become the answer. The others are shown as they were bred.
-        leaders = [*map(candidate, [simplified(first, self.settings.operators), *others])]
+        leaders = [*map(candidate, [simplify(first, self.settings.operators), *others])]
         kept = [before.best, *before.by_size] if before else [*map(candidate, self._guesses)]
         best = min(kept[:1] + leaders[:1], key=self._rank)
         return FormulaSnapshot(
@@ -210,7 +210,7 @@ def _individual(
     formula = postfix_formula(codes[:length], constants[:length], names)
     hits, undefined, difference = scores
     birth = (_KINDS[kind], "") if parents else ("", "a random tree")
-    error = scored(formula, hits, undefined, difference, pair_count).error
+    error = candidate_from_counts(formula, hits, undefined, difference, pair_count).error
     return Individual(id, parents, generation, formula, formula.size, error, *birth)
 
 

@@ -21,7 +21,7 @@ from gaapp.formula.search.integer.floors import over_constants
 from gaapp.formula.search.integer.linear import fitted_sum, monomials
 from gaapp.formula.search.integer.lookups import MEDIUM, SMALL, Found, Lookup
 from gaapp.formula.search.integer.sample import kernel_sample, may_recur, opening
-from gaapp.formula.search.integer.words import substituted
+from gaapp.formula.search.integer.words import substitute
 from gaapp.formula.search.stages import Context
 
 _MODULI = (2, 3, 4, 5)
@@ -71,7 +71,7 @@ def turns(context: Context, count: int) -> Found:
             return
         leaves = {op.INPUT: operation(op.DIVIDE, operation(op.ADD, X, constant(count - first)), constant(count))}
         leaves |= {op.EARLIER + lag: Node(op.EARLIER + lag * count) for lag in range(1, op.LONGEST_LAG // count + 1)}
-        branches[first % count] = substituted(tree, leaves)
+        branches[first % count] = substitute(tree, leaves)
     tree = branches[count - 1]
     for remainder in reversed(range(count - 1)):
         tree = operation(op.IF_EQUAL, _remainder(X, count), constant(remainder), branches[remainder], tree)

@@ -14,7 +14,7 @@ from gaapp.formula.expression.terms import number, total
 from gaapp.formula.expression.trees import Node, constant, operation
 from gaapp.formula.expression.writer import tree_of
 
-Column = Sequence[int]
+Vector = Sequence[int]
 
 
 class Regressor(NamedTuple):
@@ -41,7 +41,7 @@ def monomials(columns: Sequence[list[int]], degree: int, most: int) -> list[Regr
     return terms
 
 
-def fitted_sum(terms: Sequence[Regressor], target: Column, allowed: Allowed) -> Node | None:
+def fitted_sum(terms: Sequence[Regressor], target: Vector, allowed: Allowed) -> Node | None:
     """The sum of multiples of the terms that equals the target, if there is one."""
     factors = solve([term.values for term in terms], target)
     if factors is None:
@@ -69,7 +69,7 @@ def over_one_divisor(factors: Sequence[Fraction]) -> tuple[int, list[int]]:
     return divisor, [int(factor * divisor) for factor in factors]
 
 
-def solve(columns: Sequence[Column], target: Column) -> list[Fraction] | None:
+def solve(columns: Sequence[Vector], target: Vector) -> list[Fraction] | None:
     """Factors with which the columns add up to the target. A column that earlier ones can stand in for gets 0."""
     waiting = [list(row) for row in zip(*columns, target, strict=True)]
     pivots: list[tuple[int, list[int]]] = []

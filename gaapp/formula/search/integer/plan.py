@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gaapp.formula.expression.operators import CHOICES, Arithmetic, operator_codes
-from gaapp.formula.expression.simplifier import simplified
+from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.trees import Formula, Node
 from gaapp.formula.judging.evidence import spare_bits
 from gaapp.formula.judging.scores import outcome
@@ -45,7 +45,7 @@ def _with_words(name: str, pointless_below: float, *finders: Finder) -> Planned:
         has_words = len(operator_codes(symbols, Arithmetic.WHOLE, True)) > len(context.allowed(Arithmetic.WHOLE))
         for formula in unfiltered(context) if has_words else ():
             if _is_worth_offering(formula, context):
-                yield simplified(formula, symbols)
+                yield simplify(formula, symbols)
 
     return Planned(Stage(name, run), pointless_below)
 

@@ -9,7 +9,7 @@ from gaapp.formula.search.stages import Context
 BANK_ROWS = 24  # enough to rule out chance fits, and the largest bank still fits in 135 MB
 
 
-def sampled(pairs: Pairs, count: int, seed: int) -> Pairs:
+def sample_pairs(pairs: Pairs, count: int, seed: int) -> Pairs:
     """A third nearest to zero, where formulas have their exceptions, and the others from anywhere."""
     if len(pairs) <= count:
         return pairs
@@ -23,14 +23,14 @@ def exact_sample(context: Context) -> Pairs:
     """The pairs for linear algebra, which takes numbers of any size."""
     count, seed = 2 * BANK_ROWS + len(context.pairs.names), context.settings.seed
     return context.cached(
-        "exact sample", lambda: sampled(sampled(context.pairs, 50 * count, seed).distinct, count, seed)
+        "exact sample", lambda: sample_pairs(sample_pairs(context.pairs, 50 * count, seed).distinct, count, seed)
     )
 
 
 def kernel_sample(context: Context) -> Pairs:
     """The pairs for kernels: none if no pair fits into int64."""
     return context.cached(
-        "kernel sample", lambda: sampled(exact_sample(context).within_int64(), BANK_ROWS, context.settings.seed)
+        "kernel sample", lambda: sample_pairs(exact_sample(context).within_int64(), BANK_ROWS, context.settings.seed)
     )
 
 

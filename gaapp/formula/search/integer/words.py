@@ -203,7 +203,7 @@ def _as_totals(recurrence: Node, context: Context) -> Iterator[Node]:
     """f(x-1) + g is the running sum of g but for a number, and f(x-1) * g its running product but for a factor."""
     first = opening(context)[:1]
     for code, neutral in (op.RUNNING_SUM, 0), (op.RUNNING_PRODUCT, 1):
-        term = substituted(recurrence, {op.EARLIER + 1: constant(neutral)})
+        term = substitute(recurrence, {op.EARLIER + 1: constant(neutral)})
         total = Formula.of(operation(code, term), op.Arithmetic.WHOLE)
         if term.can_be_totalled and 0 <= first.exact_inputs[0, 0] <= _LARGEST_GROWING:
             own, output = whole_values(total, first.exact_inputs, strict=False)[0], first.pair(0)[1]
@@ -211,6 +211,6 @@ def _as_totals(recurrence: Node, context: Context) -> Iterator[Node]:
                 yield _line(output // own, total.tree, 0) if neutral else _line(1, total.tree, int(output - own))
 
 
-def substituted(tree: Node, leaves: dict[int, Node]) -> Node:
+def substitute(tree: Node, leaves: dict[int, Node]) -> Node:
     """The tree with other trees in place of the leaves that have these codes."""
-    return leaves.get(tree.code) or tree._replace(operands=tuple(substituted(each, leaves) for each in tree.operands))
+    return leaves.get(tree.code) or tree._replace(operands=tuple(substitute(each, leaves) for each in tree.operands))

@@ -28,7 +28,7 @@ from gaapp.formula.expression.operators import (
     SUBTRACT,
     TANH,
 )
-from gaapp.formula.expression.terms import Expression, applied, number
+from gaapp.formula.expression.terms import Expression, apply_operator, number
 from gaapp.formula.prices import EXPONENT_HALF_BITS, NESTING_HALF_BITS, PAIR_HALF_BITS, POLE_HALF_BITS, STEPS
 from gaapp.formula.search.real.template import values_of
 
@@ -95,7 +95,7 @@ class Enumeration:
         code, left, right, _ = self.nodes[index].tolist()
         if code >= CONSTANT:
             return self._leaf_expressions[index]
-        return applied(code, *map(self.expression, (left, right)[: ARITIES[code]]))
+        return apply_operator(code, *map(self.expression, (left, right)[: ARITIES[code]]))
 
     def _add_monomials(self, input_count: int, most: int) -> None:
         can_raise = POWER in self._allowed
@@ -138,7 +138,7 @@ class Enumeration:
         return probes
 
     def _add_level(self, cost: int, most: int) -> None:
-        nodes = np.vstack([np.empty((0, 4), int), *self._by_steps(cost), *self._by_pairs(cost)])
+        nodes = np.vstack([np.empty((0, 4), int), *self._by_productions(cost), *self._by_pairs(cost)])
         if not len(nodes):
             return
         # A divisor that changes its sign makes poles. Outputs that have them are found as products of factors.
@@ -151,21 +151,21 @@ class Enumeration:
         self._seen = np.r_[self._seen, prints]
         self._append(nodes[kept], probes[kept])
 
-    def _by_steps(self, cost: int) -> Iterator[np.ndarray]:
+    def _by_productions(self, cost: int) -> Iterator[np.ndarray]:
         own_costs = self.nodes[:, 3].copy()
         nested_costs = own_costs + NESTING_HALF_BITS * self._has_curve
-        for step in STEPS:
-            if step.code not in self._allowed and not (step.code == POWER and MULTIPLY in self._allowed):
+        for rule in STEPS:
+            if rule.code not in self._allowed and not (rule.code == POWER and MULTIPLY in self._allowed):
                 continue
-            costs = nested_costs if step.code in _CURVES else own_costs
-            operands = np.flatnonzero(costs == cost - step.cost)
-            if step.only_after and len(operands):
-                operands = operands[(self.nodes[operands, :1] == step.only_after).any(axis=1)]
-            if step.code in (SIN, COS) and len(operands):
+            costs = nested_costs if rule.code in _CURVES else own_costs
+            operands = np.flatnonzero(costs == cost - rule.cost)
+            if rule.only_after and len(operands):
+                operands = operands[(self.nodes[operands, :1] == rule.only_after).any(axis=1)]
+            if rule.code in (SIN, COS) and len(operands):
                 operands = operands[abs(self._probes[operands]).max(axis=1) < _LARGEST_ANGLE]
             if len(operands):
-                left, right = (operands if side is None else _NUMBERS.index(side) for side in (step.left, step.right))
-                yield _nodes(step.code, left, right, cost)
+                left, right = (operands if side is None else _NUMBERS.index(side) for side in (rule.left, rule.right))
+                yield _nodes(rule.code, left, right, cost)
 
     def _by_pairs(self, cost: int) -> Iterator[np.ndarray]:
         cheap = np.flatnonzero(self.nodes[:, 3] < cost - min(PAIR_HALF_BITS.values()))

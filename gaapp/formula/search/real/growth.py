@@ -22,8 +22,8 @@ from gaapp.formula.expression.terms import (
     variable,
 )
 from gaapp.formula.search.real.library import Library, Terms, input_logs
-from gaapp.formula.search.real.polish import Fit
-from gaapp.formula.search.real.products import raised
+from gaapp.formula.search.real.polish import ExpressionFit
+from gaapp.formula.search.real.products import raise_to
 from gaapp.formula.search.real.subsets import Regression, Subset, best_subsets
 from gaapp.formula.search.real.sums import sum_of
 from gaapp.formula.search.real.template import EVERY_NUMBER, Template, values_of
@@ -33,7 +33,7 @@ _MOST_PLACES = 24  # in one formula, outermost first: each takes a pass over the
 _NUDGE = 1e-6  # the relative step of a finite difference
 
 
-def grow(space: Workspace, parent: Fit, library: Library) -> list[Fit]:
+def grow(space: Workspace, parent: ExpressionFit, library: Library) -> list[ExpressionFit]:
     """The formulas that are one change away from `parent`, fitted."""
     growth = _Growth(space, parent, library)
     loosened = [space.polisher.fit(each, EVERY_NUMBER) for each in _loosenings(parent.expression)]
@@ -49,7 +49,7 @@ def _loosenings(expression: Expression) -> Iterator[Expression]:
 
 
 class _Growth:
-    def __init__(self, space: Workspace, parent: Fit, library: Library) -> None:
+    def __init__(self, space: Workspace, parent: ExpressionFit, library: Library) -> None:
         self.space, self.parent, self.library, self.columns = space, parent.expression, library, space.sample.columns
         self.weights = parent.weights
         self.residual = space.sample.targets - values_of(self.parent, self.columns)
@@ -87,7 +87,7 @@ class _Growth:
         for subset in self._best(self.library.factors, effect, self.residual, np.vstack([effect * logs, fixed])):
             bases = [self.library.factors.expression(subset.members[0]), *map(variable, inputs)]
             exponents = np.r_[subset.coefficients, subset.fixed_coefficients].tolist()
-            yield put(part * product(raised(self.space, *each)[0] for each in zip(bases, exponents, strict=False)))
+            yield put(part * product(raise_to(self.space, *each)[0] for each in zip(bases, exponents, strict=False)))
 
     def replacements(self, part: Expression, put: Rebuild) -> Iterator[Expression]:
         """c*t in place of the part"""

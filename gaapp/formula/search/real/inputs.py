@@ -14,32 +14,32 @@ MOST_INPUTS = 10  # a library of more would hold little but their products
 # The exponents of the products that a sum of two atoms has to beat.
 _MERGED_POWERS = ((1.0, 1.0), (1.0, -1.0), (1.0, 2.0), (1.0, -2.0), (2.0, 1.0), (2.0, -1.0))
 _CLOSE = 0.12  # a mean error in the logarithm of the output
-_TOLERATED = 1.03  # a simpler view is taken unless it raises the error this many times
+_TOLERATED = 1.03  # a simpler subproblem is taken unless it raises the error this many times
 
 
-class View(NamedTuple):
+class Subproblem(NamedTuple):
     """A reduced problem, in which the output is `factor` times a formula of the atoms."""
 
     factor: Expression
     atoms: Atoms
 
 
-def full_view(space: Workspace) -> View:
+def full_view(space: Workspace) -> Subproblem:
     varying = np.flatnonzero(np.ptp(space.sample.columns, axis=1) > 0)
     if len(varying) > MOST_INPUTS:
         varying = varying[_most_telling(space.sample.columns[varying], space.sample.targets)]
-    return View(ONE, tuple(map(variable, sorted(varying.tolist()) or [0])))
+    return Subproblem(ONE, tuple(map(variable, sorted(varying.tolist()) or [0])))
 
 
-def reduced_view(space: Workspace) -> View:
+def reduced_view(space: Workspace) -> Subproblem:
     """The problem with plain factors divided out, and one atom for two inputs that count by their sum or difference.
 
     An input that does not matter at all is a plain factor too, with the exponent 0.
     """
-    return space.cached(("reduced view", (space.weights > 0).tobytes()), lambda: _reduced(space))
+    return space.cached(("reduced subproblem", (space.weights > 0).tobytes()), lambda: _reduced(space))
 
 
-def _reduced(space: Workspace) -> View:
+def _reduced(space: Workspace) -> Subproblem:
     atoms = full_view(space).atoms
     surface = Surface(space, atoms)
     while len(atoms) > 1 and surface.degrees(len(atoms)):
@@ -48,7 +48,7 @@ def _reduced(space: Workspace) -> View:
         if not fewer:
             break
         atoms = fewer
-    return View(_factor(surface, atoms), atoms)
+    return Subproblem(_factor(surface, atoms), atoms)
 
 
 def _without_one(surface: Surface, atoms: Atoms, error: float, degree: int) -> Atoms | None:

@@ -10,9 +10,9 @@ from gaapp.formula.expression.terms import ONE, Expression, brackets_of, single,
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.given import given_pairs
 from gaapp.formula.search.real.growth import grow
-from gaapp.formula.search.real.inputs import View, full_view, reduced_view
+from gaapp.formula.search.real.inputs import Subproblem, full_view, reduced_view
 from gaapp.formula.search.real.library import LARGE, MEDIUM, SMALL
-from gaapp.formula.search.real.polish import Fit
+from gaapp.formula.search.real.polish import ExpressionFit
 from gaapp.formula.search.real.products import exponentials, power_law, sparse_products
 from gaapp.formula.search.real.scales import scaled_factors
 from gaapp.formula.search.real.separation import refactor, separable_groups
@@ -68,7 +68,7 @@ def _laws(space: Workspace) -> Iterator[Job]:
         yield partial(full_sum, space, goal, parts)
 
 
-def _search(size: int, view_of: Callable[[Workspace], View], space: Workspace) -> Iterator[Job]:
+def _search(size: int, view_of: Callable[[Workspace], Subproblem], space: Workspace) -> Iterator[Job]:
     """Products, and sums inside each outer function, from a library of this size."""
     factor, atoms = view_of(space)
     terms, factors, _ = space.library(atoms, size)
@@ -99,7 +99,7 @@ def _scales(space: Workspace, given: tuple[Expression, ...] = ()) -> Iterator[Jo
     return scaled_factors(space, reduced_view(space), space.library(atoms, SMALL), candidates, given)
 
 
-def _parents(space: Workspace) -> list[Fit]:
+def _parents(space: Workspace) -> list[ExpressionFit]:
     """The best formula that is not too large, and the most promising small ones."""
     small = [each for each in space.found if each.rough_bits - each.misfit.bits < _LARGEST_PARENT]
     counts = (len(space.sample), *np.exp(space.context.rng.uniform(np.log((3, 12)), np.log((12, 60)))))
@@ -108,7 +108,7 @@ def _parents(space: Workspace) -> list[Fit]:
 
 
 def _growth(space: Workspace) -> list[Formula]:
-    def children(parent: Fit) -> list[Formula]:
+    def children(parent: ExpressionFit) -> list[Formula]:
         return space.finish(grow(space, parent, space.library(full_view(space).atoms, MEDIUM)))
 
     return [child for parent in _parents(space) for child in space.cached(parent.expression, partial(children, parent))]

@@ -12,7 +12,7 @@ from gaapp.formula.expression.terms import Expression, Factor
 from gaapp.formula.judging.cost import expression_bits, noise_misfit
 from gaapp.formula.judging.sample import Misfit, Sample
 from gaapp.formula.prices import COEFFICIENT_BITS, DRAFT_NUMBER_BITS, SIMPLE_BITS, UNROUNDED_BITS
-from gaapp.formula.search.real.rewriting import anchored, rewritings
+from gaapp.formula.search.real.rewriting import normalise, rewritings
 from gaapp.formula.search.real.rounding import Rounding
 from gaapp.formula.search.real.template import Template, values_of
 
@@ -21,7 +21,7 @@ _MOST_ROUNDS = 6  # of rounding; each fixes at least one number
 _MOST_REWRITINGS = 8  # the shortest, which are each fitted and rounded anew
 
 
-class Fit(NamedTuple):
+class ExpressionFit(NamedTuple):
     """An expression and its cost on the sample. `rough_bits` does not count the digits of unrounded numbers in full."""
 
     expression: Expression
@@ -31,7 +31,7 @@ class Fit(NamedTuple):
     weights: np.ndarray
 
 
-def best_of(candidates: Iterable[Fit]) -> Fit:
+def best_of(candidates: Iterable[ExpressionFit]) -> ExpressionFit:
     return min(candidates, key=lambda each: each.bits)
 
 
@@ -40,16 +40,16 @@ class Polisher:
     sample: Sample
     checkpoint: Checkpoint
 
-    def judge(self, expression: Expression) -> Fit:
+    def judge(self, expression: Expression) -> ExpressionFit:
         self.checkpoint()
         predicted = values_of(expression, self.sample.columns)
         misfit = noise_misfit(self.sample, predicted)
         bits, rough_bits = misfit.bits + self._bits(expression), misfit.bits + self._rough_bits(expression)
-        return Fit(expression, bits, rough_bits, misfit, self.sample.weights(misfit, predicted))
+        return ExpressionFit(expression, bits, rough_bits, misfit, self.sample.weights(misfit, predicted))
 
-    def fit(self, draft: Expression, free_above: float = SIMPLE_BITS) -> Fit:
+    def fit(self, draft: Expression, free_above: float = SIMPLE_BITS) -> ExpressionFit:
         """Fit its numbers by iteratively reweighted least squares, since a better fit tells more about the noise."""
-        sample, template = self.sample, Template(anchored(draft), free_above)
+        sample, template = self.sample, Template(normalise(draft), free_above)
         before = None
         for _ in range(3):
             predicted = template.values(sample.columns)
@@ -61,7 +61,7 @@ class Polisher:
             before = misfit
         return self.judge(template.expression())
 
-    def with_guessed_exponents(self, fit: Fit) -> Fit:
+    def with_guessed_exponents(self, fit: ExpressionFit) -> ExpressionFit:
         """The fit, or a better one from simple exponents: free ones make long flat valleys, where a fit may stop."""
         template = Template(fit.expression, SIMPLE_BITS)
         values = template.free_values
@@ -72,10 +72,10 @@ class Polisher:
             return fit
         return min(fit, self.fit(template.expression(guessed)), key=lambda each: each.rough_bits)
 
-    def polish(self, fit: Fit) -> Fit:
+    def polish(self, fit: ExpressionFit) -> ExpressionFit:
         return self._shortened(self._rounded(fit))
 
-    def perfect(self, finished: Fit) -> Fit:
+    def perfect(self, finished: ExpressionFit) -> ExpressionFit:
         """The best of its rewritings, each fitted and rounded anew: a long number may be short in another form."""
         for _ in range(2):
             others = dict.fromkeys(rewritings(finished.expression))
@@ -87,7 +87,7 @@ class Polisher:
             finished = self._shortened(best)
         return finished
 
-    def _rounded(self, fit: Fit) -> Fit:
+    def _rounded(self, fit: ExpressionFit) -> ExpressionFit:
         rounded = fit
         for _ in range(_MOST_ROUNDS):
             template = Template(rounded.expression, UNROUNDED_BITS)
@@ -100,7 +100,7 @@ class Polisher:
         hitting = [each for start in starts for each in islice(filter(self._hits_all, self._by_digits(start)), 1)]
         return best_of([rounded, *map(self.judge, hitting)])
 
-    def _by_digits(self, fit: Fit) -> Iterator[Expression]:
+    def _by_digits(self, fit: ExpressionFit) -> Iterator[Expression]:
         """A rounding that is well within the errors can still spoil a hit on the last digit that was typed."""
         template = Template(fit.expression, UNROUNDED_BITS)
         for digits in range(1, 9):
@@ -109,7 +109,7 @@ class Polisher:
     def _hits_all(self, expression: Expression) -> bool:
         return self.sample.is_hit_by(values_of(expression, self.sample.columns))
 
-    def _rounded_further(self, fit: Fit, template: Template) -> Fit:
+    def _rounded_further(self, fit: ExpressionFit, template: Template) -> ExpressionFit:
         """As many of the roundings as really keep the fit. The estimate can be wrong where a number moves far."""
         rounding = Rounding(template, self.sample, fit.weights)
         orders = (True, False) if len(template.free) > 2 else (True,)
@@ -122,7 +122,7 @@ class Polisher:
             count //= 2
         return self.judge(template.expression(rounding.separately()))
 
-    def _shortened(self, finished: Fit) -> Fit:
+    def _shortened(self, finished: ExpressionFit) -> ExpressionFit:
         while True:
             present = self._bits(finished.expression)
             others = sorted((self._bits(each), each) for each in set(rewritings(finished.expression)))

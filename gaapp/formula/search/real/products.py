@@ -65,7 +65,7 @@ def _with_simple_exponents(factors: Terms, regression: Regression, subset: Subse
     return Subset(len(target) / 2 * np.log2(errors @ errors + 1e-24) + bits, subset.members, own, others)
 
 
-def raised(space: Workspace, base: Expression, exponent: float) -> list[Expression]:
+def raise_to(space: Workspace, base: Expression, exponent: float) -> list[Expression]:
     """Logarithms hide signs. A base that changes its sign has a whole exponent, or else only its size matters."""
     values = values_of(base, space.sample.columns)
     if values.min() >= 0 or values.max() <= 0:
@@ -75,7 +75,7 @@ def raised(space: Workspace, base: Expression, exponent: float) -> list[Expressi
 
 
 def _scaled_products(space: Workspace, bases: list[Expression], exponents: np.ndarray) -> Iterator[Expression]:
-    choices = [raised(space, base, exponent) for base, exponent in zip(bases, exponents.tolist(), strict=True)]
+    choices = [raise_to(space, base, exponent) for base, exponent in zip(bases, exponents.tolist(), strict=True)]
     for shape in dict.fromkeys(product(each[side] for each in choices) for side in (0, -1)):
         values = values_of(shape, space.sample.columns)
         yield shape.scaled(float(least_squares(values[None], space.sample.targets, space.weights)[0]))

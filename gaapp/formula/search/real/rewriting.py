@@ -34,7 +34,7 @@ def rewritings(expression: Expression) -> Iterator[Expression]:
             yield from (put(base**factor.exponent) for base in _call_rewritings(factor))
 
 
-def anchored(expression: Expression) -> Expression:
+def normalise(expression: Expression) -> Expression:
     """The expression with a coefficient of 1 in every bracket, so that a fit has no scale to pass to and fro."""
     for inner, rebuild in sums_in(expression):
         for factor, put in factors_of(inner, rebuild):
@@ -42,7 +42,7 @@ def anchored(expression: Expression) -> Expression:
             if len(terms) > 1 and all(abs(term.coefficient) != 1 for term in terms):
                 scale = abs(terms[0].coefficient)
                 if 0 < scale < math.inf:
-                    return anchored(put(_with_outside(factor.arguments[0], Term((), scale)) ** factor.exponent))
+                    return normalise(put(_with_outside(factor.arguments[0], Term((), scale)) ** factor.exponent))
     return expression
 
 

@@ -16,7 +16,7 @@ from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.operators import COS, EXP, LOG, SIN, TANH
 from gaapp.formula.expression.terms import ONE, Expression, brackets_of, call, number, variable
 from gaapp.formula.prices import DRAFT_SCALED_BITS
-from gaapp.formula.search.real.inputs import View
+from gaapp.formula.search.real.inputs import Subproblem
 from gaapp.formula.search.real.library import Library, Pool, Terms
 from gaapp.formula.search.real.products import log_regression, sparse_products
 from gaapp.formula.search.real.sums import PLAIN, goal_of, sparse_sums
@@ -30,7 +30,7 @@ _STRETCHES = np.geomspace(0.03, 30, 48)  # of an argument of typical size
 _SWEEPS = np.r_[np.geomspace(0.3, 6, 36), np.arange(6.5, 70, 0.5)]  # radians, over the range of an argument
 
 
-class _Shape(NamedTuple):
+class _ScaledFunction(NamedTuple):
     of: Callable[[Expression], Expression]
     is_periodic: bool = False
 
@@ -40,33 +40,33 @@ def _exp(argument: Expression, sign: float = 1.0) -> Expression:
 
 
 _SHAPES = (
-    _Shape(lambda u: call(SIN, u), is_periodic=True),
-    _Shape(lambda u: call(COS, u), is_periodic=True),
-    _Shape(lambda u: call(SIN, u + number(0.8)), is_periodic=True),
-    _Shape(lambda u: call(SIN, u - number(0.8)), is_periodic=True),
-    _Shape(_exp),
-    _Shape(lambda u: _exp(u, -1)),
-    _Shape(lambda u: _exp(u) - ONE),
-    _Shape(lambda u: ONE - _exp(u, -1)),
-    _Shape(lambda u: ONE / (ONE + _exp(u))),
-    _Shape(lambda u: ONE / (ONE + _exp(u, -1))),
-    _Shape(lambda u: ONE / (_exp(u) + _exp(u, -1))),
-    _Shape(lambda u: _exp(u) - _exp(u, -1)),
-    _Shape(lambda u: ONE / (ONE + u)),
-    _Shape(lambda u: ONE / (ONE - u)),
-    _Shape(lambda u: call(LOG, ONE + u)),
-    _Shape(lambda u: call(TANH, u)),
+    _ScaledFunction(lambda u: call(SIN, u), is_periodic=True),
+    _ScaledFunction(lambda u: call(COS, u), is_periodic=True),
+    _ScaledFunction(lambda u: call(SIN, u + number(0.8)), is_periodic=True),
+    _ScaledFunction(lambda u: call(SIN, u - number(0.8)), is_periodic=True),
+    _ScaledFunction(_exp),
+    _ScaledFunction(lambda u: _exp(u, -1)),
+    _ScaledFunction(lambda u: _exp(u) - ONE),
+    _ScaledFunction(lambda u: ONE - _exp(u, -1)),
+    _ScaledFunction(lambda u: ONE / (ONE + _exp(u))),
+    _ScaledFunction(lambda u: ONE / (ONE + _exp(u, -1))),
+    _ScaledFunction(lambda u: ONE / (_exp(u) + _exp(u, -1))),
+    _ScaledFunction(lambda u: _exp(u) - _exp(u, -1)),
+    _ScaledFunction(lambda u: ONE / (ONE + u)),
+    _ScaledFunction(lambda u: ONE / (ONE - u)),
+    _ScaledFunction(lambda u: call(LOG, ONE + u)),
+    _ScaledFunction(lambda u: call(TANH, u)),
 )
 
 
 def scaled_factors(
-    space: Workspace, view: View, base: Library, candidates: Terms, given: tuple[Expression, ...] = ()
+    space: Workspace, subproblem: Subproblem, base: Library, candidates: Terms, given: tuple[Expression, ...] = ()
 ) -> Iterator[Job]:
     """Products with the given factors and a function at a fitted scale; with none given, also sums of such."""
-    always = tuple(dict.fromkeys([*given, *brackets_of(view.atoms)]))
+    always = tuple(dict.fromkeys([*given, *brackets_of(subproblem.atoms)]))
     telling = _telling_arguments(space, candidates, always)
     arguments = [argument**power for argument in telling[:1] for power in _POWERS] + telling[1:]
-    arguments += [atom**power for atom in view.atoms for power in _POWERS[: 4 // len(view.atoms)]]
+    arguments += [atom**power for atom in subproblem.atoms for power in _POWERS[: 4 // len(subproblem.atoms)]]
     arguments = list(dict.fromkeys(arguments))
     pools = [pool for shape in _SHAPES if (pool := _at_many_scales(space, shape, arguments))]
     factors = [pool.as_factors() for pool in pools]
@@ -75,7 +75,7 @@ def scaled_factors(
     if not given:
         terms = Terms.joined([base.terms, *(pool.as_terms() for pool in pools)])
         yield partial(sparse_products, space, Terms.joined([base.factors, *factors]), 2, 64, always)
-        yield partial(sparse_sums, space, goal_of(space, PLAIN, view.factor), terms, 3, 32)
+        yield partial(sparse_sums, space, goal_of(space, PLAIN, subproblem.factor), terms, 3, 32)
 
 
 def scaled_terms(space: Workspace, atoms: tuple[Expression, ...], base: Terms) -> Terms:
@@ -116,7 +116,7 @@ def _roughness(tables: np.ndarray) -> np.ndarray:
     return abs(steps[..., -1] - (steps[..., :-1] @ exponents)[..., 0]).mean(axis=1)
 
 
-def _at_many_scales(space: Workspace, shape: _Shape, arguments: list[Expression]) -> Pool | None:
+def _at_many_scales(space: Workspace, shape: _ScaledFunction, arguments: list[Expression]) -> Pool | None:
     space.checkpoint()
     formula = shape.of(variable(0))
     choices, scaled, bits = [], [], []

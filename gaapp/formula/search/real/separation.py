@@ -5,7 +5,7 @@ from functools import partial
 
 from gaapp.formula.expression.terms import Expression, inputs_of, single, variable
 from gaapp.formula.search.real.library import SMALL
-from gaapp.formula.search.real.polish import Fit
+from gaapp.formula.search.real.polish import ExpressionFit
 from gaapp.formula.search.real.scales import scaled_terms
 from gaapp.formula.search.real.sums import EXPONENTIAL, PLAIN, RECIPROCAL, goal_of, sparse_sums
 from gaapp.formula.search.real.workspace import Job, Workspace, promise
@@ -25,9 +25,9 @@ def separable_groups(parent: Expression) -> list[set[int]]:
     return [group for group in groups if len(groups) > 1 and len(group) <= _MOST_INPUTS and group & shaped]
 
 
-def refactor(space: Workspace, parent: Fit) -> list[Fit]:
+def refactor(space: Workspace, parent: ExpressionFit) -> list[ExpressionFit]:
     """Fits in which each group of factors in turn is sought anew, beside the best that is known of the others."""
-    found: list[Fit] = []
+    found: list[ExpressionFit] = []
     for group in (separable_groups(parent.expression) * 2)[:_MOST_STEPS]:
         found += space.fit(_replacements(space, parent.expression, group))
         separable = [each for each in [parent, *found] if separable_groups(each.expression)]

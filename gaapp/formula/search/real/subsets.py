@@ -116,7 +116,7 @@ def best_subsets(
     depth = min(depth, rows - len(regression.fixed) - 1)
     if depth < 1 or not len(terms) or not all(np.isfinite(part * weights).all() for part in regression):
         return []
-    search = _Search(terms, regression._replace(weights=weights), rows)
+    search = _BeamSearch(terms, regression._replace(weights=weights), rows)
     beam, found = search.start, []
     for size in range(1, depth + 1):
         checkpoint()
@@ -130,7 +130,7 @@ def best_subsets(
     return [search.solved(bits, members) for bits, members in sorted(found) if bits < math.inf]
 
 
-class _Search:
+class _BeamSearch:
     def __init__(self, terms: Terms, regression: Regression, rows: int) -> None:
         self.terms, self.regression, self.rows = terms, regression, rows
         target, self.weights, fixed = regression

@@ -14,7 +14,7 @@ from gaapp.formula.expression.writer import tree_of
 from gaapp.formula.judging.cost import noise_misfit
 from gaapp.formula.judging.sample import JUDGING_ROWS, Sample
 from gaapp.formula.search.real.library import Library, library_of
-from gaapp.formula.search.real.polish import Fit, Polisher
+from gaapp.formula.search.real.polish import ExpressionFit, Polisher
 from gaapp.formula.search.stages import Context
 
 Result = TypeVar("Result")
@@ -38,7 +38,7 @@ class Workspace:
         self.library_sizes: dict[Hashable, int] = {}  # of those that this stage has read
 
     @cached_property
-    def found(self) -> list[Fit]:
+    def found(self) -> list[ExpressionFit]:
         """The formulas so far, best first."""
         expressions = dict.fromkeys(expression_of(each.tree) for each in self.context.found if not each.order)
         judged = [self.polisher.judge(expression) for expression in expressions]
@@ -65,13 +65,13 @@ class Workspace:
         """What comes of jobs that depend on the formulas so far only through the key and the weights."""
         return self.cached((key, self.weights.tobytes()), lambda: self.finish(self.fit(jobs())))
 
-    def fit(self, jobs: Iterable[Job]) -> list[Fit]:
+    def fit(self, jobs: Iterable[Job]) -> list[ExpressionFit]:
         """The drafts of all the jobs, which run side by side."""
         drafts = self.context.map(np.errstate(all="ignore")(lambda job: list(job())), jobs)
         distinct = dict.fromkeys(draft for some in drafts for draft in some)
         return [self.polisher.fit(draft) for draft in distinct if self.is_allowed(draft)]
 
-    def finish(self, fits: list[Fit]) -> list[Formula]:
+    def finish(self, fits: list[ExpressionFit]) -> list[Formula]:
         """The most promising, with their numbers rounded."""
         by_error = {round(fit.misfit.bits, 2): fit for fit in sorted(fits, key=_rough_bits, reverse=True)}
         distinct = sorted((fit for fit in by_error.values() if np.isfinite(fit.bits)), key=_rough_bits)
@@ -90,7 +90,7 @@ class Workspace:
     def formula(self, expression: Expression) -> Formula:
         return Formula.of(tree_of(expression, self.allowed), Arithmetic.REAL, self.context.pairs.names)
 
-    def _on_more_rows(self, best: Fit) -> Fit:
+    def _on_more_rows(self, best: ExpressionFit) -> ExpressionFit:
         if len(self.context.pairs) == len(self.sample):
             return best
         polisher = Polisher(Sample.of(self.context.pairs, JUDGING_ROWS), self.checkpoint)
@@ -108,10 +108,10 @@ class Workspace:
         return kept[key]
 
 
-def _rough_bits(fit: Fit) -> float:
+def _rough_bits(fit: ExpressionFit) -> float:
     return fit.rough_bits
 
 
-def promise(fit: Fit, rows: int, rows_counted: float = 15) -> float:
+def promise(fit: ExpressionFit, rows: int, rows_counted: float = 15) -> float:
     """Its bits if there were only a few rows. A small formula that is nearly right is the best one to build on."""
     return fit.rough_bits - fit.misfit.bits * (1 - min(1, rows_counted / rows))
