@@ -146,9 +146,7 @@ class FoundFormula:
 
     def constants_table(self) -> list[list[str]]:
         """A header, and a line for each constant and each further term of its law, rounded by its standard error."""
-        terms = {each.name: each for each in self.law.terms} if self.law else {}
-        constants = terms if self.constants.keys() <= terms.keys() else self.constants  # the law may have other names
-        return [list(TABLE_HEADER), *(each.line for each in constants.values())]
+        return [list(TABLE_HEADER), *(each.line for each in (self.fit.terms if self.fit else ()))]
 
     def predict(self, x: Any) -> Any:
         """One answer for one row. For many: a list in whole arithmetic, and an array in real.

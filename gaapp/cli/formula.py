@@ -144,6 +144,8 @@ def _print_summary(
         _print_measured(found)
     else:
         print(printable(f"{found.verdict.capitalize()}, in {found.arithmetic} arithmetic. {found.explanation}"))
+        if found.law:
+            print(printable(str(found.law)))
     if found.outliers and found.is_measured:
         print(f"Outliers, in rows counted from 1: {listed(_rows(found.outliers, search.pairs).split(', '), 20)}.")
     elif found.outliers:

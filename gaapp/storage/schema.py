@@ -48,8 +48,9 @@ RECORDS = {
     "FoundFormula": "formula verdict explanation hits pair_count error output_name rivals candidates settings missed "
     "stop generations seconds holds_in_real outliers notes preparation is_measured r2 typical_error fit test "
     "no_rule next_terms name",
-    "Fit": "formula constants spread scatter freedom headings ranges relative law",
-    "Constant": "name value error reach unit fixed",
+    "Fit": "formula constants spread scatter freedom headings ranges relative law refits",
+    "Refit": "step values",
+    "Constant": "name value error reach unit fixed ends",
     "Law": "name terms",
     "HeldOut": "rows r2 linear_r2",
     "Formula": "arithmetic names codes constants first_input starts keeps_fractions labels digits",

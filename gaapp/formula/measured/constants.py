@@ -9,7 +9,10 @@ TABLE_HEADER = ("Constant", "Value", "Standard error", "95% interval", "Unit")
 
 @dataclass(frozen=True)
 class Constant:
-    """A value and its standard `error`, infinite where the data do not settle it. Its 95% interval is ± `reach`."""
+    """A value and its standard `error`, infinite where the data do not settle it.
+
+    Its 95% interval is ± `reach`, unless it has `ends` of its own, as a half-life takes from those of its rate.
+    """
 
     name: str
     value: float
@@ -17,9 +20,11 @@ class Constant:
     reach: float
     unit: str = ""
     fixed: bool = False
+    ends: tuple[float, ...] = ()
 
     def __str__(self) -> str:
         value, error = _rounded([self.value, self.error], self.error)
+        value = value if self.error or self.fixed else f"{self.value:.6g}"
         spread = f" ± {error}" if 0 < self.error < math.inf else " ± ?" * bool(self.error)
         return f"{value}{spread} {self.unit}".strip()
 
@@ -28,7 +33,13 @@ class Constant:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return self.value - self.reach, self.value + self.reach
+        low, high = self.ends or (self.value - self.reach, self.value + self.reach)
+        return low, high
+
+    @property
+    def interval_text(self) -> str:
+        _, low, high = _rounded([self.value, *self.interval], self.error)
+        return f"{low} to {high}" if 0 < self.error < math.inf else ""
 
     @property
     def words(self) -> str:
@@ -38,10 +49,9 @@ class Constant:
     @property
     def line(self) -> list[str]:
         """Its cells under TABLE_HEADER."""
-        value, error, low, high = _rounded([self.value, self.error, *self.interval], self.error)
-        if self.fixed or self.error == math.inf:
-            return [self.name, value, "fixed" if self.fixed else "unknown", "", self.unit]
-        return [self.name, value, error, f"{low} to {high}", self.unit]
+        value, error = _rounded([self.value, self.error], self.error)
+        error = "fixed" if self.fixed else "unknown" if self.error == math.inf else error
+        return [self.name, value, error, self.interval_text, self.unit]
 
 
 def interval_text(value: float, low: float, high: float) -> str:

@@ -8,6 +8,7 @@ from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.measured.fit import Fit
 
 _POINTS = 400
+_MOST_REPEATED_ROWS = 2000
 
 
 class Effect(NamedTuple):
@@ -32,9 +33,7 @@ def effect_of(fit: Fit, column: int) -> Effect:
     def at(along: np.ndarray) -> np.ndarray:
         return np.where(np.arange(len(medians)) == column, along[:, None], medians)
 
-    along = np.linspace(given.min(), given.max(), _POINTS)
-    if len(positive := given[given > 0]):  # so that it is smooth on a logarithmic axis too
-        along = np.union1d(along, np.geomspace(positive.min(), positive.max(), _POINTS // 2))
+    along = np.union1d(np.linspace(given.min(), given.max(), _POINTS), logarithmic_steps(given, _POINTS // 2))
     own, moved = (real_values(fit.formula, inputs) for inputs in (rows.inputs, at(given)))
     outputs = (
         rows.outputs
@@ -55,6 +54,33 @@ def residuals_of(fit: Fit) -> tuple[np.ndarray, np.ndarray, str, str]:
     return across, rows.residuals(fit.formula) * (100 if rows.relative else 1), label, kind
 
 
-def spans_decades(values: np.ndarray) -> bool:
-    """Whether a logarithmic axis suits these: they are positive, and on a plain one most would crowd near zero."""
-    return bool(values.min() > 0 and np.median(values) < 0.07 * values.max() and values.max() > 100 * values.min())
+def replicate_means(inputs: np.ndarray, outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+    """Each input with the mean and standard deviation of its outputs, if most inputs were measured more than once."""
+    if len(inputs) > _MOST_REPEATED_ROWS:
+        return None
+    places, groups, counts = np.unique(inputs, return_inverse=True, return_counts=True)
+    if np.mean(counts > 1) <= 0.5:
+        return None
+    means = np.bincount(groups, outputs) / counts
+    with np.errstate(all="ignore"):
+        return places, means, np.sqrt(np.bincount(groups, (outputs - means[groups]) ** 2) / (counts - 1))
+
+
+def spans_decades(values: np.ndarray, is_input: bool = False) -> bool:
+    """Whether a logarithmic axis suits these: they are positive, and on a plain one most would crowd near zero.
+
+    An input may also be zero, as the control among doses is.
+    """
+    values = values[values != 0] if is_input and values.any() else values
+    return bool(values.min() > 0 and np.median(values) < 0.08 * values.max() and values.max() > 100 * values.min())
+
+
+def place_of_zero(values: np.ndarray) -> float | None:
+    """Where a zero among these stands on a logarithmic axis: a decade below the least of the others."""
+    return float(values[values > 0].min()) / 10 if (values == 0).any() and (values > 0).any() else None
+
+
+def logarithmic_steps(values: np.ndarray, count: int) -> np.ndarray:
+    """Points at which a curve is smooth on a logarithmic axis of these values."""
+    positive = values[values > 0]
+    return np.geomspace(place_of_zero(values) or positive.min(), positive.max(), count) if len(positive) else positive

@@ -9,12 +9,14 @@ import numpy as np
 from gaapp.data.times import SECONDS_IN
 from gaapp.data.units import split_heading
 from gaapp.formula.expression.constants import number_bits
-from gaapp.formula.expression.operators import CONSTANT, INPUT, POWER
+from gaapp.formula.expression.evaluation import real_values
+from gaapp.formula.expression.operators import CONSTANT, DIVIDE, INPUT, POWER
 from gaapp.formula.expression.parser import parse_model
 from gaapp.formula.expression.trees import Formula, Node
+from gaapp.formula.measured.band import Refit, band_of, refits_of
 from gaapp.formula.measured.constants import Constant
 from gaapp.formula.measured.dimensions import dimensions, unit_text
-from gaapp.formula.measured.laws import NamedModel
+from gaapp.formula.measured.laws import NamedModel, names_logarithm
 from gaapp.formula.measured.noise import Measurements, with_derivatives
 from gaapp.formula.measured.student import t_quantile
 from gaapp.formula.prices import SIMPLE_BITS
@@ -58,6 +60,7 @@ class Fit:
     ranges: tuple[tuple[float, ...], ...]  # each input's least and greatest value
     relative: bool  # whether the noise is
     law: Law | None = None
+    refits: tuple[Refit, ...] = ()  # which shape the band
     rows: Measurements = field(default=_NO_ROWS, compare=False, repr=False, metadata={"saved": False})
     outliers: tuple[int, ...] = field(default=(), compare=False, metadata={"saved": False})
 
@@ -65,7 +68,8 @@ class Fit:
         self.formula.check()
         inputs = len(self.formula.names)
         sizes = (len(self.spread), len(self.headings), np.shape(self.ranges))
-        if sizes != (len(self.formula.fitted), inputs + 1, (inputs, 2)):
+        odd = {len(each) for refit in self.refits for each in (refit.step, refit.values)} - {len(self.spread)}
+        if sizes != (len(self.formula.fitted), inputs + 1, (inputs, 2)) or odd:
             raise ValueError("the statistics do not fit the formula")
 
     @classmethod
@@ -80,10 +84,7 @@ class Fit:
         with np.errstate(invalid="ignore"):
             spread = np.where(spread == 0, 0, spread * scatter)
         errors = np.where(is_settled, [*map(_length, spread)], math.inf).tolist()
-        powers, units = (
-            dimensions(formula),
-            [each if each in SECONDS_IN else split_heading(each)[1] for each in headings],
-        )
+        powers, units = dimensions(formula), [*map(_unit, headings)]
         reach = t_quantile(CONFIDENCE, freedom)
         constants = tuple(
             Constant(name, value, error, reach * error, unit_text(powers.get(name), units))
@@ -93,43 +94,39 @@ class Fit:
         marked = tuple(np.flatnonzero(np.isin(kept, outliers)).tolist())
         ranges = tuple((float(each.min()), float(each.max())) for each in data.inputs.T)
         root = tuple(map(tuple, spread.tolist()))
-        return cls(
-            formula, constants, root, scatter, freedom, headings, ranges, data.relative, None, data[kept], marked
-        )
+        fit = cls(formula, constants, root, scatter, freedom, headings, ranges, data.relative)
+        return replace(fit, refits=refits_of(formula, data[kept], fit._region), rows=data[kept], outliers=marked)
 
     @property
     def used(self) -> list[int]:
         """The inputs that the formula has in it, or the first if it has none."""
         return sorted({code - INPUT for code in self.formula.codes if code >= INPUT}) or [0]
 
-    @np.errstate(all="ignore")
+    @property
+    def terms(self) -> tuple[Constant, ...]:
+        """Its constants and, if its law has the same names for them, what follows from them."""
+        has_them = self.law and {each.name for each in self.constants} <= {each.name for each in self.law.terms}
+        return self.law.terms if self.law and has_them else self.constants
+
     def band(self, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The curve's values, and the lower and upper ends of their 95% intervals, by the delta method."""
-        values, derivatives = with_derivatives(self.formula, inputs)
+        """The curve's values, and the lower and upper ends of their 95% intervals."""
         if not self.spread:
-            return values, values, values
-        reach = t_quantile(CONFIDENCE, self.freedom) * np.linalg.norm(derivatives.T @ np.array(self.spread), axis=1)
-        reach = np.nan_to_num(reach, nan=math.inf, posinf=math.inf)
-        if not self.relative:
-            return values, values - reach, values + reach
-        ends = values * np.exp(np.outer([-1, 1], np.nan_to_num(reach / values)))
-        return values, ends[0], ends[1]
+            return (values := real_values(self.formula, inputs)), values, values
+        return band_of(self.formula, inputs, self._region, self.refits, self.relative)
+
+    @property
+    @np.errstate(all="ignore")
+    def _region(self) -> np.ndarray:
+        return t_quantile(CONFIDENCE, self.freedom) * np.array(self.spread)
 
     def as_law(self, named: NamedModel) -> Law:
         """The law of a fit whose formula is that model's."""
-        names, terms = tuple(named.shape.fitted), list(self.constants)
+        own, terms = dict(zip(named.shape.fitted, self.constants, strict=False)), list(self.constants)
         for name, _, text in (each.partition(" = ") for each in named.derived.split("; ") if each):
-            derived = parse_model(text, ())[0]
-            (source,) = derived.fitted
-            own = terms[names.index(source)]
-            value, slope = (
-                each.item() for each in with_derivatives(derived.with_values({source: own.value}), np.zeros((1, 1)))
-            )
-            unit = own.unit.removeprefix("1/").removeprefix("(").removesuffix(")") if "/" in text else own.unit
-            terms += [Constant(name, value, abs(slope) * own.error, abs(slope) * own.reach, unit)] * math.isfinite(
-                value
-            )
-        return Law(named.title, tuple(terms))
+            rule = parse_model(text, ())[0]
+            (source,) = rule.fitted
+            terms.append(_derived(name, rule, own[source]))
+        return Law(named.title, tuple(each for each in terms if math.isfinite(each.value)))
 
     def cautions(self, bounds: Mapping[str, tuple[float, float]]) -> list[str]:
         """Sentences on constants that the data do not settle, or that press on their bounds."""
@@ -195,6 +192,24 @@ def r_squared(outputs: np.ndarray, values: np.ndarray) -> float | None:
 def typical_error(misses: np.ndarray) -> float | None:
     """Their root mean square, if all have a value."""
     return None if np.isnan(misses).any() else _length(misses) / math.sqrt(len(misses))
+
+
+def _derived(name: str, rule: Formula, source: Constant) -> Constant:
+    """What a monotonic rule makes of one constant. Past a pole, its interval has no end."""
+    (key,), nowhere = rule.fitted, np.zeros((1, 1))
+    value, slope = (each.item() for each in with_derivatives(rule.with_values({key: source.value}), nowhere))
+    low, high = (
+        real_values(rule.with_values({key: end}), nowhere).item() for end in source.interval[:: -1 if slope < 0 else 1]
+    )
+    ends = low if low <= value else -math.inf, high if high >= value else math.inf
+    is_reciprocal = rule.tree.code == DIVIDE
+    unit = source.unit.removeprefix("1/").removeprefix("(").removesuffix(")") if is_reciprocal else source.unit
+    return Constant(name, value, abs(slope) * source.error, abs(slope) * source.reach, unit, ends=ends)
+
+
+def _unit(heading: str) -> str:
+    """A logarithm has none, whatever its heading says of the quantity."""
+    return heading if heading in SECONDS_IN else "" if names_logarithm(heading) else split_heading(heading)[1]
 
 
 def _unit_spread(jacobian: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,7 @@
 """Predictions backwards: the inputs at which a curve has a given output."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,8 @@ def solutions(fit: Fit, outputs: np.ndarray, column: int, others: np.ndarray) ->
     def rows(along: np.ndarray) -> np.ndarray:
         return np.where(np.arange(len(others)) == column, along[:, None], others)
 
-    def band(along: np.ndarray) -> np.ndarray:
-        return np.array(fit.band(rows(along)))
+    def height(line: int, along: np.ndarray) -> np.ndarray:
+        return fit.band(rows(along))[line] if line else real_values(fit.formula, rows(along))
 
     for divisor in (node for kind, node in conditions(fit.formula.tree, False) if kind == "is not zero"):
         signs = np.sign(real_values(fit.formula.with_tree(divisor), rows(grid)))
@@ -56,8 +57,8 @@ def solutions(fit: Fit, outputs: np.ndarray, column: int, others: np.ndarray) ->
         grid = grid[np.isin(branch, branch[(low <= grid) & (grid <= high)])]
 
     found = []
-    on_curve, *on_edges = (_crossings(band, line, grid, outputs) for line in range(3))
-    limits = band(grid[[0, -1]])[0]
+    on_curve, *on_edges = (_crossings(partial(height, line), grid, outputs) for line in range(3))
+    limits = height(0, grid[[0, -1]])
     for output, roots, *edges in zip(outputs, on_curve, *on_edges, strict=True):
         if output in limits:  # only rounding makes a curve reach its asymptote
             roots = roots[(low <= roots) & (roots <= high)]
@@ -74,22 +75,19 @@ def solutions(fit: Fit, outputs: np.ndarray, column: int, others: np.ndarray) ->
 
 
 @np.errstate(all="ignore")
-def _crossings(
-    band: Callable[[np.ndarray], np.ndarray], line: int, grid: np.ndarray, outputs: np.ndarray
-) -> list[np.ndarray]:
-    """For each output, the inputs at which that line of the band passes through it, by bisection."""
-    heights = band(grid)[line]
+def _crossings(line: Callable[[np.ndarray], np.ndarray], grid: np.ndarray, outputs: np.ndarray) -> list[np.ndarray]:
+    """For each output, the inputs at which a line of the band passes through it, by bisection."""
+    heights = line(grid)
     least, most = np.minimum(heights[:-1], heights[1:]), np.maximum(heights[:-1], heights[1:])
     cells = [np.flatnonzero((least <= output) & (output <= most) & (least < most)) for output in outputs]
     owners, cell = np.repeat(np.arange(len(outputs)), [*map(len, cells)]), np.concatenate([np.empty(0, int), *cells])
     left, right, rises = grid[cell], grid[cell + 1], heights[cell + 1] > heights[cell]
     for _ in range(_HALVINGS):
         middle = (left + right) / 2
-        is_before = (band(middle)[line] < outputs[owners]) == rises
+        is_before = (line(middle) < outputs[owners]) == rises
         left, right = np.where(is_before, middle, left), np.where(is_before, right, middle)
-    is_root = abs(band(right)[line] - outputs[owners]) <= 1e-6 * (most - least)[cell] + 1e-14 * abs(
-        outputs[owners]
-    )  # and no pole
+    tolerance = 1e-6 * (most - least)[cell] + 1e-14 * abs(outputs[owners])
+    is_root = abs(line(right) - outputs[owners]) <= tolerance  # and no pole
     roots = np.where(is_root, [float(f"{each:.12g}") for each in right], np.nan)
     parts = np.split(roots, np.cumsum([*map(len, cells)])[:-1]) if cells else []
     return [np.unique(each[~np.isnan(each)]) for each in parts]

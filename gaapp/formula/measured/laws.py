@@ -22,6 +22,7 @@ from gaapp.formula.search.model import ConstantsEvolution
 _POINTS = 80  # at which two curves are compared
 _GENERATIONS = 3  # are enough, since the formula's own numbers are hints
 _SAME = 1e-7  # of the curve's height
+_UNWRITTEN = 2  # of an exact law's constants, as exp(x) has an amplitude and a rate
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class NamedModel:
     def text_for(self, name: str, inputs: np.ndarray) -> str:
         """The model for an input of that name and those values."""
         x = formula_text(Formula.of(Node(op.INPUT), op.Arithmetic.REAL, (name,)))
-        x = x if re.fullmatch(r'[\w ]+|".*"', x) else f"({x})"
+        x = x if re.fullmatch(r'[\w ]+|".*"|\w*\[[^][]+\]', x) else f"({x})"
         origin = _origin(inputs)
         t = f"({x} {'-' if origin > 0 else '+'} {number_text(abs(origin))})" if origin else x
         words = {name: f"{name}0"} if name in self.shape.fitted else {}
@@ -74,9 +75,16 @@ MODELS = {
     "arrhenius": NamedModel("Arrhenius law", "A*exp(-B/x)"),
     "michaelis-menten": NamedModel("Saturation (Michaelis–Menten)", "Vmax*x/(Km + x), Km > 0"),
     "saturation-from-baseline": NamedModel("Saturation from a baseline", "final + (initial - final)/(1 + x/K), K > 0"),
-    "hill": NamedModel("Hill curve", "top*x^n/(K^n + x^n), n > 0"),
-    "inhibition": NamedModel("Inhibition curve", "top/(1 + (x/IC50)^n), n > 0"),
-    "dose-response": NamedModel("Dose–response (4PL)", "final + (initial - final)/(1 + (x/EC50)^slope), slope > 0"),
+    "hill": NamedModel("Hill curve", "top*x^n/(K^n + x^n), K > 0, n > 0"),
+    "inhibition": NamedModel("Inhibition curve", "top/(1 + (x/IC50)^n), IC50 > 0, n > 0"),
+    "dose-response": NamedModel(
+        "Dose–response (4PL)", "final + (initial - final)/(1 + (x/EC50)^slope), EC50 > 0, slope > 0"
+    ),
+    "log-dose-response": NamedModel(
+        "Dose–response on log doses (4PL)",
+        "final + (initial - final)/(1 + 10^(slope*(x - logEC50))), slope > 0",
+        "EC50 = 10^logEC50",
+    ),
     "logistic": NamedModel("Logistic growth", "limit/(1 + exp(-rate*(x - midpoint))), rate > 0"),
     "logistic-decline": NamedModel("Logistic decline", "limit/(1 + exp(rate*(x - midpoint))), rate > 0"),
     "sigmoid": NamedModel("Sigmoid (Boltzmann)", "start + change/(1 + exp(-(x - midpoint)/width)), width > 0"),
@@ -112,16 +120,33 @@ def named_model(name: str, names: tuple[str, ...], inputs: np.ndarray) -> str | 
     if len(names) > 1:
         remedy = f"Leave the other columns out, or write the model: {model.text_for(names[0], inputs[:, 0])}"
         raise InputError(f"a named model takes one input, and there are {len(names)}", "guess", remedy, field="guess")
-    return model.text_for(names[0], inputs[:, 0])
+    return suited_text(model, names[0], inputs[:, 0])
 
 
-def recognised(formula: Formula, inputs: np.ndarray) -> tuple[NamedModel, Formula] | None:
-    """The named model with as many constants that is the same curve over these inputs, and the curve in its terms."""
+def suited_text(model: NamedModel, name: str, inputs: np.ndarray) -> str:
+    """The model's text for this input. Doses that are named as logarithms, or are negative, have their own model."""
+    are_logarithms = model is MODELS["dose-response"] and (names_logarithm(name) or inputs.min() < 0)
+    return (MODELS["log-dose-response"] if are_logarithms else model).text_for(name, inputs)
+
+
+def names_logarithm(name: str) -> bool:
+    """Whether a column is named like `log dose`, `logC` or `log10[Ca]`."""
+    return bool(re.match(r"(?i:log)(10)?(?![a-z\d])", name))
+
+
+def recognised(formula: Formula, inputs: np.ndarray, is_exact: bool = False) -> tuple[NamedModel, Formula] | None:
+    """The named model that is the same curve over these inputs, and the curve in its terms.
+
+    It has as many constants as the formula or, for an exact one, which leaves ones and zeros unwritten, the fewest.
+    """
     used = {code - op.INPUT for code in formula.codes if code >= op.INPUT}
-    if len(used) != 1 or not formula.labels:
+    if len(used) != 1 or not (formula.labels or is_exact):
         return None
     (column,) = used
-    for named in _alike(formula):
+    counts = range(1, formula.codes.count(op.CONSTANT) + _UNWRITTEN + 1) if is_exact else [len(formula.fitted)]
+    has_log_doses = names_logarithm(formula.names[column]) or "logEC50" in formula.fitted
+    unwanted = MODELS["sigmoid" if has_log_doses else "log-dose-response"]  # the two are one shape
+    for named in (each for count in counts for each in _alike(formula, count) if each is not unwanted):
         text = named.text_for(formula.names[column], inputs[:, column])
         if same := same_curve(Model.of(*parse_model(text, formula.names)), formula, inputs):
             return named, same
@@ -142,12 +167,17 @@ def same_curve(model: Model, formula: Formula, inputs: np.ndarray) -> Formula | 
         same = ConstantsEvolution(model, Measurements(points, values), hints).run(generations=_GENERATIONS)
     except InputError:  # it has no value there
         return None
-    return same if np.all(abs(real_values(same, points) - values) <= _SAME * np.ptp(values)) else None
+    return same if has_values(same, points, values) else None
 
 
-def _alike(formula: Formula) -> list[NamedModel]:
-    """Those with as many constants and the same kinds of function. A power law may have a plain exponent."""
-    key = len(formula.fitted), _kinds(formula)
+def has_values(formula: Formula, inputs: np.ndarray, values: np.ndarray) -> bool:
+    """Whether the formula gives these values, but for rounding."""
+    return bool(np.all(abs(real_values(formula, inputs) - values) <= _SAME * np.ptp(values)))
+
+
+def _alike(formula: Formula, count: int) -> list[NamedModel]:
+    """Those with that many constants and the same kinds of function. A power law may have a plain exponent."""
+    key = count, _kinds(formula)
     alike = [each for each in MODELS.values() if (len(each.shape.fitted), _kinds(each.shape)) == key]
     if key[0] == 1 and key[1] <= {op.POWER}:
         nodes = formula.tree.postfix()

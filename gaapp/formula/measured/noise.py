@@ -8,14 +8,8 @@ from gaapp.errors import InputError
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.operators import DIVIDE, LOG
 from gaapp.formula.expression.trees import Formula, constant, operation
-from gaapp.formula.measured.student import t_quantile
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import NOISE_FLOOR
-
-_FALSE_ALARMS = 0.005  # the share of clean tables in which some row is marked as an outlier
-_MOST_OUTLIERS = 0.1  # a share of the rows
-_SUSPECT = 4  # times the median miss, which noise exceeds in one row of 150
-_FEW_ROWS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +73,7 @@ class Measurements:
         values, derivatives = with_derivatives(formula, self.inputs)
         return derivatives * self.weights(values)
 
-    def best_fit(self, formula: Formula, limits: np.ndarray | None = None) -> Formula:
+    def best_fit(self, formula: Formula, limits: np.ndarray | None = None, iterations: int = 300) -> Formula:
         """The formula at the least squares next to its constants, or as it is where it has no value."""
         if not formula.labels:
             return formula
@@ -91,7 +85,8 @@ class Measurements:
             tree, targets = formula.with_tree(operation(LOG, signed)), np.log(targets / targets[0])
             weights = np.ones(len(self))
         starts, targets = np.array([[*formula.fitted.values()]]), np.array(targets, float)
-        found = fit(*flat(tree), starts, np.array(self.inputs.T, order="C"), targets, weights, limits, 300, 1e-14)
+        columns = np.array(self.inputs.T, order="C")
+        found = fit(*flat(tree), starts, columns, targets, weights, limits, iterations, 1e-14)
         return (
             formula.with_values(dict(zip(formula.fitted, found.values, strict=True)))
             if found.error < np.inf
@@ -113,23 +108,3 @@ def with_derivatives(formula: Formula, inputs: np.ndarray) -> tuple[np.ndarray, 
     blocks = np.array_split(inputs, 1 + len(inputs) // 4096)  # which fit the processor's cache
     parts = [jacobian(*flat(formula), np.array(block.T, float, order="C")) for block in blocks]
     return np.concatenate([values for values, _ in parts]), np.hstack([derivatives for _, derivatives in parts])
-
-
-@np.errstate(all="ignore")
-def outliers_of(formula: Formula, data: Measurements, constants: int) -> np.ndarray:
-    """The rows that are too far off for the scatter of the others, by Bonferroni's test."""
-    sizes = abs(data.residuals(formula))
-    worst = np.argsort(sizes)[::-1][: max(1, int(_MOST_OUTLIERS * len(sizes)))]
-    worst = worst[sizes[worst] > _SUSPECT * np.median(sizes)]
-    freedom = len(sizes) - len(worst) - constants
-    if freedom < 3 or not len(worst):
-        return worst[:0]
-    others = data[np.delete(np.arange(len(data)), worst)]
-    left = np.linalg.norm(others.residuals(others.best_fit(formula)))
-    limit = t_quantile(1 - _FALSE_ALARMS / len(sizes), freedom) * left / np.sqrt(freedom)
-    if len(data) > _FEW_ROWS:
-        return np.sort(worst[sizes[worst] > limit])
-    # Among few rows an outlier bends the fit toward itself, so each counts by what it adds to the others' error.
-    with_each = (data[np.setdiff1d(np.arange(len(data)), worst[worst != row])] for row in worst)
-    added = np.array([np.sum(each.residuals(each.best_fit(formula)) ** 2) - left**2 for each in with_each])
-    return np.sort(worst[added > limit**2])

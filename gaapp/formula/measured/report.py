@@ -17,11 +17,12 @@ from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.rivals import MOST_RIVALS, Rival
 from gaapp.formula.judging.scores import Outcome, outcome
 from gaapp.formula.measured.constants import Constant
-from gaapp.formula.measured.fit import Fit, r_squared, typical_error, with_digits, with_labels
+from gaapp.formula.measured.fit import Fit, Law, r_squared, typical_error, with_digits, with_labels
 from gaapp.formula.measured.held_out import HeldOut, linear_values
-from gaapp.formula.measured.laws import recognised
+from gaapp.formula.measured.laws import has_values, recognised
 from gaapp.formula.measured.model import Model
-from gaapp.formula.measured.noise import Measurements, outliers_of
+from gaapp.formula.measured.noise import Measurements
+from gaapp.formula.measured.outliers import outliers_of
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.remainders import holds_in_real
 from gaapp.formula.snapshot import Candidate
@@ -33,6 +34,7 @@ _AS_WELL = 4.0  # of the Bayesian information criterion: odds of 7 to 1 settle n
 _TELLING = 3.0  # times the noise, for one new row to tell two curves apart
 _LONGER = 6  # by which a law's usual form may exceed the size of the formula as it was found
 _FEWEST_COUNTS = 8  # fewer whole pairs are more likely a puzzle
+_SHARP = 1e-4  # the relative error within which an exact curve settles a constant
 _POOR = 0.5  # R²
 _MOST_OUTLIERS_NAMED = 3
 
@@ -66,6 +68,7 @@ def for_counts(formula: Formula, pairs: Pairs) -> Formula:
 
 def plain_fit(formula: Formula, pairs: Pairs, outliers: np.ndarray, was_found: bool) -> Fit | None:
     """The statistics of a formula as it stands, if it is smooth. Only one that `was_found` has constants."""
+    has_a_law = not formula.is_whole and np.delete(outcome(formula, pairs).hit, outliers).all()
     if formula.is_whole and holds_in_real(formula):
         if was_found and not np.delete(outcome(formula, pairs).hit, outliers).all():
             return None  # its numbers are no fit, so they have no errors to give
@@ -75,7 +78,22 @@ def plain_fit(formula: Formula, pairs: Pairs, outliers: np.ndarray, was_found: b
     data = Measurements.of(pairs)
     if formula.is_whole or formula.starts or not np.isfinite(data.residuals(formula)).all():
         return None
-    return Fit.of(formula, data, pairs.headings, outliers, leaves_out=True)
+    fit = Fit.of(formula, data, pairs.headings, outliers, leaves_out=True)
+    return replace(fit, law=_exact_law(fit)) if has_a_law else fit
+
+
+def _exact_law(fit: Fit) -> Law | None:
+    """The named model that an exact formula is, with no errors on its terms."""
+    inputs = fit.rows.inputs
+    if not (known := recognised(fit.formula, inputs, is_exact=True)):
+        return None
+    (named, usual), values = known, real_values(fit.formula, inputs)
+    for name in usual.fitted:
+        usual = zeroed if has_values(zeroed := usual.with_values({name: 0}), inputs, values) else usual
+    own = Fit.of(usual, Measurements(inputs, values), fit.headings, np.empty(0, int), leaves_out=False)
+    if any(each.error > _SHARP * abs(each.value) for each in own.constants if each.value):
+        return None  # it is only a limit of that model
+    return replace(own, constants=tuple(replace(each, error=0.0, reach=0.0) for each in own.constants)).as_law(named)
 
 
 def account_of(

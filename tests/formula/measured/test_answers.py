@@ -191,3 +191,34 @@ def test_many_counts_at_whole_times_get_their_decay():
     counts = np.random.default_rng(0).poisson(900 * np.exp(-t / 1100))
     found = gaapp.find_formula({"t": t}, counts, generations=16, seconds=None, workers=1)
     assert found.predict(1100) == pytest.approx(900 / math.e, rel=0.03) and found.is_measured
+
+
+@pytest.mark.parametrize(
+    ("text", "law"),
+    [
+        ("8*exp(-x/20)", "Exponential decay: amplitude 8, rate 0.05, half life 13.8629, time constant 20"),
+        ("1/(1 + (x/30)^2)", "Lorentzian peak: height 1, centre 0, width 30, FWHM 60"),
+        ("x^1.5", "Power law: coefficient 1"),
+        ("1/x^2 + 3", "None"),
+    ],
+)
+def test_an_exact_answer_has_its_laws_name(text, law):
+    formula = parse(text, Arithmetic.REAL)
+    found = judge_formula(formula, given_pairs(X, real_values(formula, X[:, None])), FormulaSettings.of(), tried=100)
+    assert (str(found.law), found.formula, found.is_measured) == (law, formula, False)
+
+
+@pytest.mark.parametrize(("name", "shift"), [("log[drug] (M)", 0), ("logC", 10), ("drug", 0)])
+def test_doses_that_are_logarithms_get_their_ec50(name, shift):
+    x = np.linspace(-10, -4, 40) + shift
+    found = gaapp.fit_formula("dose-response", {name: x}, 100 / (1 + 10 ** (shift - 7 - x)) + NOISE)
+    terms = {each.name: each for each in found.law.terms}
+    assert (terms["slope"].value, terms["logEC50"].value) == pytest.approx((1, shift - 7), abs=0.05)
+    assert terms["EC50"].interval == pytest.approx([10**end for end in terms["logEC50"].interval], abs=0)
+    assert terms["slope"].unit == ""
+
+
+def test_a_concentration_keeps_its_own_brackets():
+    found = gaapp.fit_formula("michaelis-menten", {"[S] (mM)": X}, 50 * X / (9 + X) + NOISE)
+    assert found.form == "Vmax*[S] / (Km + [S])"
+    assert parse_model(found.form, found.names)[0].codes == found.formula.codes

@@ -12,6 +12,7 @@ from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse, parse_model
 from gaapp.formula.measured.fit import Fit
 from gaapp.formula.measured.noise import Measurements
+from gaapp.formula.measured.outliers import outliers_of
 from gaapp.formula.measured.student import t_quantile
 
 T = np.linspace(0, 20, 30)
@@ -227,15 +228,39 @@ def test_a_fit_that_floats_cannot_hold_says_so():
     assert gaapp.fit_formula("a*exp(k*(x - 2000))", years, growth).constants["k"].value == pytest.approx(0.5, rel=0.02)
 
 
-def test_the_band_covers_the_truth_in_95_of_100_fits():
-    truth = parse_model(DECAY, ("t",))[0].with_values({"a": 60, "tau": 4, "c": 20})
-    inputs, rng, covered = T[::3, None], np.random.default_rng(0), []
+@pytest.mark.parametrize(
+    ("model", "values"),
+    [(DECAY, {"a": 60, "tau": 4, "c": 20}), ("h*exp(-((t - m)/w)^2)", {"h": 15, "m": 10, "w": 2.5})],
+)
+def test_the_band_covers_the_truth_in_95_of_100_fits(model, values):
+    truth = parse_model(model, ("t",))[0].with_values(values)
+    inputs, rng, covered = T[:, None], np.random.default_rng(0), []
     values = real_values(truth, inputs)
-    for _ in range(500):
+    for _ in range(300):
         rows = Measurements(inputs, values + rng.normal(0, 1, len(values)))
         _, low, high = Fit.of(rows.best_fit(truth), rows, ("t", "y"), np.empty(0, int), False).band(inputs)
         covered.append((low <= values) & (values <= high))
     assert 0.93 < np.mean(covered) < 0.97
+
+
+def test_the_band_does_not_depend_on_how_the_constants_are_written():
+    years, y = 2000 + T, np.exp(-T / 8) + np.random.default_rng(0).normal(0, 0.05, 30)
+    one, other = (gaapp.fit_formula(model, years, y) for model in ("exp(a - k*x)", "a*2^((2000 - x)/h)"))
+    np.testing.assert_allclose(one.interval([2001, 2050]), other.interval([2001, 2050]), rtol=1e-3)
+
+
+def test_scatter_that_grows_with_the_output_makes_no_outliers_and_hides_none():
+    t, rng = np.arange(60.0), np.random.default_rng(0)
+    curve = parse_model(DECAY, ("t",))[0].with_values({"a": 3000, "tau": 8, "c": 5})
+    means = real_values(curve, t[:, None])
+
+    def marked(y):
+        rows = Measurements(t[:, None], y.astype(float))
+        return outliers_of(rows.best_fit(curve), rows, 3).tolist()
+
+    assert [marked(rng.poisson(means)) for _ in range(10)] == [[]] * 10
+    assert marked(means * rng.lognormal(0, 0.05, 60)) == []
+    assert marked(rng.poisson(means) + 600 * (t == 12)) == [12]
 
 
 def test_a_search_that_finds_the_users_curve_gives_it_in_their_terms():
