@@ -12,7 +12,7 @@ from gaapp.errors import InputError
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.latex import formula_latex, name_latex
 from gaapp.formula.expression.printer import formula_text
-from gaapp.formula.measured.effects import effect_of, residuals_of, spans_decades
+from gaapp.formula.measured.effects import effect_of, replicate_means, residuals_of, spans_decades
 from gaapp.formula.measured.fit import Fit
 from gaapp.formula.measured.report import r2_text
 
@@ -23,6 +23,7 @@ _INCHES = 5.0  # across: it reads well at a journal's one column or two
 _MOST_PANELS, _MOST_CONSTANTS = 6, 8
 _LONGEST_LATEX = 600
 _CURVE, _OUTLIER = "#006ba4", "#c85200"
+_ROWS = {"fmt": "o", "color": "black", "markeredgewidth": 0.7, "elinewidth": 0.7}
 _STYLE = {
     "axes.grid": False,
     "font.size": 9,
@@ -72,11 +73,13 @@ def _draw_effect(panel: Any, fit: Fit, column: int, log: str | None) -> None:
     effect = effect_of(fit, column)
     panel.fill_between(effect.along, effect.low, effect.high, color=_CURVE, alpha=0.2, linewidth=0)
     panel.plot(effect.along, effect.values, color=_CURVE, linewidth=1.3, zorder=3 if len(fit.rows) > 200 else 2)
-    _draw_rows(panel, fit, effect.inputs, effect.outputs, fit.rows.errors)
+    means = _means(fit)
+    _draw_rows(panel, fit, effect.inputs, effect.outputs, fit.rows.errors, is_faint=means is not None)
+    if means:
+        panel.errorbar(*means, markersize=3.5, capsize=2, **_ROWS)
     panel.set(xlabel=printable(fit.headings[column]), ylabel=printable(fit.headings[-1]))
     for axis, values in (("x", effect.inputs), ("y", effect.outputs)):
-        judged = values[values != 0] if axis == "x" and values.any() else values  # doses often have a control at zero
-        if not (spans_decades(judged) if log is None else axis in log):
+        if not (spans_decades(values, is_input=axis == "x") if log is None else axis in log):
             continue
         if not (values > 0).any():
             raise InputError(f"the {axis} axis has no positive values", "log", "Leave that axis plain")
@@ -88,11 +91,16 @@ def _draw_effect(panel: Any, fit: Fit, column: int, log: str | None) -> None:
             panel.set_ylim(np.clip(panel.get_ylim(), low - 0.3 * (high - low), high + 0.3 * (high - low)))
 
 
+def _means(fit: Fit) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+    rows = fit.rows
+    return replicate_means(rows.inputs[:, 0], rows.outputs) if rows.errors is None and len(fit.ranges) == 1 else None
+
+
 def _draw_residuals(panel: Any, fit: Fit) -> None:
     across, residuals, x_label, y_label = residuals_of(fit)
     panel.axhline(0, color=_CURVE, linewidth=0.8)
     _draw_rows(panel, fit, across, residuals)
-    panel.set(xlabel=printable(x_label), ylabel=y_label, ymargin=0.2)
+    panel.set(xlabel=printable(x_label), ylabel=y_label.replace(" / ", "\n/ "), ymargin=0.2)
 
 
 def _draw_agreement(panel: Any, fit: Fit) -> None:
@@ -102,10 +110,12 @@ def _draw_agreement(panel: Any, fit: Fit) -> None:
     panel.set(xlabel=f"given {output}", ylabel=f"predicted {output}")
 
 
-def _draw_rows(panel: Any, fit: Fit, x: np.ndarray, y: np.ndarray, errors: np.ndarray | None = None) -> None:
-    is_few, marked = len(x) <= 200, list(fit.outliers)
-    look = {"markersize": 3.5 if is_few else 1.5, "alpha": 1 if is_few else 0.4, "elinewidth": 0.7}
-    panel.errorbar(x, y, errors, fmt="o", color="black", markeredgewidth=0.7, capsize=2 * is_few, **look)
+def _draw_rows(
+    panel: Any, fit: Fit, x: np.ndarray, y: np.ndarray, errors: np.ndarray | None = None, is_faint: bool = False
+) -> None:
+    is_bold, marked = len(x) <= 200 and not is_faint, list(fit.outliers)
+    look = {"markersize": 3.5, "capsize": 2} if is_bold else {"markersize": 1.5 + (len(x) <= 200), "alpha": 0.35}
+    panel.errorbar(x, y, errors, **look, **_ROWS)
     panel.plot(x[marked], y[marked], "o", color=_OUTLIER, markerfacecolor="none", markersize=7)
 
 
@@ -125,10 +135,13 @@ def _add_legend(holder: Any, fit: Fit, r2: float | None, **place: Any) -> Any:
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
-    constants = fit.constants if len(fit.constants) <= _MOST_CONSTANTS else ()
+    constants = fit.terms if len(fit.constants) <= _MOST_CONSTANTS else ()
     lines = [printable(f"{each.name} = {each}") + " (fixed)" * each.fixed for each in constants]
+    lines[len(fit.constants) :] = [line.replace("_", " ") for line in lines[len(fit.constants) :]]
+    lines += ["(± standard error)"] * any(" ± " in line for line in lines)
     lines += [f"R² = {r2_text(r2)}"] * (r2 is not None)
-    keys = {"fit": Line2D([], [], color=_CURVE, linewidth=1.3)}
+    keys = {"mean ± SD": Line2D([], [], color="black", marker="o", markersize=3.5, ls="")} if _means(fit) else {}
+    keys |= {"fit": Line2D([], [], color=_CURVE, linewidth=1.3)}
     keys |= {"95% confidence band": Patch(color=_CURVE, alpha=0.2, linewidth=0)} if fit.spread else {}  # type: ignore[dict-item]
     are_left_out = bool(fit.spread) and fit.freedom + len(fit.spread[0]) < len(fit.rows)
     keys |= (

@@ -11,9 +11,10 @@ from gaapp.data.cells import MOST_ROWS_AS_TYPED, Cells
 from gaapp.data.dataset import Classes, Column, Dataset, Label, Numbers, Schema, default_positive
 from gaapp.data.labels import NO_LABEL, Labels, check_classes, sorted_labels, typed_labels
 from gaapp.data.limits import check_limit
+from gaapp.data.measurements import replicates_name
 from gaapp.data.numerals import MISSING, likeness
 from gaapp.data.roles import check_are_classes, checked_label, group_column, label_index, other_labels, task_of
-from gaapp.data.table import UNCERTAINTY, Role, Table, Use, columns_used_as, unique_names
+from gaapp.data.table import UNCERTAINTY, Role, Table, Use, columns_used_as
 from gaapp.data.times import clock_of, elapsed, holds_times, time_order
 from gaapp.data.units import are_fractions
 from gaapp.errors import InputError
@@ -110,7 +111,7 @@ def build_measurements(table: Table, roles: Sequence[Role], missing: tuple[str, 
         _last_places(cells),
         errors,
     )
-    label = table.names[outputs[0]] if len(outputs) == 1 else unique_names((*table.names, "y"))[-1]
+    label = table.names[outputs[0]] if len(outputs) == 1 else replicates_name(table, outputs)
     schema = Schema(tuple(column for column, _ in columns), label, table.named, table.names, missing)
     long = {table.names[index]: table.columns[index].taken(rows).long_integers for index in used}
     left_out = np.flatnonzero(~(given.any(axis=1) & has_input) & ~table.empty_rows)

@@ -8,7 +8,7 @@ import numpy as np
 from gaapp.data.kinds import natural_role
 from gaapp.data.naming import names_counter, names_identifier, names_remarks, words_in
 from gaapp.data.roles import chosen_roles
-from gaapp.data.table import UNCERTAINTY, Role, Table, Use
+from gaapp.data.table import UNCERTAINTY, Role, Table, Use, unique_names
 from gaapp.data.times import holds_times
 from gaapp.data.units import split_heading
 from gaapp.errors import InputError
@@ -17,6 +17,7 @@ from gaapp.settings.reading import ReadSettings
 _MOST_CATEGORIES = 20  # each is an input of its own
 _OUTPUTS = ("target", "output", "result", "f(x)")
 _TRIALS = frozenset(("trial", "run", "measurement", "observation", "obs", "reading", "experiment", "rep", "replicate"))
+_NUMBERING = rf"((^|[\s_.-]+)({'|'.join(sorted(_TRIALS))}))?([\s_.#-]*\d+|[ _][A-Z])?$"
 _SPREAD = r"s\.?d\.?|std ?(?:dev|err)?|st\.? ?dev|s\.?e\.?m?\.?|standard (?:deviation|error)|unc|uncertainty|±|\+/-"
 _SPREAD_OR_QUANTITY = r"err|errors?|sigma|σ"
 
@@ -72,6 +73,13 @@ def input_role(table: Table, index: int) -> Role:
     if role.use == Use.CATEGORY and 1 < len(cells.distinct[0]) <= min(_MOST_CATEGORIES, len(cells) / 2):
         return role
     return Role(Use.NUMBER) if count >= len(cells.worded) else Role(Use.IGNORED, "text that forms no few groups")
+
+
+def replicates_name(table: Table, columns: Sequence[int]) -> str:
+    """What these columns measure: `Rate` for `Rate rep 1` and `Rate rep 2`, and `y` where they do not say."""
+    name = re.sub(_NUMBERING, "", split_heading(table.names[columns[0]])[0], flags=re.IGNORECASE)
+    others = [each for index, each in enumerate(table.names) if index not in columns]
+    return unique_names((*others, name or "y"))[-1]
 
 
 def _stem(table: Table, index: int) -> str:

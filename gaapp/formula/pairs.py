@@ -9,6 +9,7 @@ from gaapp.caching import cached_property
 from gaapp.data.dataset import Column, Dataset, Numbers, Schema
 from gaapp.data.grouping import first_alike
 from gaapp.data.preparation import Preparation
+from gaapp.data.table import UNCERTAINTY
 from gaapp.data.units import split_heading, with_unit
 from gaapp.errors import InputError
 from gaapp.formula.expression.numbers import number_text, tolerances, whole_array
@@ -69,7 +70,12 @@ class Pairs:
         inputs = preparation.apply(dataset.values)
         whole = whole_array(dataset.long_integers.get(schema.label, target.values))
         is_exact = whole is not None and (target.places is None or target.places.min() >= 0)
-        left_out = (f"Column {name!r} is left out of the inputs: {reason}." for name, reason in dataset.ignored.items())
+        left_out = (
+            f"Column {name!r} gives the error bars, which weight the fit."
+            if reason == UNCERTAINTY.reason
+            else f"Column {name!r} is left out of the inputs: {reason}."
+            for name, reason in dataset.ignored.items()
+        )
         return cls(
             replace(preparation, schema=replace(schema, columns=columns)).input_names,
             split_heading(schema.label)[0],

@@ -86,18 +86,14 @@ class Menus(QObject):
         tab = self._window.front
         self._export.clear()
         for export in (*tab.exports(), tab.experiment.export()):
-            self._add_export(self._export, export)
+            add_export(self._export, export, tab.export)
         self._export.addSeparator()
         for old in self._export.findChildren(QMenu):
             old.deleteLater()
         for suffix in ("png", "svg"):
             pictures = self._export.addMenu(f"Plot as {suffix.upper()}")
             for export in tab.plot_exports(suffix):
-                self._add_export(pictures, export)
-
-    def _add_export(self, menu: QMenu, export: "Export") -> None:
-        save, reason = partial(self._window.front.export, export), "" if export.write else export.reason
-        _add(menu, f"{menu_text(export.title)}…", save, purpose=reason).setEnabled(export.write is not None)
+                add_export(pictures, export, tab.export)
 
     def _open(self) -> None:
         self._window.open_paths(dialogs.ask_open_paths(self._window, "Open data, a network, a formula or a project"))
@@ -118,3 +114,8 @@ def _add(menu: QMenu, title: str, run: Callable[[], object], *keys: str, purpose
 def _choose_theme(choice: str) -> None:
     preferences().setValue("theme", choice)
     theme.choose(choice)
+
+
+def add_export(menu: QMenu, export: "Export", save: Callable[["Export"], None]) -> None:
+    reason = "" if export.write else export.reason
+    _add(menu, f"{menu_text(export.title)}…", partial(save, export), purpose=reason).setEnabled(bool(export.write))

@@ -28,6 +28,7 @@ from gaapp.formula.expression.trees import Formula, Node, constant, operation
 Written = tuple[str, Precedence]
 
 _PHRASE = re.compile(r"[^\W\d][\w ]*(\([^()]*\)|\[[^][]*\])?")  # words, perhaps with a unit: wind speed (m/s)
+_CONCENTRATION = re.compile(r"\[[^][]+\]")  # such as [S], which has brackets of its own
 
 
 def formula_text(formula: Formula, symbolic: bool = False) -> str:
@@ -98,7 +99,9 @@ def is_mirrored(choice: Node) -> bool:
 
 def name_precedence(name: str) -> Precedence:
     """How well a name holds together: `t-t0` needs brackets beside any operator, and `wind speed` in a power."""
-    return Precedence.ATOM if name.isidentifier() else Precedence.SIGN if _PHRASE.fullmatch(name) else Precedence.LOOSE
+    if name.isidentifier() or _CONCENTRATION.fullmatch(name):
+        return Precedence.ATOM
+    return Precedence.SIGN if _PHRASE.fullmatch(name) else Precedence.LOOSE
 
 
 def bracketed(written: Written, least: int, brackets: str = "({})") -> str:

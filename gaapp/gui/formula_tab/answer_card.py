@@ -25,11 +25,11 @@ from gaapp.phrases import shortened
 _KINDS = {Verdict.MATCH: "success", Verdict.UNCONFIRMED: "warning", Verdict.APPROXIMATE: "note"}
 _WITHDRAWN = "The pairs have changed, so the verdict is withdrawn. Press Start to search again."
 _ABOUT_CONSTANTS = {
-    "Constant": "Copy as has this table, with the 95% intervals too.",
-    "Value": "Rounded by its standard error. Predictions and exports use every digit.",
-    "±": "Its standard error.",
-    "Unit": "It follows from the units in the columns' names, as in time (s).",
+    "Constant": "Those of the formula, and what follows from them.",
+    "Value ± standard error": "Predictions and exports use every digit. Units follow from names such as time (s).",
+    "95% interval": "The range of values that the pairs allow.",
 }
+_CONSTANTS_IN_VIEW = 5
 
 
 class AnswerCard(Card):
@@ -59,6 +59,10 @@ class AnswerCard(Card):
         self.tree_wanted = button("Tree", purpose="Show the formula's tree in place of its constants.", role="chip")
         self.tree_wanted.setCheckable(True)
         self.tree_wanted.toggled.connect(self._show_constants)
+        self.for_paper = button("For a paper", purpose="Save the figure, or the table of constants.", role="menu")
+        self.paper_menu = QMenu(self, toolTipsVisible=True)
+        self.for_paper.setMenu(self.paper_menu)
+        self.header.addWidget(self.for_paper)
         self.header.addWidget(self.tree_wanted)
         self.verdict = Message()
         self.rivals = [_RivalRow(self.settle) for _ in range(MOST_RIVALS)]
@@ -74,7 +78,7 @@ class AnswerCard(Card):
         asking = row(*call, self.output, self.copy_as, stretch=(0, 2, 0, 3), spacing=5)
         rivals = column(*self.rivals, spacing=0)
         left = column(self.headline, self.typeset, self.verdict, rivals, asking, self.input_problem, stretch=(0, 1))
-        self.body.addLayout(row(left, self.tree, self._constants_page, stretch=(7, 3, 5), spacing=16), 1)
+        self.body.addLayout(row(left, self.tree, self._constants_page, stretch=(7, 3, 7), spacing=16), 1)
         self._show_constants()
 
     def show_answer(
@@ -123,25 +127,28 @@ class AnswerCard(Card):
         elif withdrawn:
             self.verdict.show_note(_WITHDRAWN)
         elif found.is_measured:
-            is_in_table = found.law and found.constants.keys() <= {term.name for term in found.law.terms}
+            is_in_table = found.fit and found.law and set(found.law.terms) <= set(found.fit.terms)
             law = f"{found.law.name if is_in_table else found.law}. " if found.law else ""
             self.verdict.show_note(law + found.explanation)
         else:
-            self.verdict.say(_KINDS[found.verdict], f"{found.verdict.capitalize()}. {found.explanation}")
+            law = f" {found.law}." if found.law else ""
+            self.verdict.say(_KINDS[found.verdict], f"{found.verdict.capitalize()}. {found.explanation}{law}")
 
     def _show_constants(self) -> None:
         found = self.found
         has_table = found is not None and found.is_measured and bool(found.constants)
         self.tree_wanted.setVisible(has_table)
+        self.for_paper.setVisible(has_table)
         self.copy_table.setVisible(found is not None and bool(found.constants))
         shows_table = has_table and not self.tree_wanted.isChecked()
         self._constants_page.setVisible(shows_table)
         self.tree.setVisible(not shows_table)
-        if found and shows_table:
+        if found and found.fit and shows_table:
             self.form.setText(form := f"{found.output_name} = {found.form}")
             self.form.setToolTip(tooltip(form))
-            _, *lines = found.constants_table()
-            self.constants.show_lines([list(_ABOUT_CONSTANTS), *([*line[:3], line[-1]] for line in lines)])
+            lines = [[each.name, f"{each}{' (fixed)' * each.fixed}", each.interval_text] for each in found.fit.terms]
+            self.constants.show_lines([list(_ABOUT_CONSTANTS), *lines])
+            self.constants.setMinimumHeight(self.constants.rowHeight(0) * (min(len(lines), _CONSTANTS_IN_VIEW) + 1) + 4)
 
     def _copy_constants(self) -> None:
         if self.found:

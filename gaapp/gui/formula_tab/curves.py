@@ -8,6 +8,7 @@ import numpy as np
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.numbers import as_float
 from gaapp.formula.expression.trees import Formula
+from gaapp.formula.measured.effects import logarithmic_steps
 from gaapp.formula.pairs import Pairs
 
 _POINTS = 240
@@ -40,9 +41,8 @@ def _along(pairs: Pairs, beyond: Sequence[float], whole_steps: bool) -> np.ndarr
     given = pairs[_some_rows(pairs)]
     if whole_steps:
         return np.array(sorted({*map(round, between.tolist()), *given.exact_inputs[:, 0].tolist()}), object)
-    if low > 0:  # so that it is smooth on a logarithmic axis too
-        between = np.r_[between, np.geomspace(low, high, _POINTS // 2)]
-    return np.union1d(between, given.inputs[:, 0])
+    between = np.r_[between, logarithmic_steps(given.inputs[:, 0], _POINTS // 2)]
+    return np.union1d(between[(between >= 0) | (low < 0)], given.inputs[:, 0])  # no negative times or doses
 
 
 def _some_rows(pairs: Pairs) -> np.ndarray:

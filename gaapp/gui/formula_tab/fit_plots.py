@@ -1,11 +1,13 @@
 """Plots of a fit to measurements: error bars, the 95% band, residuals and each input's effect."""
 
+import math
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
-from gaapp.formula.measured.effects import Effect, residuals_of
+from gaapp.formula.measured.effects import Effect, place_of_zero, residuals_of
 from gaapp.formula.measured.fit import Fit
 from gaapp.gui.theme import theme
 from gaapp.gui.widgets.basics import Choice
@@ -33,6 +35,7 @@ class FitPlot(LivePlot):
         self.band.setZValue(-5)
         self.view.addItem(self.band, ignoreBounds=True)
         self._effect: Effect | None = None
+        self._zero: float | None = None
         self._extent = np.empty(0), np.empty(0)
 
     def set_logs(self, x: bool, y: bool) -> None:
@@ -45,13 +48,18 @@ class FitPlot(LivePlot):
     def frame(self, across: np.ndarray, up: np.ndarray) -> None:
         """Make these values the whole of the plot."""
         self._extent = across, up
-        self.set_limits(_padded(across, 0.03, self.logs[0]), _padded(up, 0.12, self.logs[1]))
+        self._zero = zero = place_of_zero(across) if self.logs[0] else None
+        self.x_axis.zero_at = zero and math.log10(zero)
+        for series in (series for series in self.series if series.x_zero != zero):
+            series.x_zero = zero
+            series.set(series.x, series.y)
+        self.set_limits(_padded(across, 0.03, self.logs[0], zero), _padded(up, 0.12, self.logs[1]))
         self.show_band(self._effect)
 
     def show_band(self, effect: Effect | None) -> None:
         self._effect, outline = effect, np.empty((2, 0))
         if effect and (limits := _padded(self._extent[1], 10, self.logs[1])):  # Qt cannot draw an endless band
-            along = logarithms(effect.along) if self.logs[0] else effect.along
+            along = logarithms(effect.along, self._zero) if self.logs[0] else effect.along
             with np.errstate(divide="ignore"):
                 ends = np.log10(np.maximum([effect.low, effect.high], 0)) if self.logs[1] else [effect.low, effect.high]
             low, high = np.clip(ends, *limits)
@@ -72,8 +80,10 @@ def show_error_bars(bars: Series, x: np.ndarray, y: np.ndarray, errors: np.ndarr
         bars.set(x.repeat(3), (y[:, None] + errors[:, None] * [-1, 1, np.nan]).ravel())
 
 
-def _padded(values: np.ndarray, share: float, logarithmic: bool) -> tuple[float, float] | None:
-    values = logarithms(values) if logarithmic else values
+def _padded(
+    values: np.ndarray, share: float, logarithmic: bool, zero: float | None = None
+) -> tuple[float, float] | None:
+    values = logarithms(values, zero) if logarithmic else values
     if not len(values := values[~np.isnan(values)]):
         return None
     low, high = np.clip([values.min(), values.max()], -LARGEST_DRAWN, LARGEST_DRAWN).tolist()

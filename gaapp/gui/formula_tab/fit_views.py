@@ -1,6 +1,5 @@
 """The pages that show the answer on the pairs: its curve, residuals, effects and predictions."""
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from gaapp.formula.measured.effects import spans_decades
@@ -20,13 +19,15 @@ class FitViews(Views):
         curves, residuals, effects, predictions = PairsPlot(), ResidualPlot(), Effects(), Predictions()
         super().__init__({"Curve": curves, "Residuals": residuals, "Effects": effects, "Predict": predictions})
         self.curves, self.residuals, self.effects, self.predictions = curves, residuals, effects, predictions
-        purpose = "A logarithmic axis, here and in the figure for a paper. It has no place for zero or less."
+        purpose = "A logarithmic axis, here and in the figure for a paper. An input of zero keeps a place on it."
         self.logs = [button(f"log {axis}", purpose=purpose, role="chip") for axis in "xy"]
         for chip in self.logs:
             chip.setCheckable(True)
             chip.toggled.connect(self._set_logs)
+            chip.clicked.connect(self._keep_axes)
         self.tabs.setCornerWidget(column(row(*self.logs, spacing=3), margins=(0, 0, 2, 3)))
-        self._headings: tuple[str, ...] | None = None
+        self._pairs: Pairs | None = None
+        self._are_axes_settled = False
         self.show_answer(None, holds=False)
 
     @property
@@ -34,18 +35,21 @@ class FitViews(Views):
         return "".join(axis for axis, chip in zip("xy", self.logs, strict=True) if chip.isChecked()) or "none"
 
     def show_pairs(self, pairs: Pairs | None) -> None:
-        """Other columns than before get the axes that suit them."""
+        """Other columns than before get the axes that suit them. Whole pairs wait until they prove measurements."""
         self.curves.show_pairs(pairs)
-        if (headings := pairs.headings if pairs else None) != self._headings:
-            is_curve = pairs is not None and len(pairs.names) == 1 and not pairs.is_whole
-            columns = (pairs.inputs[:, 0], pairs.outputs) if pairs and is_curve else np.zeros((2, 1))
-            for chip, values in zip(self.logs, columns, strict=True):
-                chip.setChecked(spans_decades(values))
-        self._headings = headings
+        before, self._pairs = self._pairs, pairs
+        if pairs is None or before is None or pairs.headings != before.headings:
+            self._are_axes_settled = False
+            for chip in self.logs:
+                chip.setChecked(False)
+            if pairs and not pairs.is_whole:
+                self._suit_axes()
         self._set_logs()
 
     def show_answer(self, answer: Answer | None, holds: bool) -> None:
         """It `holds` while the pairs are those that it was judged on."""
+        if answer and holds and answer.found.is_measured:
+            self._suit_axes()
         self.curves.show_answer(answer if holds else None)
         self.predictions.show_formula(answer.found if answer else None)
         fit = answer.found.fit if answer and answer.effects and holds else None
@@ -54,6 +58,15 @@ class FitViews(Views):
         if answer and fit:
             self.residuals.show_fit(fit)
             self.effects.show_effects(fit, answer.effects)
+
+    def _suit_axes(self) -> None:
+        if (pairs := self._pairs) and len(pairs.names) == 1 and not self._are_axes_settled:
+            self.logs[0].setChecked(spans_decades(pairs.inputs[:, 0], is_input=True))
+            self.logs[1].setChecked(spans_decades(pairs.outputs))
+            self._keep_axes()
+
+    def _keep_axes(self) -> None:
+        self._are_axes_settled = True
 
     def _offer(self, page: QWidget, is_offered: bool) -> None:
         if not is_offered and self.tabs.currentWidget() is page:

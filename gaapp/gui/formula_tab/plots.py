@@ -8,6 +8,7 @@ import numpy as np
 
 from gaapp.formula.expression.numbers import as_float
 from gaapp.formula.judging.rivals import Rival
+from gaapp.formula.measured.effects import replicate_means
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.gui.formula_tab.curves import Curve
@@ -49,8 +50,13 @@ class PairsPlot(FitPlot):
             self.frame(heights, heights)
         else:
             self.set_labels(pairs.headings[0], output)
-            self.given.set(pairs.inputs[:, 0], pairs.outputs)
-            show_error_bars(self.bars, pairs.inputs[:, 0], pairs.outputs, pairs.errors)
+            rows = pairs.inputs[:, 0], pairs.outputs
+            means = replicate_means(*rows) if pairs.errors is None else None
+            across, up, errors = means or (*rows, pairs.errors)
+            self.given.key = replace(self.given.key, name="mean ± SD" if means else "pairs")
+            self.given.set(across, up)
+            self.replicates.set(*(rows if means else _NO_CURVE))
+            show_error_bars(self.bars, across, up, errors)
             self._reach(pairs, ())
 
     def show_answer(self, answer: Answer | None) -> None:
@@ -102,6 +108,7 @@ class PairsPlot(FitPlot):
         self.others[0].key = replace(self.others[0].key, name="runners-up")
         self.guess = self.line("your guess", 1, width=1.5, dashed=True)
         self.chosen = self.line("answer", 0, width=2.2)
+        self.replicates = self.dots("pairs", "muted", size=5, opacity=0.7)
         self.bars = self.line("", "text", width=1.2, opacity=0.7)
         self.given = self.dots("pairs", "text", size=8)
         self.missed = self.dots("missed", 5, size=9)

@@ -50,7 +50,8 @@ class Results(QWidget):
         evolution.picked.connect(self._pick)
         evolution.population.wall.is_titled = False
         lists = {"Candidates": self.leaders, "Best of each size": self.by_size}
-        below = split("plots", across, {Views({"Population": evolution.population, **lists}): 1, self.views: 1})
+        self._population = Views({"Population": evolution.population, **lists})
+        below = split("plots", across, {self._population: 1, self.views: 1})
         progress = row(self.errors, *evolution.fronts, stretch=(1, 1)), evolution.diversity
         pages = {
             "Overview": split("answer", down, {self.answer: 1, below: 2}),
@@ -137,6 +138,8 @@ class Results(QWidget):
         is_final = self._runner.phase is not Phase.RUNNING and self._is_latest and self._state.chosen is None
         self.answer.show_answer(answer, self._caption(), withdrawn, is_final)
         self.answer.offer(self._state.question)
+        is_own_fit = answer is not None and answer.found.is_measured and self._runner.run is None
+        self._population.setVisible(not is_own_fit)  # it is empty, and the curve needs the room
 
     def _caption(self) -> str:
         if self._state.answer is None:

@@ -29,12 +29,12 @@ from gaapp.gui.formula_tab.results import Results
 from gaapp.gui.formula_tab.search_card import SearchCard
 from gaapp.gui.formula_tab.state import Answer, FormulaState, Misses
 from gaapp.gui.formula_tab.typeset import typeset
+from gaapp.gui.menus import add_export
 from gaapp.gui.runner import Build
 from gaapp.gui.tab import Tab
 from gaapp.gui.threads import Task
 from gaapp.phrases import counted
 from gaapp.settings.formula import FormulaSettings
-from gaapp.storage.sheets import write_csv
 
 _MOST_CELLS_READ_AT_ONCE = 1000  # more are read on a thread
 
@@ -63,6 +63,7 @@ class FormulaTab(Tab):
         self.search.fit_wanted.connect(self._fit_guess)
         self.results.answer_changed.connect(self._mark_cells)
         self.results.answer.settle.connect(lambda inputs: self.pairs.ask_for_output(self.state.cells_at(inputs)))
+        self.results.answer.paper_menu.aboutToShow.connect(self._offer_paper_exports)
         self.results.answer.notified.connect(self.notified)
         self._read_sheet()
 
@@ -148,7 +149,8 @@ class FormulaTab(Tab):
             for target, form in EXPORTS.items()
         ]
         saved = Export("Formula for gaapp (JSON)", "formula.json", save)
-        return [saved, *others, *self._paper_exports(found), history_export(self.runner.run)]
+        predictions = self.results.views.predictions.export()
+        return [saved, *others, *self._paper_exports(found), predictions, history_export(self.runner.run)]
 
     def _paper_exports(self, found: FoundFormula | None) -> list[Export]:
         reason = "It needs an answer in real arithmetic, and its rows."
@@ -156,16 +158,21 @@ class FormulaTab(Tab):
         if found and found.fit and found.fit.rows:
             figure = partial(found.save_figure, log=log, overwrite=True)
         if found and found.constants:
-            header, *lines = found.constants_table()
-            table = partial(write_csv, header=header, rows=lines, overwrite=True)
+            table = partial(found.save_constants, overwrite=True)
         return [
             *(
                 Export(f"Figure for a paper as {kind[1:].upper()}", f"figure{kind}", figure, reason)
                 for kind in FIGURE_SUFFIXES
             ),
             Export("Constants as CSV", "constants.csv", table, "It needs an answer with fitted constants."),
-            self.results.views.predictions.export(),
         ]
+
+    def _offer_paper_exports(self) -> None:
+        card = self.results.answer
+        card.paper_menu.clear()
+        for export in self._paper_exports(card.found):
+            add_export(card.paper_menu, export, self.export)
+        card.paper_menu.addAction("Copy the table of constants", card.copy_table.trigger)
 
     def data_words(self) -> list[str] | None:
         return self.state.data_words(self.runner.run.pairs)

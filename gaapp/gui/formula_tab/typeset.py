@@ -1,5 +1,6 @@
 """A formula set as mathematics."""
 
+import re
 import threading
 from functools import lru_cache
 
@@ -15,6 +16,7 @@ _SIZE = 30
 _INK = "#010203"  # stands for the theme's colour
 _LONGEST = 1200  # letters of LaTeX; more takes long to set, and would be too small to read
 _LAST_LETTER = "\u045f"  # the font has Latin, Greek and Cyrillic
+_SIGN = re.compile(r"(?<=\()-")  # which ziamath would space as a subtraction
 _setting = threading.Lock()  # ziamath shares one font, and reads it as it goes
 
 
@@ -27,7 +29,7 @@ def typeset(latex: str) -> str:
 
     with _setting:
         ziamath.config.svg2 = False  # Qt does not draw symbols that are defined once and used again
-        return str(ziamath.Latex(latex, size=_SIZE, color=_INK).svg())
+        return str(ziamath.Latex(_SIGN.sub(r"{-}", latex), size=_SIZE, color=_INK).svg())
 
 
 class TypesetView(Painting):

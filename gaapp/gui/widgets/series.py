@@ -19,6 +19,7 @@ class Series:
         self.remembered = remembered
         self.x = self.y = np.empty(0)
         self.logs = (False, False)  # whether each axis is logarithmic, with no place for zero or less
+        self.x_zero: float | None = None  # but for a zero on the x axis, which stands at this value
         self._size, self._opacity, self.floor = size, opacity, floor
         if key.dots:
             self.item: pg.GraphicsObject = pg.ScatterPlotItem(size=size, antialias=True)
@@ -41,7 +42,7 @@ class Series:
         self.set([], [])
 
     def across(self, x: np.ndarray) -> np.ndarray:
-        return logarithms(x) if self.logs[0] else x
+        return logarithms(x, self.x_zero) if self.logs[0] else x
 
     def height(self, y: np.ndarray) -> np.ndarray:
         if self.floor is not None:
@@ -64,7 +65,9 @@ class Series:
             self.item.setPen(pen)
 
 
-def logarithms(values: np.ndarray) -> np.ndarray:
+def logarithms(values: np.ndarray, zero: float | None = None) -> np.ndarray:
+    """NaN where there is none. Values from 0 up to `zero` count as that."""
+    values = np.where((values >= 0) & (values < zero), zero, values) if zero else values
     return np.log10(np.where(values > 0, values, np.nan))
 
 

@@ -70,6 +70,7 @@ class TextTable(Grid):
     def show_lines(self, lines: Sequence[Sequence[str]]) -> None:
         """A header and a few rows, with titles in the first column, which takes the spare room."""
         self.show_cells(lines[0], len(lines) - 1, lambda row: lines[row + 1], 1)
+        self.fit_columns(len(lines))
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
     def hug_rows(self) -> None:

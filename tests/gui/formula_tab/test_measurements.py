@@ -36,7 +36,8 @@ def test_a_usual_model_is_fitted_drawn_and_taken_away(tab, user, tmp_path):
     assert (
         answer.verdict.text.startswith("Dose–response (4PL). R² is") and "1 outlier (dose = 10)" in answer.verdict.text
     )
-    name, value, error, unit = answer.constants.lines[3]
+    name, words, _ = answer.constants.lines[3]
+    value, _, error, unit = words.split()
     assert (name, unit) == ("EC50", "nM") and abs(float(value) - 14) < 3 * float(error)
     assert [row for row in range(27) if tab.pairs.model.mark(row, 1)] == [13]
     assert views.log_axes == "x" and views.curves.x_label == "dose (nM)"
@@ -52,7 +53,8 @@ def test_a_usual_model_is_fitted_drawn_and_taken_away(tab, user, tmp_path):
     user.wait_for(tab)
     assert tab.runner.run.settings.method == "fit" and tab.results.leaders.lines[0][1] == "R²"
     user.will_save_as(tmp_path / "figure.svg")
-    tab.export(next(each for each in tab.exports() if each.file_name == "figure.svg"))
+    answer.paper_menu.aboutToShow.emit()
+    next(each for each in answer.paper_menu.actions() if "SVG" in each.text()).trigger()
     user.wait_for(tab)
     assert f"EC50 = {value} ± {error} nM" in (tmp_path / "figure.svg").read_text()
 
@@ -79,3 +81,17 @@ def test_a_faulty_model_stays_as_it_was_typed(tab, user):
     user.fill(field := tab.form.fields["guess"], "a/(1 + doze/b)")
     user.wait_for(tab)
     assert "Did you mean 'dose'" in str(tab.form.problems["guess"]) and field.text() == "a/(1 + doze/b)"
+
+
+def test_replicates_get_error_bars_and_a_control_its_place_on_a_logarithmic_axis(tab, window, user, tmp_path):
+    doses = [0, 1, 10, 100, 1000, 10000]
+    rows = "".join(f"{dose},{(mean := round(5 + 90 / (1 + dose / 70)))},{mean - 2},{mean + 2}\n" for dose in doses)
+    (tmp_path / "wide.csv").write_text(f"dose (nM),Alive rep 1 (%),Alive rep 2 (%),Alive rep 3 (%)\n{rows}")
+    user.drop(window, tmp_path / "wide.csv")
+    user.wait_for(tab)
+    choose_model(tab, user)
+    views = tab.results.views
+    assert views.log_axes == "x" and views.curves.y_label == "Alive (%)"
+    assert views.curves.given.item.getData()[0] == pytest.approx([-1, 0, 1, 2, 3, 4])
+    assert views.curves.x_axis.tickStrings([-1, 0], 1, 1) == ["0", "1"]
+    assert views.curves.bars.y[:2] == pytest.approx([93, 97])
