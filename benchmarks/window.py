@@ -1,9 +1,7 @@
-"""How alive the real window stays while it trains, and what watching costs. `--minutes 10` follows its memory."""
+"""How alive the real window stays while it trains, and what watching costs."""
 
-import argparse
 import gc
 import os
-import resource
 import sys
 import tempfile
 import time
@@ -81,10 +79,10 @@ def browsing(tab, grid, name):
     for share in np.linspace(0, 1, 20):
         QTimer.singleShot(0, partial(bar.setValue, round(share * bar.maximum())))
         stalls.append(wait(0.03))
-    yield f"Longest stall, scrolling through {name}", f"{1000 * max(stalls):.0f} ms", ""
+    yield f"Longest stall, scrolling through {name}", f"{1000 * max(stalls):.0f} ms"
     QTimer.singleShot(0, lambda: cells.setData(cells.index(cells.rowCount() - 3, 0), "1.5"))
     stall = max(wait(AFTER_EDIT_SECONDS + 0.5), wait(until=lambda: not tab.busy))
-    yield f"Longest stall, editing a cell of {name}", f"{1000 * stall:.0f} ms", ""
+    yield f"Longest stall, editing a cell of {name}", f"{1000 * stall:.0f} ms"
 
 
 def large_dataset(rows=ROWS):
@@ -103,8 +101,8 @@ def responsiveness(tab, dataset):
         stalls += tour(tab, 0.15)
         seconds = stop(tab)
         stalls += tour(tab, 0.05)
-        yield f"Longest stall, `{method}` on {ROWS:,} rows", f"{1000 * max(stalls):.0f} ms", "under 100 ms"
-        yield f"Stop, `{method}` on {ROWS:,} rows", f"{1000 * seconds:.0f} ms", "under 200 ms"
+        yield f"Longest stall, `{method}` on {ROWS:,} rows", f"{1000 * max(stalls):.0f} ms"
+        yield f"Stop, `{method}` on {ROWS:,} rows", f"{1000 * seconds:.0f} ms"
 
 
 def tour(tab, seconds):
@@ -138,38 +136,29 @@ def frame_rate(tab, iris):
         counter.frames, start = 0, time.perf_counter()
         wait(2)
         rate = counter.frames / (time.perf_counter() - start)
-        yield f"Frames a second at full speed after {MANY_GENERATIONS:,} generations, {page}", f"{rate:.1f}", "30"
+        yield f"Frames a second at full speed after {MANY_GENERATIONS:,} generations, {page}", f"{rate:.1f}"
     stop(tab)
     tab.results.bring_forward("Overview")
 
 
 def cost_of_watching(tab, name, dataset, **settings):
     load(tab, dataset, **ENDLESS | settings)
-    ratios = []
+    ratios, times = [], []
     for _ in range(5):
         start = time.perf_counter()
         gaapp.train_network(dataset, **tab.form.settings.model_dump())
-        in_api = time.perf_counter() - start
-        ratios.append(run_to_end(tab) / in_api)
-    yield f"Time in the window ÷ time in the API, {name}", f"{median(ratios):.2f}", "at most 1.5"
-
-
-def memory(tab, minutes):
-    load(tab, gaapp.load_dataset(example="breast-cancer"), method="evolve", **ENDLESS)
-    tab.start()
-    for tenth in range(1, 11):
-        tour(tab, 6 * minutes / len(tab.results.pages))
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
-        generations = tab.runner.progress.generation
-        yield f"Peak memory after {tenth * minutes / 10:g} min, {generations:,} generations", f"{peak:.0f} MB", "flat"
-    stop(tab)
+        times.append(time.perf_counter() - start)
+        ratios.append(run_to_end(tab) / times[-1])
+    yield f"Time in the window ÷ time in the API, {name}", f"{median(ratios):.2f} of {median(times):.2f} s"
 
 
 def speed(tab):
     iris, large = gaapp.load_dataset(example="iris-classic"), large_dataset()
     yield from responsiveness(tab, large)
     yield from cost_of_watching(tab, "`classic` on Iris", iris, method="classic", hidden=(3, 2), generations=3000)
-    yield from cost_of_watching(tab, "`grow` on Iris", iris, generations=20)
+    for generations in (20, 200):
+        name = f"{generations} generations of `grow` on Iris"
+        yield from cost_of_watching(tab, name, iris, generations=generations)
     for generations in (4, 24):
         name = f"{generations} generations of `hybrid` on {ROWS:,} rows"
         yield from cost_of_watching(tab, name, large, method="hybrid", generations=generations)
@@ -202,20 +191,17 @@ def open_window():
 
 def print_table(lines):
     print(f"A 1280×720 window on Qt's {QApplication.platformName()} platform\n")
-    print("| | measured | target |\n|---|---|---|")
+    print("| | measured |\n|---|---|")
     for line in lines:
         print(f"| {' | '.join(line)} |", flush=True)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, help="follow the memory of one run for this long, and nothing else")
-    minutes = parser.parse_args().minutes
     with open_window() as window:
         tab = window.show_tab("network")
         tab.controls.pace.setCurrentText("Full speed")
         gc.freeze()  # as a launch does
-        print_table(memory(tab, minutes) if minutes else speed(tab))
+        print_table(speed(tab))
 
 
 if __name__ == "__main__":
