@@ -81,20 +81,23 @@ EXACT_BITS = 14.0  # saved by a formula that has no errors to spell out
 # A form for measurements is priced by its structure and its count of constants, never by their digits or units.
 TERM_BITS, OFFSET_BITS = 4.5, 3.0  # for each term but the first, and for one that is a constant
 INNER_TERM_BITS = 1.5  # for either, in an argument
+LIKE_TERM_BITS = 3.0  # for all of a term that has the form of another, as a second decay or peak has
 INPUT_BITS = 1.0  # for each mention, beside saying which input
 SHAPE_BITS = {  # the more sciences use a shape, the fewer
     forms.BRACKET: 0.5,
     **dict.fromkeys(("exponential", "S-curve", "peak"), 1.0),
-    **dict.fromkeys(("rise", "surge"), 2.0),
+    **dict.fromkeys(("rise", "surge", "Gompertz"), 2.0),
     **dict.fromkeys(("logarithm", "wave", "broad peak", "knee"), 4.0),
     **dict.fromkeys(("tanh", "arctangent", "valley", "sine"), 5.5),
     **dict.fromkeys(("cosine", "plateau", "arcsine", "corner"), 8.0),
 }
-MIXTURE_BITS = 3.0  # for each further kind of shape: two decays are likelier than a decay and a logarithm
-NESTED_BITS = 12.0  # for a shape of a shape, and four times as many for a shape of that
+MIXTURE_BITS = 3.0  # for each further family of shapes: two decays are likelier than a decay and a logarithm
+NESTED_BITS = 18.0  # for a shape of a shape, and four times as many for a shape of that
 BENT_BITS = 3.0  # for a shape of anything but inputs as they are, or an unusual power of a shape
 OVERLAP_BITS = 4.0  # for a product of two blocks of one input, unless it is a saturation
 FITTED_POWER_BITS = -0.5  # a fitted exponent is known beforehand to be small, as other constants are not
+STEEP_POWER_BITS, STEEP = 3.0, 4.0  # for each doubling of a fitted exponent beyond this
+ODD_POWER_BITS = 4.0  # for a fixed exponent such as 2.5 on or within a shape, where it is seldom more than a lucky fit
 ORIGIN_BITS = 3.0  # for leaning on an input's zero, for each doubling of its distance from the rows beyond...
 FAR = 3.0  # ...this many times their range. Years and wavelengths lie further.
 PART_CYCLE_BITS = 12.0  # for a wave of which the rows show less than a cycle

@@ -26,6 +26,7 @@ class Shape:
     has_centre: bool = False
     exponent: float = 1.0  # the one that it usually has
     takes_exponent: bool = True
+    family: str = ""  # the shape that it is a variant of
 
 
 def _plain(code: int, *others: Node) -> Callable[[Node], Node]:
@@ -36,8 +37,8 @@ def _square(z: Node) -> Node:
     return operation(op.POWER, z, constant(2))
 
 
-def _bell(z: Node) -> Node:
-    return operation(op.EXP, operation(op.SUBTRACT, constant(0), _square(z)))
+def _decay(z: Node) -> Node:
+    return operation(op.EXP, operation(op.SUBTRACT, constant(0), z))
 
 
 _ONE = constant(1)
@@ -46,23 +47,24 @@ SHAPES = {
     BRACKET: Shape(lambda z: z, has_rate=False),
     "exponential": Shape(_plain(op.EXP), takes_exponent=False),  # its centre is an origin, and is held
     "logarithm": Shape(_plain(op.LOG)),
-    "rise": Shape(lambda z: operation(op.SUBTRACT, _ONE, operation(op.EXP, z))),
-    "surge": Shape(lambda z: operation(op.SUBTRACT, operation(op.EXP, z), _ONE)),
+    "rise": Shape(lambda z: operation(op.SUBTRACT, _ONE, operation(op.EXP, z)), family="exponential"),
+    "surge": Shape(lambda z: operation(op.SUBTRACT, operation(op.EXP, z), _ONE), family="exponential"),
     "tanh": Shape(_plain(op.TANH)),
     "arctangent": Shape(_plain(op.ATAN)),
     "arcsine": Shape(_plain(op.ASIN)),
     "plateau": Shape(_plain(op.MIN, _ONE)),
     "S-curve": Shape(lambda z: operation(op.ADD, _ONE, operation(op.EXP, z)), has_centre=True, exponent=-1.0),
-    "peak": Shape(_bell, has_centre=True, takes_exponent=False),
+    "Gompertz": Shape(lambda z: _decay(operation(op.EXP, z)), has_centre=True, takes_exponent=False),
+    "peak": Shape(lambda z: _decay(_square(z)), has_centre=True, takes_exponent=False),
     "broad peak": Shape(lambda z: operation(op.ADD, _ONE, _square(z)), has_centre=True, exponent=-1.0),
     "valley": Shape(_plain(op.COSH), has_centre=True),
     "wave": Shape(_plain(op.SIN), has_centre=True),
-    "sine": Shape(_plain(op.SIN)),
-    "cosine": Shape(_plain(op.COS)),
+    "sine": Shape(_plain(op.SIN), family="wave"),
+    "cosine": Shape(_plain(op.COS), family="wave"),
     "knee": Shape(_plain(op.MAX, constant(0)), has_rate=False, has_centre=True),  # its rate is 1 or -1
     "corner": Shape(_plain(op.ABS), has_rate=False, has_centre=True),
 }
-WAVES = ("wave", "sine", "cosine")
+WAVES, PEAKS = ("wave", "sine", "cosine"), ("peak", "broad peak")
 SIMPLE_EXPONENTS = (*range(-6, 10), -2.5, -1.5, -0.5, 0.5, 1.5, 2.5, -1 / 3, 1 / 3, 2 / 3, 0.25, 0.75)
 
 
@@ -126,6 +128,11 @@ def is_saturation(term: Product) -> bool:
     brackets = (each for each in term.blocks if each.shape == BRACKET and each.key.endswith("^-1.0"))
     above = {block.key for block in term.blocks}
     return any(len(each.argument) > 1 and above & {inner.key for inner in each.argument} for each in brackets)
+
+
+def is_shift(block: Block) -> bool:
+    """Whether it is a power of an input that is counted from another origin, as in 1 / (273 + t)."""
+    return block.shape == BRACKET and key_of(block.argument) == "+" + power(min(block.columns)).key
 
 
 def power(column: int, exponent: Value = 1.0, is_fitted: bool = False) -> Block:

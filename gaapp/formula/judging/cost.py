@@ -5,13 +5,12 @@ Every constant stands in `prices`.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
 from gaapp.formula import prices
-from gaapp.formula.expression import forms
 from gaapp.formula.expression.constants import number_bits
 from gaapp.formula.expression.operators import (
     ADD,
@@ -213,88 +212,3 @@ def noise_misfit(sample: Sample, predicted: np.ndarray) -> Misfit:
     trusted[order[kind, kept[choice] :]] = False
     total = sample.emphasis * float(bits[kind, choice]) - prices.EXACT_BITS * sample.is_hit_by(predicted)
     return Misfit(total, prices.NOISE_OFFSETS[kind], trusted)
-
-
-def form_bits(form: forms.Form, inputs: int) -> float:
-    """The bits of a form's structure."""
-    kinds = {block.shape for block in forms.blocks_in(form)} - {forms.INPUT, forms.BRACKET}
-    return (
-        _sum_bits(form, inputs, 0)
-        + sum(prices.SHAPE_BITS[each] + prices.MIXTURE_BITS for each in kinds)
-        - prices.MIXTURE_BITS * bool(kinds)
-    )
-
-
-def origin_bits(form: forms.Form, distances: Sequence[float], can_shift: bool = False) -> float:
-    """The bits for leaning on the zero of inputs whose rows lie these many times their range from it."""
-    bits, can_shift = 0.0, can_shift or not all(term.blocks for term in form)
-    for term in form:
-        for block in term.blocks:
-            if block.argument:
-                has_origin = forms.SHAPES[block.shape].has_centre or block.shape == "exponential"
-                bits += origin_bits(block.argument, distances, has_origin)
-            elif not (can_shift and len(term.blocks) == 1 and not block.fits_exponent and block.exponent == 1):
-                bits += prices.ORIGIN_BITS * math.log2(max(1.0, distances[block.column] / prices.FAR))
-    return bits
-
-
-def plain_bits(formula: Formula, form: forms.Form, saved: int, pairs: Pairs) -> float:
-    """The bits of a formula that does without so many of its form's constants."""
-    bits = form_bits(form, len(pairs.names)) + prices.PLAIN_NUMBER_BITS * saved
-    return bits + prices.POLE_BITS * bool(first_hole(formula, pairs))
-
-
-def _sum_bits(form: forms.Form, inputs: int, depth: int) -> float:
-    bits = (prices.INNER_TERM_BITS if depth else prices.TERM_BITS) * (len(form) - 1)
-    has_offset = not depth and len(form) > 1 and not all(term.blocks for term in form)
-    bits -= (prices.TERM_BITS - prices.OFFSET_BITS) * has_offset
-    for term in form:
-        bits += sum(_block_bits(block, inputs, depth) for block in term.blocks)
-        columns = [column for block in term.blocks for column in block.columns]
-        bits += prices.OVERLAP_BITS * (len(columns) - len(set(columns)) - forms.is_saturation(term))
-    return bits
-
-
-def _block_bits(block: forms.Block, inputs: int, depth: int) -> float:
-    if not block.argument:
-        return prices.INPUT_BITS + math.log2(inputs) + _power_bits(block)
-    bits = prices.SHAPE_BITS[forms.BRACKET] + prices.NESTED_BITS * depth**2
-    bits += _sum_bits(block.argument, inputs, depth + 1)
-    inner = [each for term in block.argument for each in term.blocks]
-    bits += prices.OVERLAP_BITS * (len(inner) - len(block.columns))
-    if block.shape == forms.BRACKET:
-        is_bent = block.fits_exponent or block.exponent != -1
-        return (
-            bits
-            + (prices.BENT_BITS + _power_bits(block)) * is_bent
-            + prices.BENT_BITS * sum(abs(each.exponent) != 1 and not each.fits_exponent for each in inner) / 2
-        )
-    if block.fits_exponent or block.exponent != forms.SHAPES[block.shape].exponent:
-        bits += prices.BENT_BITS + _power_bits(block)
-    is_bent = any(each.fits_exponent or abs(each.exponent) != 1 for each in inner)
-    bits += prices.BENT_BITS * (len(block.columns) > 1)
-    return bits + prices.BENT_BITS * is_bent * (1 if block.shape == "exponential" else 2)
-
-
-def _power_bits(block: forms.Block) -> float:
-    """Of fixed exponents, people write 2 and -1 most and thirds least. A fitted one is dear only when it is large."""
-    size = abs(block.exponent)
-    if block.fits_exponent:
-        return prices.FITTED_POWER_BITS + 3 * math.log2(max(1, size / 4))
-    rarity = 2.5 * abs(math.log2(size)) + 1.5 * (size % 1 > 0) + 1.5 * (size % 0.5 > 0)
-    return (block.exponent < 0) + (size != 1) + rarity
-
-
-def fit_bits(spread: float, unexplained: float, constants: float, rows: float) -> float:
-    """The bits of the residuals and the fitted constants, where `rows` count as independent.
-
-    `spread` is log2 of the typical residual, and `unexplained` its share of the outputs' variance. Each constant is
-    given to the precision that the rows give it, as under Zellner's g-prior.
-    """
-    return rows * spread + constants * math.log2(1 + rows / unexplained) / 2
-
-
-def independent_rows(rows: int, likeness: float) -> float:
-    """The effective sample size, where each residual has this correlation with the next."""
-    likeness = max(0.0, likeness - 1 / math.sqrt(rows))  # less what chance gives
-    return min(rows, prices.MOST_INDEPENDENT, max(prices.FEWEST_INDEPENDENT, rows * (1 - likeness) / (1 + likeness)))

@@ -12,7 +12,7 @@ from gaapp.caching import cached_property
 from gaapp.formula.expression.forms import Form, key_of
 from gaapp.formula.expression.operators import OPERATORS, Arithmetic
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.cost import form_bits, independent_rows
+from gaapp.formula.judging.form_cost import form_bits, independent_rows
 from gaapp.formula.judging.scores import judged
 from gaapp.formula.least_squares import jacobian
 from gaapp.formula.pairs import Pairs
@@ -26,6 +26,7 @@ from gaapp.formula.snapshot import LEADERS, Candidate
 
 _JUDGING_ROWS = 2000  # with more than this, they are held out from the islands
 _BLOCK_ROWS = 50_000
+_PROBES = 48  # for a child, and ten times as many for a finalist
 SCATTER = 0.03  # a table of which more variance than this is left is no law, and is judged by ordinary least squares
 
 
@@ -45,7 +46,7 @@ class Judge:
         held_out = min(len(pairs) // 2, _JUDGING_ROWS)
         self.rows = self.all_rows[order[:held_out]] if is_long else self.all_rows
         self.breeding_rows = order[held_out:] if is_long else order
-        self.probes = Probes(self.rows)
+        self.probes, self._fine_probes = Probes(self.rows, _PROBES), Probes(self.rows, 10 * _PROBES)
         is_told = noise is not None or pairs.errors is not None
         self.noises = [noise == "relative" and pairs.errors is None] if is_told else [False, True]
         self._rows = [replace(self.rows, is_relative=each) for each in self.noises]
@@ -54,7 +55,10 @@ class Judge:
         self._in_full = lru_cache(4)(self._candidate_in_full)
 
     def updated(self, front: Sequence[Finalist], new: Iterable[Finalist]) -> tuple[tuple[Finalist, ...], float]:
-        """The cheapest few and the best for each count of constants, answer first; and how many rows now count."""
+        """The cheapest few and the best for each count of constants, answer first; and how many rows now count.
+
+        A form with a spike is no rival worth showing, so it stays only as the answer.
+        """
         everything, most = [*front, *new], independent_rows(len(self.rows), 0.0)
         independent = independent_rows(len(self.rows), min(everything, key=lambda each: each.score.bits(most)).likeness)
         kept: list[Finalist] = []
@@ -63,7 +67,7 @@ class Judge:
             constants, spread = each.score.constants, each.score.spread
             marks = {(key_of(each.member.form), constants), (round(spread, 5), constants)}
             is_beaten = any(other.score.constants <= constants and other.score.spread <= spread for other in kept)
-            if not marks & seen and (len(kept) < LEADERS or not is_beaten):
+            if not marks & seen and (len(kept) < LEADERS or not is_beaten) and not (kept and each.has_spike):
                 seen |= marks
                 kept.append(each)
         return tuple(kept), independent
@@ -75,14 +79,15 @@ class Judge:
         form = fit.flat.fitted()
         if not (formula := self.formula(form)):
             return None
-        score = replace(fit.score, other_bits=form_bits(form, len(self.rows.columns)) + self.probes.bits(fit.flat))
+        bits, has_spike = self._fine_probes.behaviour(fit.flat)
+        score = replace(fit.score, other_bits=form_bits(form, len(self.rows.columns)) + bits)
         candidate = self._candidate(formula, score, self._some_pairs)
         error = np.mean(abs(fit.flat.trace(self.rows.columns)[-1] - self.rows.targets))
         is_same = math.isclose(
             candidate.error / self.units[-1], error, rel_tol=1e-3, abs_tol=1e-9 * abs(self.rows.targets).max()
         )
         is_sound = is_same and not candidate.undefined and score.other_bits < math.inf
-        return Finalist(replace(member, form=form), candidate, score, *fit[2:]) if is_sound else None
+        return Finalist(replace(member, form=form), candidate, score, *fit[2:], has_spike) if is_sound else None
 
     def as_given(self, formula: Formula, member: Member, bits: float, independent: float) -> Finalist | None:
         """A formula of this many bits, with its named constants fitted in full."""

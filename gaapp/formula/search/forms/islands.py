@@ -10,7 +10,7 @@ import numpy as np
 
 from gaapp.evolution.run import Checkpoint
 from gaapp.formula.expression.forms import Form, Product, constants_in, key_of, power, tidied
-from gaapp.formula.judging.cost import form_bits
+from gaapp.formula.judging.form_cost import form_bits
 from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.blocks import Builder
 from gaapp.formula.search.forms.flat import Flat
@@ -23,6 +23,7 @@ _NICHE = 3  # survivors for each count of constants
 _ROOM = 4  # how many more constants than the best a survivor may have
 _ITERATIONS, _TOLERANCE = 15, 2e-3  # a child is fitted roughly: its own children and the front go on from there
 _MOST_TRIMMINGS = 12
+_MOST_FITS = 3  # of one form in a generation, each from guesses of its own. A linear one needs only one.
 
 _BIRTHS = list(MUTATIONS)
 _SHARES = np.cumsum([share for _, share in MUTATIONS.values()])
@@ -49,7 +50,9 @@ class Breeder:
         self._bits: dict[int, float] = {}
         self._ids = count(self.first_id)
         self._builders: dict[int, Builder] = {}
-        self._bars: dict[int, float] = {}  # the bits that a child has to beat, by its count of constants
+        self._bars: list[float] = [math.inf]  # the bits to beat, by count of constants. The last holds for any more.
+        self._least: dict[str, float] = {}  # the lowest spread that each form has had on these rows
+        self._fits: Counter[str] = Counter()
         self._plain = Builder(self.rows, self.rows.targets - np.median(self.rows.targets), self.allowed, self.rng)
 
     def bits(self, member: Member) -> float:
@@ -74,6 +77,7 @@ class Breeder:
     def next_generation(self, parents: list[Member], size: int) -> list[Member]:
         parents = self.survivors(parents)
         self._bits |= {each.id: self.bits(each) for each in parents}
+        self._least = {key_of(each.form): each.score.spread for each in parents}
         children = self.children(self._offspring(parents) for _ in range(size))
         known = {each.id for each in parents}
         for _ in range(3):  # a step forward often makes older parts needless
@@ -98,7 +102,10 @@ class Breeder:
                 seen |= marks
                 niche.append(each)
                 kept.append(each)
-        self._bars = {constants: self.bits(niche[-1]) for constants, niche in niches.items() if len(niche) == _NICHE}
+        if kept:
+            in_room = (niches.get(constants, []) for constants in range(kept[0].score.constants + _ROOM + 1))
+            self._bars = [self.bits(niche[-1]) if len(niche) == _NICHE else math.inf for niche in in_room]
+            self._bars.append(self.bits(kept[0]))
         return kept
 
     def children(self, births: Iterable[tuple[Form, str, tuple[int, ...]]]) -> list[Member]:
@@ -106,11 +113,14 @@ class Breeder:
         children = []
         for form, birth, parents in births:
             self.births[birth] += bool(parents)
-            if child := self._fitted(tidied(form), birth, parents):
-                self._bits[child.id] = self.bits(child)
+            self._fits[key := key_of(form := tidied(form))] += 1
+            if self._fits[key] > (_MOST_FITS if constants_in(form) > len(form) else 1):
+                continue
+            if child := self._fitted(form, birth, parents, self._least.get(key, math.inf) - _TOLERANCE):
+                self._bits[child.id], self._least[key] = self.bits(child), child.score.spread
                 self.gains[birth] += bool(parents) and self._bits[child.id] < self._bits[parents[0]]
                 children.append(child)
-                simpler = tidied(snapped(child.form))
+                simpler = tidied(snapped(child.form)) if key.count("^p") > 1 else form
                 if constants_in(simpler) < child.score.constants - 1:
                     children += self.children([(simpler, "took simple exponents", (child.id,))])
         self.born += children
@@ -133,20 +143,22 @@ class Breeder:
             (forms[index], "lost a part", (parent.id,)) for index in self.rng.permutation(len(forms))[:_MOST_TRIMMINGS]
         )
 
-    def _fitted(self, form: Form, birth: str = "", parents: tuple[int, ...] = ()) -> Member | None:
+    def _fitted(
+        self, form: Form, birth: str = "", parents: tuple[int, ...] = (), most_spread: float = math.inf
+    ) -> Member | None:
         self.checkpoint()
         self.tried += 1
         rows, flat, constants = self.rows, Flat(form), constants_in(form)
         if len(flat.codes) > self.most_nodes:
             return None
         squares = flat.fit(rows.columns, rows.targets, rows.weights, _ITERATIONS, _TOLERANCE).error
-        bar = self._bars.get(constants, math.inf)
-        if not rows.score(squares, constants, 0.0).bits(self.independent) < bar:
+        score, bar = rows.score(squares, constants, 0.0), self._bars[min(constants, len(self._bars) - 1)]
+        if not (score.spread < most_spread and score.bits(self.independent) < bar):
             return None
         form = flat.fitted()
-        score = rows.score(squares, constants, form_bits(form, len(rows.columns)))
+        score = replace(score, other_bits=form_bits(form, len(rows.columns)))
         if not score.bits(self.independent) < bar:
             return None
-        score = replace(score, other_bits=score.other_bits + self.probes.bits(flat))
+        score = replace(score, other_bits=score.other_bits + self.probes.behaviour(flat).bits)
         member = Member(next(self._ids), parents, birth, form, score)
         return member if score.other_bits < math.inf else None

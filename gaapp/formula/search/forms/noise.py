@@ -10,6 +10,7 @@ from gaapp.formula.search.real.surface import standardised
 
 LEAST_ROWS = 12  # fewer cannot show a pattern in the errors
 _MOST_UNEXPLAINED = 0.2  # of the outputs' spread: wild swings that no formula follows yet look like noise too
+_MOST_UNEXPLAINED_OF_A_CURVE = 0.7  # along one input, the periodogram has already shown any swings
 _CHANCE = 3.3  # standard errors
 _NEIGHBOURS = 3  # of each row, whose errors are compared with its own
 
@@ -20,7 +21,9 @@ def leaves_only_noise(formula: Formula, sample: Sample) -> bool:
     predicted = real_values(formula, sample.columns.T, strict=False)
     misfit = noise_misfit(sample, predicted)
     errors = (sample.targets - predicted)[misfit.trusted]
-    is_close = bool(errors.std() < _MOST_UNEXPLAINED * sample.targets[misfit.trusted].std())
+    is_curve = len(sample.columns) == 1 and len(errors) >= LEAST_ROWS
+    most = _MOST_UNEXPLAINED_OF_A_CURVE if is_curve else _MOST_UNEXPLAINED
+    is_close = bool(errors.std() < most * sample.targets[misfit.trusted].std())
     if len(errors) < LEAST_ROWS or not is_close:
         return is_close
     errors = standardised(errors * sample.weights(misfit, predicted)[misfit.trusted])

@@ -9,10 +9,10 @@ import numpy as np
 
 from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.evolution.workers import Workers
-from gaapp.formula.expression.forms import Form, Product, in_units, key_of
+from gaapp.formula.expression.forms import Form, Product, blocks_in, in_units, key_of, power
 from gaapp.formula.expression.operators import Arithmetic, operator_codes
 from gaapp.formula.expression.trees import Formula, constant
-from gaapp.formula.judging.cost import plain_bits
+from gaapp.formula.judging.form_cost import form_bits, plain_bits
 from gaapp.formula.judging.sample import Sample
 from gaapp.formula.judging.scores import judged
 from gaapp.formula.pairs import Pairs
@@ -35,7 +35,10 @@ _MOST_NODES, _MOST_TABLE_NODES = 120, 48  # a table follows no law, so a formula
 _EPOCH = 4  # generations, after which an island takes in migrants and turns to other rows
 _BARREN = 8  # generations with no improvement, after which an island starts afresh
 _CONTENDERS = 3  # from each island in each generation
-_PATIENCE = 3  # generations, beside those that an answer's length earns it
+_PATIENCE = 2  # generations, beside one for each of the answer's constants...
+_BITS_A_GENERATION = 3  # ...and for so many bits of its structure
+_PLAIN_BITS = 14  # of structure, as in a product of powers or a shape or two. Longer answers may mimic a shorter law.
+_THREADED_ROWS = 2 * _ISLAND_ROWS  # with fewer, most of the work holds the interpreter's lock, and threads only queue
 _DOUBT = 5  # times as many, for an answer that leaves more than noise
 _IDS = 1_000_000  # for each island in each generation
 
@@ -89,7 +92,8 @@ class FormSearch:
 
     def step(self, state: FormState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> FormState:
         before, seed = state or self.start(checkpoint), int(rng.integers(2**63))
-        bred = self._workers.map(lambda number: self._next_island(before, number, seed, checkpoint), range(ISLANDS))
+        workers = self._workers if self._row_count(before) >= _THREADED_ROWS else Workers(1)
+        bred = workers.map(lambda number: self._next_island(before, number, seed, checkpoint), range(ISLANDS))
         islands, breeders = zip(*bred, strict=True)
         contenders = [each for island, breeder in bred for each in _contenders(island, breeder)]
         tried = before.formulas_tried + sum(each.tried for each in breeders)
@@ -110,13 +114,17 @@ class FormSearch:
 
     def finished(self, state: FormState, since: int = -1) -> Stop | None:
         """The longer the answer, the longer it is given to be bettered; far longer if it leaves more than noise."""
-        best = state.front[0].score
-        patience = (_PATIENCE + best.constants + best.other_bits / 2) * (1 if self.is_clear(state) else _DOUBT)
+        patience = _PATIENCE + state.front[0].score.constants + _structure_bits(state.front[0]) / _BITS_A_GENERATION
+        patience *= 1 if self.is_clear(state) else _DOUBT
         return Stop.NO_PROGRESS if state.generation - max(state.improved_at, since) >= patience else None
 
     def is_clear(self, state: FormState) -> bool:
         """Whether the answer leaves only noise."""
         return self._leaves_only_noise(state.front[0].candidate.formula)
+
+    def is_plain(self, state: FormState) -> bool:
+        """Whether the answer leaves only noise, and is so short that a longer search will hardly shorten it."""
+        return _structure_bits(state.front[0]) <= _PLAIN_BITS and self.is_clear(state)
 
     @np.errstate(all="ignore")
     def _finalists(self, state: FormState, contenders: list[Member], checkpoint: Checkpoint) -> list[Finalist | None]:
@@ -144,8 +152,7 @@ class FormSearch:
         best, epoch = state.front[0], state.generation // _EPOCH
         is_contrary = number % 2 == 1 if epoch == 0 else number == ISLANDS - 1 and epoch % 2 == 1
         is_relative = self._judge.noises[-1 if (best.score.is_relative and epoch > 0) != is_contrary else 0]
-        is_scattered = epoch > 0 and self._judge.is_scattered(best.score)
-        count = min(len(self._judge.breeding_rows), _ISLAND_ROWS * (4 if is_scattered else 1))
+        is_scattered, count = self._is_scattered(state), self._row_count(state)
         turn = (epoch * ISLANDS + number) * (count < len(self._judge.breeding_rows))
         rows = self._rows(is_relative and (best.score.is_relative or not is_scattered), count, turn)
         if best.has_strays and number % 2 == 0:
@@ -173,6 +180,13 @@ class FormSearch:
         has_improved = breeder.bits(survivors[0]) < min(map(breeder.bits, parents)) - 1
         return FormIsland(tuple(survivors), 0 if has_improved else island.idle + 1), breeder
 
+    def _is_scattered(self, state: FormState) -> bool:
+        return state.generation >= _EPOCH and self._judge.is_scattered(state.front[0].score)
+
+    def _row_count(self, state: FormState) -> int:
+        """How many rows each island sees."""
+        return min(len(self._judge.breeding_rows), _ISLAND_ROWS * (4 if self._is_scattered(state) else 1))
+
     def _rows_of(self, is_relative: bool, count: int, turn: int) -> Rows:
         """All rows get their turn."""
         order = self._judge.breeding_rows
@@ -182,6 +196,13 @@ class FormSearch:
 
 def _founder(form: Form, number: int, birth: str) -> Member:
     return Member(number, (), birth, form, Score(0.0, 1.0, 0, 0.0, False))
+
+
+def _structure_bits(finalist: Finalist) -> float:
+    """The bits of its form, beyond those that name each of its inputs once."""
+    used = {column for block in blocks_in(finalist.member.form) for column in block.columns}
+    product = (Product(tuple(map(power, used))),)
+    return max(0.0, finalist.score.other_bits - form_bits(product, len(finalist.candidate.formula.names)))
 
 
 def _contenders(island: FormIsland, breeder: Breeder) -> list[Member]:

@@ -35,6 +35,7 @@ class Finalist:
     score: Score
     likeness: float  # of each residual and the next
     has_strays: bool
+    has_spike: bool = False  # see `Behaviour`
     is_as_given: bool = False  # whether its formula is a stage's or the user's, and not written from its form
 
 

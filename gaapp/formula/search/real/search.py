@@ -37,7 +37,6 @@ _SKETCH = "A first line"
 _STAGES_FOR_TABLES = 5  # a law of several inputs that these leave scattered is unlikely to be one
 _ROUGH_LIKENESS = 0.7  # neighbouring residuals are more alike than this where they are no noise
 _HANDED_ON = 3  # a stage's best formulas, whose forms join the evolution
-_PLAIN_CONSTANTS = 5  # a curve with no more than this that leaves only noise has no use for the later stages
 
 
 class RealSearch(SubSearch):
@@ -130,8 +129,7 @@ class RealSearch(SubSearch):
             return False
         if not self.settings.evolution:
             return self.has_run(state, OPENING_TURNS)
-        is_curve = len(self.pairs.names) == 1 and state.forms.front[0].score.constants <= _PLAIN_CONSTANTS
-        is_plain = (is_curve or not state.measured) and self._forms.is_clear(state.forms)
+        is_plain = self._forms.is_plain(state.forms) if state.measured else self._forms.is_clear(state.forms)
         return bool(self._forms.finished(state.forms)) and self.has_run(state, 0 if is_plain else OPENING_TURNS)
 
     def _with_measured(self, state: SubSearchState) -> SubSearchState:

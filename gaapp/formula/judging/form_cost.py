@@ -1,0 +1,95 @@
+"""What a form for measurements costs: the bits of its structure, and those of its constants and residuals."""
+
+import math
+from collections.abc import Sequence
+
+from gaapp.formula import prices
+from gaapp.formula.expression.forms import BRACKET, INPUT, SHAPES, Block, Form, blocks_in, is_saturation, is_shift
+from gaapp.formula.expression.trees import Formula
+from gaapp.formula.judging.holes import first_hole
+from gaapp.formula.pairs import Pairs
+
+
+def form_bits(form: Form, inputs: int) -> float:
+    """The bits of a form's structure. Each family of shapes is paid for once, at the price of its rarest."""
+    families: dict[str, float] = {}
+    for shape in {block.shape for block in blocks_in(form)} - {INPUT, BRACKET}:
+        family = SHAPES[shape].family or shape
+        families[family] = max(families.get(family, 0.0), prices.SHAPE_BITS[shape])
+    return _sum_bits(form, inputs, 0) + sum(families.values()) + prices.MIXTURE_BITS * max(0, len(families) - 1)
+
+
+def origin_bits(form: Form, distances: Sequence[float], can_shift: bool = False) -> float:
+    """The bits for leaning on the zero of inputs whose rows lie these many times their range from it."""
+    bits, can_shift = 0.0, can_shift or not all(term.blocks for term in form)
+    for term in form:
+        for block in term.blocks:
+            if block.argument:
+                has_origin = SHAPES[block.shape].has_centre or block.shape == "exponential"
+                bits += origin_bits(block.argument, distances, has_origin)
+            elif not (can_shift and len(term.blocks) == 1 and not block.fits_exponent and block.exponent == 1):
+                bits += prices.ORIGIN_BITS * math.log2(max(1.0, distances[block.column] / prices.FAR))
+    return bits
+
+
+def plain_bits(formula: Formula, form: Form, saved: int, pairs: Pairs) -> float:
+    """The bits of a formula that does without so many of its form's constants."""
+    bits = form_bits(form, len(pairs.names)) + prices.PLAIN_NUMBER_BITS * saved
+    return bits + prices.POLE_BITS * bool(first_hole(formula, pairs))
+
+
+def fit_bits(spread: float, unexplained: float, constants: int, rows: float) -> float:
+    """The bits of the residuals and the fitted constants, where `rows` count as independent.
+
+    `spread` is log2 of the typical residual, and `unexplained` its share of the outputs' variance. Each constant is
+    given to the precision that the rows give it, as under Zellner's g-prior.
+    """
+    return rows * spread + constants * math.log2(1 + rows / unexplained) / 2
+
+
+def independent_rows(rows: int, likeness: float) -> float:
+    """The effective sample size, where each residual has this correlation with the next."""
+    likeness = max(0.0, likeness - 1 / math.sqrt(rows))  # less what chance gives
+    return min(rows, prices.MOST_INDEPENDENT, max(prices.FEWEST_INDEPENDENT, rows * (1 - likeness) / (1 + likeness)))
+
+
+def _sum_bits(form: Form, inputs: int, depth: int) -> float:
+    has_offset = not depth and len(form) > 1 and not all(term.blocks for term in form)
+    joining = prices.INNER_TERM_BITS if depth else prices.TERM_BITS
+    bits, seen = -joining - (prices.TERM_BITS - prices.OFFSET_BITS) * has_offset, set()
+    for term in form:
+        if term.key in seen:
+            bits += prices.LIKE_TERM_BITS
+            continue
+        seen.add(term.key)
+        bits += joining + sum(_block_bits(block, inputs, depth) for block in term.blocks)
+        columns = [column for block in term.blocks for column in block.columns]
+        if overlaps := len(columns) - len(set(columns)):
+            bits += prices.OVERLAP_BITS * (overlaps - is_saturation(term))
+    return bits
+
+
+def _block_bits(block: Block, inputs: int, depth: int) -> float:
+    if not block.argument:
+        return prices.INPUT_BITS + math.log2(inputs) + _power_bits(block, is_bare=not depth)
+    nesting = prices.BENT_BITS if depth == 1 and is_shift(block) else prices.NESTED_BITS * depth**2
+    bits = prices.SHAPE_BITS[BRACKET] + nesting + _sum_bits(block.argument, inputs, depth + 1)
+    inner = [each for term in block.argument for each in term.blocks]
+    bits += prices.OVERLAP_BITS * (len(inner) - len(block.columns))
+    if block.fits_exponent or block.exponent != (-1 if block.shape == BRACKET else SHAPES[block.shape].exponent):
+        bits += prices.BENT_BITS + _power_bits(block, is_bare=False)
+    if block.shape == BRACKET:
+        return bits + prices.BENT_BITS * sum(abs(each.exponent) != 1 and not each.fits_exponent for each in inner) / 2
+    is_bent = any(each.fits_exponent or abs(each.exponent) != 1 for each in inner)
+    bits += prices.BENT_BITS * (len(block.columns) > 1)
+    return bits + prices.BENT_BITS * is_bent * (1 if block.shape == "exponential" else 2)
+
+
+def _power_bits(block: Block, is_bare: bool) -> float:
+    """Of fixed exponents, people write 2 and -1 most and thirds least. A fitted one is dear only when it is large."""
+    size = abs(block.exponent)
+    if block.fits_exponent:
+        return prices.FITTED_POWER_BITS + prices.STEEP_POWER_BITS * math.log2(max(1, size / prices.STEEP))
+    rarity = 2.5 * abs(math.log2(size)) + 1.5 * (size % 1 > 0) + 1.5 * (size % 0.5 > 0)
+    is_odd = not is_bare and size not in (0.5, 1, 2, 3)
+    return (block.exponent < 0) + (size != 1) + rarity + prices.ODD_POWER_BITS * is_odd
