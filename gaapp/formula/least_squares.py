@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.formula.compiling import kernel
-from gaapp.formula.expression.kernels import arity, derivative, first_operand, operate, trace_values
+from gaapp.formula.expression.kernels import arity, first_operand, operate, trace_values
+from gaapp.formula.expression.operator_kernels import derivative
 from gaapp.formula.expression.operators import ADD, CONSTANT, DIVIDE, MULTIPLY, POWER, SUBTRACT
 
 _FIRST_DAMPING = 1e-3  # Marquardt's

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from gaapp.formula.expression import kernels
+from gaapp.formula.expression import kernels, operator_kernels
 from gaapp.formula.expression.operators import DIVIDE, MULTIPLY, NO_VALUE, POWER, REMAINDER, SUBTRACT, Arithmetic
 from gaapp.formula.expression.parser import parse
 from gaapp.formula.expression.trees import WIDTH, Trees
@@ -64,7 +64,7 @@ def test_real_kernel_agrees_with_plain_python(formula):
     ],
 )
 def test_edges_of_whole_arithmetic(code, left, right, expected):
-    assert kernels.apply_whole(code, left, right) == expected
+    assert operator_kernels.apply_whole(code, left, right) == expected
 
 
 def test_whole_scores_span_blocks_of_rows():

@@ -8,7 +8,7 @@ import sympy
 from hypothesis import given
 
 from gaapp.errors import InputError
-from gaapp.formula.expression import kernels
+from gaapp.formula.expression import kernels, operator_kernels
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.latex import formula_latex
 from gaapp.formula.expression.operators import BY_SYMBOL, NO_VALUE, Arithmetic
@@ -57,7 +57,7 @@ def test_evaluator_and_kernel_give_each_words_values(word):
     expected = [None if (value := PLAIN[word](*row[:arity])) is None else int(value) for row in rows]
     formula = whole(f"{word}({', '.join(NAMES[:arity])})")
     assert values(formula, rows) == expected
-    compiled = [kernels.apply_whole_or_word(formula.codes[-1], row[0], row[arity - 1]) for row in rows]
+    compiled = [operator_kernels.apply_whole_or_word(formula.codes[-1], row[0], row[arity - 1]) for row in rows]
     assert compiled == [NO_VALUE if value is None or abs(value) > LARGEST else value for value in expected]
 
 

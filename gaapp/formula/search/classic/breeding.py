@@ -6,7 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from gaapp.formula.compiling import kernel
-from gaapp.formula.expression.kernels import apply_whole, random_below, score, subtree_start
+from gaapp.formula.expression.kernels import random_below, score, subtree_start
+from gaapp.formula.expression.operator_kernels import apply_whole
 from gaapp.formula.expression.operators import ADD, CONSTANT, INPUT, NO_VALUE
 
 MOST_NEW_LEAVES = 4

@@ -1,1 +1,1 @@
-"""The informed stages of whole arithmetic."""
+"""The search in whole arithmetic: its informed stages, which `plan.py` lists, and its evolution on islands."""

@@ -8,7 +8,8 @@ import numpy as np
 from gaapp.caching import cached_property
 from gaapp.evolution.run import Checkpoint
 from gaapp.formula.compiling import kernel
-from gaapp.formula.expression.kernels import apply_whole, apply_whole_or_word, arity
+from gaapp.formula.expression.kernels import arity
+from gaapp.formula.expression.operator_kernels import apply_whole, apply_whole_or_word
 from gaapp.formula.expression.operators import (
     ADD,
     CHOICES,

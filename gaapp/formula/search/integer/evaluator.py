@@ -1,19 +1,14 @@
 """Evolution in whole arithmetic: scoring, and semantic backpropagation to choose the block for a place in a tree."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from gaapp.formula.compiling import kernel
-from gaapp.formula.expression.kernels import (
-    apply_whole,
-    arity,
-    evaluate,
-    first_operand,
-    order_of,
-    subtree_start,
-    trace_values,
-)
+from gaapp.formula.expression.kernels import arity, evaluate, first_operand, order_of, subtree_start, trace_values
+from gaapp.formula.expression.operator_kernels import apply_whole
 from gaapp.formula.expression.operators import (
     ADD,
     CONSTANT,
@@ -29,37 +24,61 @@ from gaapp.formula.expression.operators import (
     Arithmetic,
     operator_codes,
 )
-from gaapp.formula.expression.trees import Formula, postfix_formula
+from gaapp.formula.expression.trees import WIDTH, Formula, postfix_formula
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.bits import miss_bits, node_bits, start_bits
-from gaapp.formula.search.evaluator import Blocks, Evaluator, Postfix, Reporting
 from gaapp.formula.search.integer.bank import bank_for, bank_operators
 from gaapp.formula.search.integer.sample import exact_sample, kernel_sample, may_recur, opening
+from gaapp.formula.search.integer.variation import LONGEST, NOWHERE, Forest, Tree, graft, insert
 from gaapp.formula.search.stages import Context
 from gaapp.formula.search.state import Population
-from gaapp.formula.search.variation import LONGEST, NOWHERE, Forest, Tree, graft, insert
 
 _BLOCKS = 3000  # each is scored for every child that asks for the closest
 _LAGS = 2  # longer recurrences are linear as a rule, and found by algebra
 
+Postfix = tuple[tuple[int, float], ...]  # the code and the constant of each node
 
-def evaluators(context: Context) -> list[Evaluator]:
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """The small formulas that mutations build with, smallest first."""
+
+    trees: Forest
+    values: np.ndarray  # pairs by blocks
+
+    @classmethod
+    def of(cls, formulas: Sequence[Postfix], values: np.ndarray) -> "Blocks":
+        """The blocks of these formulas, each of which has a row in `values`."""
+        lengths = np.array([len(formula) for formula in formulas])
+        nodes = np.zeros((len(formulas), lengths.max(), 2))
+        nodes[np.arange(lengths.max()) < lengths[:, None]] = [node for formula in formulas for node in formula]
+        codes = nodes[..., 0].astype(np.int16)
+        return cls((codes, nodes[..., 1] * (codes == CONSTANT), lengths), np.array(values.T, float, order="C"))
+
+    def draw(self, count: int, rng: np.random.Generator) -> Population:
+        population = Population.empty(count, WIDTH)
+        chosen = (len(self.trees[2]) * rng.random(count) ** 2).astype(int)
+        codes, constants, population.lengths[:] = (array[chosen] for array in self.trees)
+        population.codes[:, : codes.shape[1]], population.constants[:, : codes.shape[1]] = codes, constants
+        return population
+
+
+def evaluators(context: Context) -> list["Evaluator"]:
     """One for each island. Earlier outputs and words would crowd out all else, so most go without them."""
     sample = kernel_sample(context)
     if not len(sample) or not len(operator_codes(context.settings.operators, Arithmetic.WHOLE)):
         return []
-    plain = IntegerEvaluator(context, sample, lags=0)
+    plain = Evaluator(context, sample, lags=0)
     start = opening(context)
     recurs = may_recur(context) and len(start) > 3 * _LAGS
     more = exact_sample(context).within_int64()
-    wider = IntegerEvaluator(context, more, lags=0) if len(more) > len(sample) else plain
-    recurring = IntegerEvaluator(context, start, _LAGS) if recurs else wider
-    return [plain, wider, plain, recurring, plain, wider, IntegerEvaluator(context, sample, 0, words=True), recurring]
+    wider = Evaluator(context, more, lags=0) if len(more) > len(sample) else plain
+    recurring = Evaluator(context, start, _LAGS) if recurs else wider
+    return [plain, wider, plain, recurring, plain, wider, Evaluator(context, sample, 0, words=True), recurring]
 
 
-class IntegerEvaluator:
-    is_whole = True
-    reporting = Reporting(interval=1, most=3, least_gain=0.5)
+class Evaluator:
+    """Scores the trees of an island on some of the pairs."""
 
     def __init__(self, context: Context, pairs: Pairs, lags: int, words: bool = False) -> None:
         self.operators = np.array(bank_operators(context) + bank_operators(context, words) * words, np.int16)
@@ -74,6 +93,7 @@ class IntegerEvaluator:
         self._odds = 2.0 ** (bank.levels / 2)
 
     def evaluate(self, newborn: Population, places: np.ndarray, rng: np.random.Generator) -> None:
+        """Put the closest block at each tree's place, if it has one, and fill in the misfits and losses."""
         anchors = rng.integers(-len(self.blocks.values), len(self.blocks.values), len(places))
         if ADD not in self.operators:
             anchors[:] = NOWHERE

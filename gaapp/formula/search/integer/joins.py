@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.formula.compiling import kernel
-from gaapp.formula.expression.kernels import apply_whole
+from gaapp.formula.expression.operator_kernels import apply_whole
 from gaapp.formula.expression.operators import DIVIDE, MULTIPLY, POWER, REMAINDER
 from gaapp.formula.expression.trees import Node, operation
 from gaapp.formula.search.integer.bank import Bank, level_of

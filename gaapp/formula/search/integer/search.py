@@ -6,8 +6,8 @@ from gaapp.formula.expression.operators import CHOICES, Arithmetic
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.scores import drops_a_remainder
 from gaapp.formula.search.integer.evaluator import evaluators
+from gaapp.formula.search.integer.islands import evolve
 from gaapp.formula.search.integer.plan import PLAN, planned_at
-from gaapp.formula.search.islands import evolve
 from gaapp.formula.search.stages import Context, Stage
 from gaapp.formula.search.state import SubSearchState
 from gaapp.formula.search.subsearch import SubSearch

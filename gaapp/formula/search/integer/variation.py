@@ -1,4 +1,4 @@
-"""Crossover and mutation of postfix trees, for both arithmetics."""
+"""Crossover and mutation of whole formulas as postfix trees."""
 
 import math
 
@@ -62,21 +62,19 @@ def insert(tree: Tree, length: int, place: int, code: int, value: float) -> int:
 
 @kernel(_nrt=False)
 def _early(count: int, rng: np.random.Generator) -> int:
-    """The first few are about as likely as all the rest."""
+    """A random place below `count`, where the first few are about as likely as all the rest."""
     return int(math.exp(math.log(count + 3) * rng.random()) * (count / (count + 3)))
 
 
 @kernel(_nrt=False)
-def _nudged(value: float, whole: bool, rng: np.random.Generator) -> float:
-    step = (2 * rng.random() - 1) * (abs(value) + 3 * whole) * (1.0 if rng.random() < 0.3 else 0.2)
-    if whole:
-        return min(max(value + (np.ceil(step) if step > 0 else np.floor(step)), -1e15), 1e15)
-    return value + step if rng.random() < 0.9 else -value
+def _nudged(value: float, rng: np.random.Generator) -> float:
+    step = (2 * rng.random() - 1) * (abs(value) + 3) * (1.0 if rng.random() < 0.3 else 0.2)
+    return min(max(value + (np.ceil(step) if step > 0 else np.floor(step)), -1e15), 1e15)
 
 
 @kernel(_nrt=False)
 def _mutate(
-    kind: int, tree: Tree, length: int, blocks: Forest, operators: np.ndarray, whole: bool, rng: np.random.Generator
+    kind: int, tree: Tree, length: int, blocks: Forest, operators: np.ndarray, rng: np.random.Generator
 ) -> tuple[int, int]:
     """Gives the new length, and the root of the subtree that the closest block is to replace, if any."""
     codes, constants = tree
@@ -90,7 +88,7 @@ def _mutate(
     if kind == REPLACE_BY_CLOSEST:
         return length, root
     if kind == NUDGE and code == CONSTANT:
-        constants[root] = _nudged(constants[root], whole, rng)
+        constants[root] = _nudged(constants[root], rng)
         return length, NOWHERE
     if kind == SWAP and arity(operator) == arity(code) and operator != code:
         codes[root] = operator
@@ -117,7 +115,6 @@ def breed(
     blocks: Forest,
     operators: np.ndarray,
     cumulative: np.ndarray,
-    whole: bool,
     rng: np.random.Generator,
     births: np.ndarray,
 ) -> None:
@@ -141,6 +138,6 @@ def breed(
             draw, kind = rng.random() * cumulative[-1], 0
             while cumulative[kind] < draw:
                 kind += 1
-            length, place = _mutate(kind, tree, length, blocks, operators, whole, rng)
+            length, place = _mutate(kind, tree, length, blocks, operators, rng)
         children[2][child] = length
         births[child, 0], births[child, 1], births[child, 2] = mother, kind, place

@@ -1,4 +1,4 @@
-"""One generation of evolution. The number of islands is fixed, so the number of workers cannot change the result."""
+"""One generation of genetic programming on islands, in whole arithmetic."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,11 +14,11 @@ from gaapp.formula.expression.numbers import LARGEST_EXACT_FLOAT
 from gaapp.formula.expression.trees import WIDTH, Formula
 from gaapp.formula.judging.scores import candidate_from_counts
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.search.evaluator import Evaluator
 from gaapp.formula.search.hall_of_fame import compiled_score
+from gaapp.formula.search.integer.evaluator import Evaluator
+from gaapp.formula.search.integer.variation import KINDS, LONGEST, MUTATIONS, NOWHERE, breed, graft
 from gaapp.formula.search.stages import Context
 from gaapp.formula.search.state import Arrays, Island, Population, SubSearchState
-from gaapp.formula.search.variation import KINDS, LONGEST, MUTATIONS, NOWHERE, breed, graft
 
 ISLANDS = 8  # fixed, so that the number of workers cannot change the result
 MIGRATION_INTERVAL = 20  # generations; sooner, and all islands would hold the same formulas
@@ -27,6 +27,8 @@ _STAGNANT_GENERATIONS = 25  # without progress, after which an island starts afr
 _BATCH = 500  # children bred between checkpoints
 _FIRST_SUCCESS = 0.05  # the rate of success that each mutation is assumed to have at first
 _MEMORY = 0.8  # the weight of earlier generations in the rates of success
+_MOST_REPORTED = 3  # of an evaluator's trees in a generation: judging one takes far longer than breeding it
+_LEAST_GAIN = 0.5  # bits of misfit, by which a tree must beat the record to be reported
 _ROWS_FOR_RECORDS = 200  # on which an individual's error is measured for show
 _RANDOM, _SEED, _MIGRANT = range(MUTATIONS, MUTATIONS + 3)  # kinds of newcomers, after those of births
 _ORIGINS = {
@@ -90,8 +92,7 @@ def evolve(
     bred = dict(zip(order, context.map(next_island, order), strict=True))
     islands, newcomers, outcomes = zip(*(bred[number] for number in range(ISLANDS)), strict=True)
     records = np.full((len(evaluators), LONGEST + 1), np.inf) if state.records is None else state.records.copy()
-    is_reporting = (state.generations_bred + 1) % evaluators[0].reporting.interval == 0 or not state.islands
-    reported = _record_holders(islands, evaluators, records) if is_reporting else {}
+    reported = _record_holders(islands, evaluators, records)
 
     make = partial(_individual, evaluators, context.cached("shown pairs", lambda: _some(context.pairs)), size)
     groups = [[arrivals for _, *some in newcomers for arrivals in some], [children for children, *_ in newcomers]]
@@ -106,7 +107,7 @@ def evolve(
 
 
 def _some(pairs: Pairs) -> Pairs:
-    usable = pairs.within_int64() if pairs.whole_inputs is not None and pairs.whole_outputs is not None else pairs
+    usable = pairs.within_int64()
     return usable[:: 1 if usable.is_sequence else 1 + len(usable) // _ROWS_FOR_RECORDS][:_ROWS_FOR_RECORDS]
 
 
@@ -141,7 +142,7 @@ def _founders(
     """
     founders = _population(seeds[-1:] if number == 0 else seeds if number < ISLANDS // 2 else [])
     everyone = (
-        founders if number == 0 and len(founders) else Population.joined(founders, evaluator.blocks.drawn(size, rng))
+        founders if number == 0 and len(founders) else Population.joined(founders, evaluator.blocks.draw(size, rng))
     )
     return everyone, np.where(np.arange(len(everyone)) < len(founders), _SEED, _RANDOM)
 
@@ -156,16 +157,7 @@ def _next_generation(
     for start in range(0, size, _BATCH):
         checkpoint()
         batch, born = children[start : start + _BATCH], births[start : start + _BATCH]
-        breed(
-            parents.trees,
-            batch.trees,
-            evaluator.blocks.trees,
-            evaluator.operators,
-            cumulative,
-            evaluator.is_whole,
-            rng,
-            born,
-        )
+        breed(parents.trees, batch.trees, evaluator.blocks.trees, evaluator.operators, cumulative, rng, born)
         evaluator.evaluate(batch, born[:, 2].copy(), rng)
     mothers, kinds = births[:, 0], births[:, 1]
     is_better = children.losses < parents.losses[mothers]
@@ -237,25 +229,24 @@ def _population(formulas: Sequence[Formula]) -> Population:
 
 
 def _has_long_numbers(formula: Formula) -> bool:
-    return formula.is_whole and max(map(abs, formula.constants)) > LARGEST_EXACT_FLOAT
+    return max(map(abs, formula.constants)) > LARGEST_EXACT_FLOAT
 
 
 def _record_holders(
     islands: Sequence[Island], evaluators: Sequence[Evaluator], records: np.ndarray
 ) -> dict[int, Formula]:
     """By id, a few trees that fit better than all reported ones of their length or less. `records` takes them in."""
-    reporting = evaluators[0].reporting
     contenders: dict[int, list[tuple[float, int, int]]] = {}
     for number, island in enumerate(islands):
         population, home = island.population, evaluators.index(evaluators[number % len(evaluators)])
-        better = np.flatnonzero(population.misfits < records[home, population.lengths] - reporting.least_gain)
+        better = np.flatnonzero(population.misfits < records[home, population.lengths] - _LEAST_GAIN)
         contenders.setdefault(home, []).extend((population.losses[index], number, index) for index in better[:2])
     formulas = {}
     for home, some in contenders.items():
-        for _, number, index in sorted(some)[: reporting.most]:
+        for _, number, index in sorted(some)[:_MOST_REPORTED]:
             population = islands[number].population
             length, misfit = population.lengths[index], population.misfits[index]
-            if misfit < records[home, length] - reporting.least_gain:
+            if misfit < records[home, length] - _LEAST_GAIN:
                 records[home, length:] = np.minimum(records[home, length:], misfit)
                 tree = (array[index, :length] for array in population.trees[:2])
                 formulas[int(islands[number].ids[index])] = evaluators[home].formula(*tree)

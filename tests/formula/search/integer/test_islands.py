@@ -10,10 +10,10 @@ from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.scores import judged, outcome
 from gaapp.formula.prices import miss_bits
 from gaapp.formula.search.integer import evaluator as whole_evaluator
-from gaapp.formula.search.islands import ISLANDS, evolve
+from gaapp.formula.search.integer.islands import ISLANDS, evolve
+from gaapp.formula.search.integer.variation import LONGEST, MUTATIONS, breed
 from gaapp.formula.search.stages import Context
 from gaapp.formula.search.state import Population, SubSearchState
-from gaapp.formula.search.variation import LONGEST, MUTATIONS, breed
 from gaapp.settings.formula import FormulaSettings
 
 INPUTS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 14, 23, 31, 38, 45, 59])
@@ -24,7 +24,7 @@ def context_for(outputs, inputs=INPUTS, population=2000):
     return Context(given_pairs(inputs, outputs), settings, (), np.random.default_rng(0), lambda: None)
 
 
-def developed(evaluator, text, arithmetic, place):
+def best_child(evaluator, text, arithmetic, place):
     formula, population = parse(text, arithmetic, ("x",)), Population.empty(40, WIDTH)
     length = population.lengths[:] = len(formula.codes)
     population.codes[:, :length], population.constants[:, :length] = formula.codes, formula.constants
@@ -36,7 +36,7 @@ def developed(evaluator, text, arithmetic, place):
 def test_children_are_whole_trees_however_long_their_parents_grow():
     context = context_for(INPUTS**2 % 13)
     evaluator, rng = whole_evaluator.evaluators(context)[0], context.rng
-    parents, births = evaluator.blocks.drawn(100, rng), np.empty((100, 4), np.int64)
+    parents, births = evaluator.blocks.draw(100, rng), np.empty((100, 4), np.int64)
     chances, longest = np.arange(1.0, MUTATIONS + 1), 0
     for _ in range(40):
         children = Population.empty(100, WIDTH)
@@ -46,7 +46,6 @@ def test_children_are_whole_trees_however_long_their_parents_grow():
             evaluator.blocks.trees,
             evaluator.operators,
             chances,
-            evaluator.is_whole,
             rng,
             births,
         )
@@ -69,7 +68,7 @@ def test_children_are_whole_trees_however_long_their_parents_grow():
 )
 def test_the_closest_whole_block_is_the_one_that_the_place_needs(outputs, text, place):
     context = context_for(outputs)
-    formula = developed(whole_evaluator.evaluators(context)[0], text, Arithmetic.WHOLE, place)
+    formula = best_child(whole_evaluator.evaluators(context)[0], text, Arithmetic.WHOLE, place)
     assert judged(formula, context.pairs).hits == len(INPUTS)
 
 
