@@ -24,7 +24,7 @@ from gaapp.network.search import NetworkSearch
 from gaapp.phrases import rounded
 from gaapp.settings.compare import CompareSettings
 from gaapp.settings.network import METHODS, NetworkSettings
-from gaapp.settings.reading import Task
+from gaapp.settings.reading import TaskKind
 from gaapp.settings.search import SEEDS
 from gaapp.storage.sheets import csv_text, write_csv
 
@@ -60,7 +60,7 @@ class Comparison:
     test_rows: int
     other_rows: int
     split: str = ""  # how the rows were split, in words
-    task: Task = "classification"
+    task: TaskKind = "classification"
 
     @property
     def figures(self) -> dict[str, str]:
@@ -132,7 +132,7 @@ def compare_methods(
     X: Any,
     y: Any = None,
     *,
-    task: Task | None = None,
+    task: TaskKind | None = None,
     progress: Callable[[float], object] = lambda share: None,
     **settings: Any,
 ) -> Comparison:

@@ -67,12 +67,12 @@ def with_column_name(draft: Draft, column: int, name: str) -> Draft:
 
 def editable(draft: Draft) -> Draft:
     """The draft with roles that no edit will turn: a row number stays left out when a row is removed."""
-    if draft.origin.edited and draft.table.settled:
+    if draft.origin.edited and draft.table.fixed_roles:
         return draft
     if (label := label_index(draft.roles)) is not None and label != draft.table.declared_label:
         draft = with_reading(draft, label=draft.table.names[label])
     roles = {name: natural_role(draft.table, index) for index, name in enumerate(draft.table.names)}
-    table = replace(draft.table, settled={name: role for name, role in roles.items() if role.reason != "empty"})
+    table = replace(draft.table, fixed_roles={name: role for name, role in roles.items() if role.reason != "empty"})
     return replace(draft, origin=replace(draft.origin, edited=True), table=table)
 
 

@@ -44,7 +44,7 @@ class Band(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class LearningCurves:
     """One run's figures by generation, of which a long run keeps evenly spaced ones and the last."""
 
     value: str
@@ -59,7 +59,7 @@ class Curves:
 class Experiment:
     setting: str
     label: str  # of the setting
-    runs: tuple[Curves, ...]
+    runs: tuple[LearningCurves, ...]
     conditions: str = ""  # the other settings that are not at their defaults, in words
     on_earlier_data: bool = False  # whether its tab's data has been edited since
 
@@ -148,7 +148,7 @@ class Experiment:
     def _seeks_a_match(self) -> bool:
         return "Error" in self.figures
 
-    def _runs_of(self, value: str) -> list[Curves]:
+    def _runs_of(self, value: str) -> list[LearningCurves]:
         return [run for run in self.runs if run.value == value]
 
     def _ranks(self) -> dict[str, np.ndarray]:
@@ -203,14 +203,14 @@ def new_run(data: Dataset | Pairs, settings: Any) -> NetworkRun | FormulaRun:
     return NetworkRun(data, settings) if isinstance(data, Dataset) else FormulaRun(data, settings)
 
 
-def _curves(data: Dataset | Pairs, by_validation: bool, value: str, settings: SearchSettings) -> Curves:
+def _curves(data: Dataset | Pairs, by_validation: bool, value: str, settings: SearchSettings) -> LearningCurves:
     run = new_run(data, settings)
     history: History[tuple[int, dict[str, float | None]]] = History(_MOST_GENERATIONS_KEPT)
     for snapshot in run:
         history = history.with_snapshot((snapshot.generations_bred, _figures(snapshot, data, by_validation)))
     generations, rows = zip(*dict(history.snapshots).items(), strict=True)  # shortcuts take no generation
     figures = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
-    return Curves(value, settings.seed, np.array(generations), figures, run.progress.seconds, run.progress.stop)
+    return LearningCurves(value, settings.seed, np.array(generations), figures, run.progress.seconds, run.progress.stop)
 
 
 def _figures(snapshot: NetworkSnapshot | FormulaSnapshot, data: Any, by_validation: bool) -> dict[str, float | None]:

@@ -23,10 +23,10 @@ from gaapp.evolution.run import Checkpoint, Progress, Run, Search, Stop
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.given import checked_names, given_pairs, with_errors
-from gaapp.formula.judging.scores import judged
+from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.measured.fit import r_squared, with_digits
 from gaapp.formula.measured.guess import guessed, model_in
-from gaapp.formula.measured.held_out import held_out_rows, tested
+from gaapp.formula.measured.held_out import held_out_rows, held_out_scores
 from gaapp.formula.measured.laws import MODELS, named_model
 from gaapp.formula.measured.model import with_clauses
 from gaapp.formula.measured.noise import Measurements
@@ -87,7 +87,7 @@ class FormulaRun(Run[FormulaState, FormulaSnapshot]):
 
     def judged(self, candidate: Candidate, snapshot: FormulaSnapshot) -> FoundFormula:
         """Any candidate of a generation, as a result. It is tested as it was found, and then fitted to all rows."""
-        test = tested(candidate.formula, self.pairs, self._is_test) if self._is_test.any() else None
+        test = held_out_scores(candidate.formula, self.pairs, self._is_test) if self._is_test.any() else None
         others, tried = snapshot.leaders + snapshot.by_size, snapshot.formulas_tried
         return judge_formula(candidate.formula, self.pairs, self.settings, others, tried, candidate.relative, test)
 
@@ -222,7 +222,7 @@ class _LateSearch:
         """With its R², and its constants rounded. One that fits every row that was searched is scored on all."""
         formula = with_remainders_kept(candidate.formula, self._pairs)
         if candidate.hits == len(self._pairs) < len(self._all):
-            candidate = replace(judged(formula, self._all), relative=candidate.relative)
+            candidate = replace(score_formula(formula, self._all), relative=candidate.relative)
         if formula.is_whole or formula.starts:
             return replace(candidate, formula=formula)
         has_logarithms = self._sample.errors is None and np.ptp(np.sign(self._sample.outputs)) == 0
@@ -241,7 +241,7 @@ class _LateSearch:
         if settings.method != "guided" or settings.arithmetic == "whole" or not model_in(settings, self._pairs):
             return None
         formula = guessed(settings, self._pairs, Arithmetic.REAL)
-        return replace(judged(formula, self._pairs), relative=settings.noise == "relative")
+        return replace(score_formula(formula, self._pairs), relative=settings.noise == "relative")
 
     @cached_property
     def _method(self) -> Search[Any, FormulaSnapshot]:
@@ -249,8 +249,8 @@ class _LateSearch:
             return ModelSearch(model, self._all, self._settings.noise == "relative")
         if self._settings.method == "classic":
             with clock.loading:
-                from gaapp.formula.search.classic.search import ClassicSearch
-            return ClassicSearch(self._pairs, self._settings)
+                from gaapp.formula.search.classic.search import ClassicFormulaSearch
+            return ClassicFormulaSearch(self._pairs, self._settings)
         with clock.loading:
             from gaapp.formula.search.guided import GuidedSearch
         return GuidedSearch(self._pairs, self._settings)

@@ -195,7 +195,7 @@ class FoundFormula:
         return found if outputs.ndim else found[0]
 
     def inputs_in(self, x: Any) -> NewInputs:
-        """The formula's inputs for these rows: text, times and gaps are read as they were for the pairs."""
+        """The formula's inputs for these rows: text, times and blanks are read as they were for the pairs."""
         return new_inputs(x, self.preparation or plain_preparation(self.names))
 
     def answer(self, typed: str) -> str:

@@ -13,7 +13,7 @@ from gaapp.data.giveaways import giveaway_notes
 from gaapp.data.readers.workbook import sheet_names
 from gaapp.data.roles import LAST_NUMBERS
 from gaapp.data.sketch import DRAWING
-from gaapp.data.stacking import stacked
+from gaapp.data.stacking import stack_tables
 from gaapp.data.table import ProgressCallback, Role
 from gaapp.errors import InputError
 from gaapp.phrases import counted, listed, shortened
@@ -102,7 +102,7 @@ def load_added(paths: tuple[str, ...], before: Loaded, progress: ProgressCallbac
         return together
     added = whole.taken(np.flatnonzero(whole.row_sources >= len(old.sources)))
     origins = np.concatenate([old.row_sources, added.row_sources])
-    table = replace(stacked([old, added]), sources=whole.sources, origins=origins)
+    table = replace(stack_tables([old, added]), sources=whole.sources, origins=origins)
     return assess(Draft(together.origin, table, before.draft.brought))
 
 

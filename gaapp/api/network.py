@@ -24,7 +24,7 @@ from gaapp.network.report import PART_TITLES, Report
 from gaapp.network.search import NetworkSearch, NetworkState, planned_shape
 from gaapp.network.snapshot import NetworkSnapshot
 from gaapp.settings.network import NetworkSettings
-from gaapp.settings.reading import Task
+from gaapp.settings.reading import TaskKind
 from gaapp.storage.networks import SavedNetwork, read_network
 from gaapp.storage.nn_file import read_nn
 
@@ -142,7 +142,7 @@ def _report(search: NetworkSearch, model: Model, validated: Model | None) -> Rep
     return report
 
 
-def evolve_network(X: Any, y: Any = None, *, task: Task | None = None, **settings: Any) -> NetworkRun:
+def evolve_network(X: Any, y: Any = None, *, task: TaskKind | None = None, **settings: Any) -> NetworkRun:
     """A run that has not begun. `X` and `y` are arrays, lists or frames, or `X` is a dataset.
 
     `X` may also be a frame or a file that holds the labels; `y` then names their column, unless it can be guessed.

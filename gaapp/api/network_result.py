@@ -9,7 +9,7 @@ import numpy as np
 
 from gaapp.caching import cached_property
 from gaapp.data.dataset import Label, label_array
-from gaapp.data.matching import Rows, match_rows
+from gaapp.data.matching import NewRows, match_rows
 from gaapp.data.table import ProgressCallback, unwatched
 from gaapp.errors import InputError
 from gaapp.evolution.run import Stop
@@ -20,7 +20,7 @@ from gaapp.network.report import AnyFigures, Report, figures_of
 from gaapp.network.wiring import ignored_columns
 from gaapp.phrases import counted, rounded
 from gaapp.settings.network import NetworkSettings
-from gaapp.settings.reading import TableSettings, Task
+from gaapp.settings.reading import TableSettings, TaskKind
 from gaapp.storage.documents import document_text
 from gaapp.storage.network_equations import equations_text
 from gaapp.storage.network_recipe import ignored_names
@@ -67,7 +67,7 @@ class TrainedNetwork:
         }  # the figures, and never the rows behind them
 
     @property
-    def task(self) -> Task:
+    def task(self) -> TaskKind:
         return "regression" if self.model.scale else "classification"
 
     @property
@@ -129,7 +129,7 @@ class TrainedNetwork:
         """One column for each of `classes`."""
         if self.model.scale:
             raise InputError("this network predicts a number, so it gives no chances", remedy="Use predict")
-        return self.classify(X).chances
+        return self.classify(X).probabilities
 
     def outputs(self, X: Any) -> np.ndarray:
         """One column for each output neuron."""
@@ -181,7 +181,7 @@ class Classification:
     """A network's answers, one for each row. An empty row keeps its place, with None or NaN for an answer."""
 
     model: Model
-    rows: Rows
+    rows: NewRows
     logits: np.ndarray
 
     def __len__(self) -> int:
@@ -205,7 +205,7 @@ class Classification:
         return self._without_empty(labels.astype(object), None) if self.rows.empty else labels
 
     @cached_property
-    def chances(self) -> np.ndarray:
+    def probabilities(self) -> np.ndarray:
         """A column for each class, and so none for a number."""
         return self._without_empty(self.model.probabilities(self.logits)[:, : len(self.model.classes)], np.nan)
 
@@ -241,5 +241,5 @@ class Classification:
     def _lines(self) -> Iterator[list[Label]]:
         for block in slices(len(self), _ROWS_AT_ONCE):
             names = [self.names[block]] if self.names else []
-            for line in zip(*names, self.labels[block].tolist(), *self.chances[block].T.tolist(), strict=True):
+            for line in zip(*names, self.labels[block].tolist(), *self.probabilities[block].T.tolist(), strict=True):
                 yield [""] * len(line) if None in line or line[-1] != line[-1] else list(line)

@@ -32,11 +32,11 @@ def peer_figures(method: str, search: NetworkSearch) -> dict[str, Any]:
     known, test = search.examples(np.append(split.train, split.validation)), search.examples(split.test)
     with threadpool_limits(1, "openmp"), one_blas_thread():  # the trials already share out the cores
         answers = peer.fit(known.inputs, known.targets).predict(test.inputs)
-        chances = peer.predict_proba(test.inputs).T if dataset.classes else ()
+        probabilities = peer.predict_proba(test.inputs).T if dataset.classes else ()
     if search.scale:
         return vars(NumberFigures.of(search.scale.numbers(answers), dataset.targets[split.test]))
     hits, tested = answers == test.targets, np.unique(test.targets)
-    by_class = dict(zip(peer.classes_, chances, strict=True))
+    by_class = dict(zip(peer.classes_, probabilities, strict=True))
     return {
         "accuracy": hits.mean(),
         "balanced_accuracy": np.mean([hits[test.targets == code].mean() for code in tested]),

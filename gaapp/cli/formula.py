@@ -20,13 +20,13 @@ from gaapp.assets.examples import FORMULA_EXAMPLES
 from gaapp.cli.experiment import add_experiment_arguments, experiment_with, is_experiment
 from gaapp.cli.flags import add_flags, chosen_settings, given
 from gaapp.cli.paper import add_paper_arguments, paper_paths, save_for_paper
-from gaapp.cli.runs import add_run_arguments, check_outputs, drain, resumed, save_all
+from gaapp.cli.runs import add_run_arguments, check_outputs, drain, resume_saved, save_all
 from gaapp.cli.terminal import ending, print_json, print_table, printable, progress_fields, tell
 from gaapp.errors import InputError
 from gaapp.formula.expression.numbers import typed_number
 from gaapp.formula.given import number_fault
 from gaapp.formula.measured.constants import Constant
-from gaapp.formula.measured.inverse import Solution, solutions_text
+from gaapp.formula.measured.inverse import InversePrediction, solutions_text
 from gaapp.formula.measured.report import r2_text
 from gaapp.formula.pairs import Pairs, plain_preparation
 from gaapp.formula.snapshot import FormulaSnapshot, best_of_each_size
@@ -72,7 +72,7 @@ def run(options: Namespace) -> None:
 def _run(options: Namespace) -> None:
     check_outputs([*options.out, *paper_paths(options)], options.overwrite)
     if options.resume:
-        search = resumed(options.pairs, Project.formula_run, options)
+        search = resume_saved(options.pairs, Project.formula_run, options)
     else:
         search = FormulaRun(_pairs(options), chosen_settings(options, FormulaSettings, FORMULA_EXAMPLES))
     for note in search.pairs.remarks(search.settings.repeats):
@@ -97,7 +97,7 @@ def _run(options: Namespace) -> None:
             _print_summary(found, search, questions, solved)
 
 
-def _solved(found: FoundFormula, question: str) -> list[Solution]:
+def _solved(found: FoundFormula, question: str) -> list[InversePrediction]:
     inputs, _, output = question.rpartition("=")
     return found.solve(*found.backwards_question(output, inputs))
 
@@ -135,7 +135,7 @@ def _progress_words(snapshot: FormulaSnapshot) -> str:
 
 
 def _print_summary(
-    found: FoundFormula, search: FormulaRun, questions: dict[str, list[str]], solved: dict[str, list[Solution]]
+    found: FoundFormula, search: FormulaRun, questions: dict[str, list[str]], solved: dict[str, list[InversePrediction]]
 ) -> None:
     if found.headline:
         print(found.headline)
@@ -202,7 +202,7 @@ def _constant_fields(constants: Iterable[Constant]) -> dict[str, Any]:
 
 
 def _summary(
-    found: FoundFormula, pairs: Pairs, questions: dict[str, list[str]], solved: dict[str, list[Solution]]
+    found: FoundFormula, pairs: Pairs, questions: dict[str, list[str]], solved: dict[str, list[InversePrediction]]
 ) -> dict[str, Any]:
     terms = {"next": found.next_terms, "name": found.name or None} if pairs.in_order().is_sequence else {}
     asked = questions.items() if found.is_measured else ()

@@ -43,7 +43,7 @@ def check_outputs(paths: list[str], overwrite: bool) -> None:
             raise InputError("this file is named twice", path, "Name it once, or give the other another name")
 
 
-def resumed(paths: list[str], run_of: Callable[[Project], SomeRun], options: Namespace) -> SomeRun:
+def resume_saved(paths: list[str], run_of: Callable[[Project], SomeRun], options: Namespace) -> SomeRun:
     if len(paths) != 1 or not is_project(paths[0]):
         raise InputError("it needs one .gaapp project", "--resume", "Save one with --out NAME.gaapp")
     run = run_of(load_project(paths[0]))

@@ -9,7 +9,7 @@ from gaapp.assets.examples import NETWORK_EXAMPLES
 from gaapp.cli.experiment import add_experiment_arguments, experiment_with, is_experiment
 from gaapp.cli.flags import add_flags, chosen_settings
 from gaapp.cli.reports import print_run_report, progress_words
-from gaapp.cli.runs import add_run_arguments, drain, resumed, save_all
+from gaapp.cli.runs import add_run_arguments, drain, resume_saved, save_all
 from gaapp.cli.sources import add_data_arguments, read_dataset
 from gaapp.cli.terminal import print_json, printable, progress_fields
 from gaapp.settings.network import NetworkSettings
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     if options.resume:
-        search = resumed(options.files, Project.network_run, options)
+        search = resume_saved(options.files, Project.network_run, options)
     else:
         search = NetworkRun(read_dataset(options), chosen_settings(options, NetworkSettings, NETWORK_EXAMPLES))
     if is_experiment(options):

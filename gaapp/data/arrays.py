@@ -18,13 +18,13 @@ from gaapp.data.roles import checked_label, fifths, find_roles, task_of
 from gaapp.data.table import Table
 from gaapp.errors import InputError
 from gaapp.phrases import counted
-from gaapp.settings.reading import NO_GROUP, ReadSettings, Task
+from gaapp.settings.reading import NO_GROUP, ReadSettings, TaskKind
 
 _ONE_EACH = "Give one class or number for each row"
 _ROWS_BY_COLUMNS = "Give rows by columns, such as [[5.1, 3.5], [4.9, 3.0]]"
 
 
-def as_dataset(X: Any, y: Any = None, task: Task | None = None) -> Dataset:
+def as_dataset(X: Any, y: Any = None, task: TaskKind | None = None) -> Dataset:
     """A dataset that can be trained on. For a data frame, `y` may name the label column, or be left to the defaults."""
     task = ReadSettings.of(task=task).task
     if isinstance(X, Dataset):
@@ -115,7 +115,7 @@ def _array(X: Any, name: str) -> np.ndarray:
     )
 
 
-def _labelled(rows: np.ndarray | Table, y: Any, task: Task | None) -> Dataset:
+def _labelled(rows: np.ndarray | Table, y: Any, task: TaskKind | None) -> Dataset:
     labels = _labels(y, len(rows), task)
     if isinstance(rows, Table):
         codes = fifths(labels) if isinstance(labels, np.ndarray) else labels[1]
@@ -131,7 +131,7 @@ def _labelled(rows: np.ndarray | Table, y: Any, task: Task | None) -> Dataset:
     return dataset
 
 
-def _labels(y: Any, rows: int, task: Task | None) -> Labels | np.ndarray:
+def _labels(y: Any, rows: int, task: TaskKind | None) -> Labels | np.ndarray:
     """Classes, or else numbers. Unless `task` says, they are classes if they can be."""
     if isinstance(y, list | tuple | Iterator):
         labels = np.array(list(y), object)

@@ -15,11 +15,11 @@ from gaapp.data.measurements import replicates_name
 from gaapp.data.numerals import MISSING, likeness
 from gaapp.data.roles import check_are_classes, checked_label, group_column, label_index, other_labels, task_of
 from gaapp.data.table import UNCERTAINTY, Role, Table, Use, columns_used_as
-from gaapp.data.times import clock_of, elapsed, holds_times, time_order
+from gaapp.data.times import clock_of, elapsed_times, holds_times, time_order
 from gaapp.data.units import are_fractions
 from gaapp.errors import InputError
 from gaapp.phrases import counted, listed
-from gaapp.settings.reading import Task
+from gaapp.settings.reading import TaskKind
 
 _BLOCK_CELLS = 1 << 17
 _STRAY_WORD = "Correct the cell, list the word among the missing cells, or use the column as categories"
@@ -31,7 +31,7 @@ def build_dataset(
     roles: Sequence[Role],
     missing: tuple[str, ...] = (),
     labels: Labels | np.ndarray | None = None,
-    task: Task | None = None,
+    task: TaskKind | None = None,
 ) -> Dataset:
     """`labels`, which are classes or numbers, stand in for a label column. The dataset may be too poor to train on."""
     label = checked_label(table, roles) if labels is None else label_index(roles)
@@ -160,7 +160,7 @@ def row_names(table: Table, rows: np.ndarray) -> tuple[str, ...]:
     return () if table.row_names is None else tuple(map(table.row_names.text, rows.tolist()))
 
 
-def _labels_in(table: Table, label: int, task: Task | None) -> Labels | np.ndarray:
+def _labels_in(table: Table, label: int, task: TaskKind | None) -> Labels | np.ndarray:
     if task_of(table, label, task) == "regression":
         return target_numbers(table, label)
     check_are_classes(table.columns[label], table.names[label], table.name)
@@ -174,7 +174,7 @@ def _columns(table: Table, roles: Sequence[Role]) -> Iterator[tuple[Column, np.n
         declared = table.declared.get(name) == "category"  # then each word is a category as it stands, `NA` too
         if roles[index].use == Use.NUMBER and holds_times(cells):
             clock = clock_of(table, index)
-            yield Column(name, clock=clock), elapsed(table, index, clock)
+            yield Column(name, clock=clock), elapsed_times(table, index, clock)
         elif roles[index].use == Use.NUMBER:
             table.check_numbers(index, _STRAY_WORD)
             unit = table.unit(index)

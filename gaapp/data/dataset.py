@@ -10,7 +10,7 @@ from gaapp.caching import cached_property
 from gaapp.data.grouping import Grouping
 from gaapp.data.numerals import likeness
 from gaapp.errors import InputError
-from gaapp.settings.reading import Task
+from gaapp.settings.reading import TaskKind
 
 Label = bool | int | float | str
 
@@ -171,7 +171,7 @@ class Dataset:
         return f"<Dataset: {len(self):,} rows, {len(self.columns):,} columns, {target}>"
 
     @property
-    def task(self) -> Task:
+    def task(self) -> TaskKind:
         return "regression" if isinstance(self.target, Numbers) else "classification"
 
     @property

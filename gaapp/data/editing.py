@@ -33,7 +33,7 @@ def table_of(dataset: Dataset, part: Part | None = None) -> Table:
         table,
         named=dataset.schema.named,
         declared={one.name: "category" for one in dataset.columns if one.categories} | {table.names[-1]: "label"},
-        settled=roles,
+        fixed_roles=roles,
         former_names=dataset.schema.former_names,
         row_names=Cells.of(dataset.row_names) if dataset.row_names else None,
     )
@@ -86,7 +86,7 @@ def with_name(table: Table, column: int, name: str) -> Table:
         names=tuple(moved(dict.fromkeys(table.names))),
         named=True,
         declared=moved(table.declared),
-        settled=moved(table.settled),
+        fixed_roles=moved(table.fixed_roles),
         former_names=moved({old: old} | table.former_names),
     )
 

@@ -25,8 +25,8 @@ def natural_role(table: Table, index: int) -> Role:
     """What a column is for, unless it is the label."""
     cells, name = table.columns[index], table.names[index]
     declared = table.declared.get(name)
-    if name in table.settled:
-        return table.settled[name]
+    if name in table.fixed_roles:
+        return table.fixed_roles[name]
     numbers = cells.known_numbers()
     if not cells.filled:
         return Role(Use.IGNORED, "empty")

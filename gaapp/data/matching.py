@@ -18,7 +18,7 @@ from gaapp.data.locating import locate_columns
 from gaapp.data.new_rows import read_new_rows
 from gaapp.data.numerals import BELOW, MISSING, split_unit
 from gaapp.data.table import ProgressCallback, Table, unwatched
-from gaapp.data.times import elapsed
+from gaapp.data.times import elapsed_times
 from gaapp.data.units import are_fractions
 from gaapp.errors import InputError
 from gaapp.phrases import listed
@@ -26,7 +26,7 @@ from gaapp.settings.reading import TableSettings
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class NewRows:
     values: np.ndarray  # as `Dataset.values`
     codes: np.ndarray | None = None  # indices into the classes; -1 for a row with no label or an unknown one
     names: tuple[str, ...] = ()  # empty where rows have none
@@ -52,7 +52,7 @@ def match_rows(
     progress: ProgressCallback = unwatched,
     unit: str | None = None,
     ignored: Collection[int] = (),
-) -> Rows:
+) -> NewRows:
     """New rows in a schema's columns, from a path, table, dataset, data frame, array, list of rows or one row.
 
     Their labels are read too, where there are `classes`, or a `unit` for a target of numbers, which may be "".
@@ -65,7 +65,7 @@ def match_rows(
         units = ((own.unit, wanted.unit) for own, wanted in zip(X.columns, schema.columns, strict=True))
         if X.schema.columns == schema.columns and all(own == wanted for own, wanted in units):
             codes = find_among(X.classes, classes)[X.codes] if classes and X.classes else None
-            return Rows(X.values, codes, X.row_names, numbers=None if X.classes else X.targets)
+            return NewRows(X.values, codes, X.row_names, numbers=None if X.classes else X.targets)
         X = table_of(X)
     elif isinstance(X, str | os.PathLike):
         X = read_new_rows(X, schema, reading or TableSettings(), progress, keep_empty=True)
@@ -74,7 +74,7 @@ def match_rows(
     if isinstance(X, np.ndarray):
         are_numbers = not any(one.categories or one.refuses_fractions for one in schema.columns)
         if are_numbers and X.shape[1] == len(schema.columns) and not schema.missing:
-            return Rows(X)
+            return NewRows(X)
         X = Table.of_columns([Cells(column) for column in X.T], None, "X")
 
     table = X.blanked(schema.missing)
@@ -97,7 +97,7 @@ def match_rows(
     if empty:
         rows = "Row {} is" if len(empty) == 1 else "Rows {} are"
         notes.append(f"{rows.format(listed([row + 1 for row in empty]))} empty, and left without an answer.")
-    return Rows(values, codes, row_names(table, everything), tuple(notes), empty, numbers)
+    return NewRows(values, codes, row_names(table, everything), tuple(notes), empty, numbers)
 
 
 def as_rows(X: Any, schema: Schema) -> Any:
@@ -119,7 +119,7 @@ def _values(table: Table, place: int | None, column: Column, notes: list[str]) -
     if place is None:
         return np.zeros(len(table))
     if column.clock:
-        return elapsed(table, place, column.clock)
+        return elapsed_times(table, place, column.clock)
     if column.option is not None and _holds_lists(table, place, column):
         return ticks(table.columns[place], column.option)
     if column.categories is None:

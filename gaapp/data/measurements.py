@@ -61,7 +61,7 @@ def input_role(table: Table, index: int) -> Role:
     """Numbers and times are inputs, and so is text that sorts the rows into a few groups."""
     cells, name = table.columns[index], table.names[index]
     count = len(cells.known_numbers())
-    if name in table.settled or not cells.filled:
+    if name in table.fixed_roles or not cells.filled:
         return natural_role(table, index)
     if table.declared.get(name) == "index" and not holds_times(cells):
         return Role(Use.IGNORED, "row number" if count else "row name")

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from gaapp.caching import cached_property
+from gaapp.data.asinh import AsinhTransform
 from gaapp.data.dataset import Dataset, Schema
-from gaapp.data.taming import Taming
 from gaapp.errors import InputError
 from gaapp.settings.network import Scaling
 
@@ -34,7 +34,7 @@ class Preparation:
     fills: np.ndarray
     add: np.ndarray
     multiply: np.ndarray
-    taming: Taming | None = None
+    taming: AsinhTransform | None = None
 
     def __post_init__(self) -> None:
         shapes = {part.shape for part in (self.sources, self.categories, self.fills, self.add, self.multiply)}
@@ -63,7 +63,7 @@ class Preparation:
         Only the taming also sees the `validation` rows, because a wild cell does its harm there too.
         """
         seen = rows if validation is None else np.append(rows, validation)
-        taming = Taming.fit(dataset, seen) if scaling == "robust" else None
+        taming = AsinhTransform.fit(dataset, seen) if scaling == "robust" else None
         inputs = []
         for source, column in enumerate(dataset.columns):
             checkpoint()

@@ -15,7 +15,7 @@ from gaapp.data.numerals import MISSING
 from gaapp.data.table import Role, Table, Use
 from gaapp.errors import InputError
 from gaapp.phrases import listed
-from gaapp.settings.reading import NO_GROUP, ReadSettings, Task
+from gaapp.settings.reading import NO_GROUP, ReadSettings, TaskKind
 
 _CHOSEN, _DECLARED = "chosen", "set by the format"
 LAST_NUMBERS = "the last column, as none looks like classes"
@@ -95,7 +95,7 @@ def checked_label(table: Table, roles: Sequence[Role]) -> int:
     return index
 
 
-def task_of(table: Table, label: int, chosen: Task | None) -> Task:
+def task_of(table: Table, label: int, chosen: TaskKind | None) -> TaskKind:
     """Whether the label's column holds classes or numbers, unless the user has `chosen`."""
     cells, name = table.columns[label], table.names[label]
     if chosen or not _holds_numbers(cells) or table.of_class_files or table.declared.get(name) in ("class", "category"):
@@ -125,7 +125,7 @@ def fifths(numbers: np.ndarray) -> np.ndarray:
 
 
 def _find_target(
-    table: Table, roles: Sequence[Role], chosen: dict[int, Role], task: Task | None
+    table: Table, roles: Sequence[Role], chosen: dict[int, Role], task: TaskKind | None
 ) -> tuple[int, str] | None:
     """A column that looks like the label, or failing that the last one, if it holds a number to predict."""
     found = _find_label(table, roles, chosen)

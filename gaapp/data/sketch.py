@@ -33,7 +33,8 @@ class Sketch:
         names = ("across", "up", "class") if with_classes else ("x", "y")
         table = Table.of_columns([Cells(np.empty(0))] * len(names), names, DRAWING)
         roles = dict.fromkeys(names[:2], Role(Use.NUMBER))
-        return cls(replace(table, settled=roles, declared={"class": "label"}), label=2) if with_classes else cls(table)
+        labelled = replace(table, fixed_roles=roles, declared={"class": "label"})
+        return cls(labelled, label=2) if with_classes else cls(table)
 
     @classmethod
     def of(cls, table: Table, roles: Sequence[Role]) -> "Sketch | None":

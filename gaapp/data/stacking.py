@@ -31,11 +31,11 @@ def read_files(
         for done, path in enumerate(paths)
     ]
     if any(table.of_class_files for table in tables) or not _are_parts(tables, settings):
-        return stacked(_with_classes(tables))
-    return stacked([tables[0], *(_spelt_like(tables[0], table) for table in tables[1:])])
+        return stack_tables(_with_classes(tables))
+    return stack_tables([tables[0], *(_spelt_like(tables[0], table) for table in tables[1:])])
 
 
-def stacked(tables: Sequence[Table]) -> Table:
+def stack_tables(tables: Sequence[Table]) -> Table:
     first = next((table for table in tables if table.named), tables[0])
     if len(tables) == 1:
         return first

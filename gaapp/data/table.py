@@ -100,7 +100,7 @@ class Table:
     named: bool = False  # whether the names are the user's own
     origins: np.ndarray | None = None  # each row's index into `sources`, where there are several
     declared: dict[str, str] = field(default_factory=dict)  # what the format says that a column is
-    settled: dict[str, Role] = field(default_factory=dict)  # roles that are not to be guessed from the cells
+    fixed_roles: dict[str, Role] = field(default_factory=dict)  # roles that are not to be guessed from the cells
     row_names: Cells | None = None
     former_names: dict[str, str] = field(default_factory=dict)  # of renamed columns, what their file calls them
 
@@ -126,7 +126,9 @@ class Table:
         names = [column_name(first + index) for index in range(matrix.shape[1])]
         columns = (*map(Cells, np.ascontiguousarray(matrix.T)), Cells.of(labels))
         roles = dict.fromkeys(names, Role(Use.NUMBER))
-        return cls((*names, "class"), columns, (source,), np.array(lines), declared={"class": "label"}, settled=roles)
+        return cls(
+            (*names, "class"), columns, (source,), np.array(lines), declared={"class": "label"}, fixed_roles=roles
+        )
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gaapp.data.asinh import wild_rows
 from gaapp.data.dataset import Dataset, Numbers, Schema
-from gaapp.data.taming import wild_rows
 
 _MARGIN = 0.1  # of the span of the targets: new rows often lie a little beyond those that were seen
-_FEW = 0.01  # more far values than this are no slips, and are learned as they stand
+_FEW = 0.01  # more far values than this are no outliers, and are learned as they stand
 
 
 @dataclass(frozen=True)

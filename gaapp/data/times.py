@@ -43,7 +43,7 @@ def clock_of(table: Table, index: int) -> Clock:
     return Clock(cells.text(int(rows[0] if wraps else np.nanargmin(seconds))), unit, day_first, wraps)
 
 
-def elapsed(table: Table, index: int, clock: Clock) -> np.ndarray:
+def elapsed_times(table: Table, index: int, clock: Clock) -> np.ndarray:
     """Each cell's time since the clock's start. In a column of plain numbers, they are such times already."""
     cells = table.columns[index]
     if not len(cells.worded):

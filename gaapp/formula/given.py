@@ -132,7 +132,7 @@ def with_names(table: Table, roles: Sequence[Role], names: Sequence[str] | str |
         own |= zip(inputs, checked_names(names, len(inputs)), strict=True)
     header = unique_names(own.get(index, f"column {index + 1}") for index in range(len(roles)))
     named = tuple(header[index] for index in inputs) != default_names(len(inputs))
-    return replace(table, names=header, named=named, declared={}, settled={})
+    return replace(table, names=header, named=named, declared={}, fixed_roles={})
 
 
 def with_typed_numbers(table: Table) -> Table:
@@ -202,4 +202,4 @@ def _with_headings(table: Table, schema: Schema) -> Table:
     if len(table.names) == 1 == len(headings) and table.sources[0].format == "cells" and not table.unit(0):
         return replace(table, named=False)
     names = tuple(own if headings.get(own) in table.names else headings.get(own, own) for own in table.names)
-    return replace(table, names=names, declared={}, settled={}) if table.named and names != table.names else table
+    return replace(table, names=names, declared={}, fixed_roles={}) if table.named and names != table.names else table

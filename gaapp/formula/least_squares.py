@@ -20,7 +20,7 @@ _MOST_DAMPING = 1e6  # steps are then too short to matter
 # Masks for what a subtree holds: a linear constant, or any that is fitted. numba would compile anew for each plain int.
 _LINEAR, _ANY = np.int64(1), np.int64(3)
 
-Tree = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # codes, slots, first operands, what each subtree holds
+AnalysedTree = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # codes, slots, first operands, subtrees' masks
 Room = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # values, gradients, Jacobian, residuals
 
 
@@ -69,7 +69,7 @@ def jacobian(
 
 def _prepared(
     codes: np.ndarray, constants: np.ndarray, slots: np.ndarray, count: int, columns: np.ndarray, bounds: np.ndarray
-) -> tuple[Tree, np.ndarray, int, Room]:
+) -> tuple[AnalysedTree, np.ndarray, int, Room]:
     """The analysed tree, the constants with the linear ones first, the count of those, and room with the values.
 
     This is no kernel, since numba compiles a kernel again inside each one that calls it.
@@ -94,7 +94,7 @@ def _chain(code: int, side: int, first: int, place: int, values: np.ndarray, gra
 
 
 @kernel(_nrt=False)
-def _differentiate(tree: Tree, mask: np.int64, wanted: np.ndarray, weights: np.ndarray, room: Room) -> None:
+def _differentiate(tree: AnalysedTree, mask: np.int64, wanted: np.ndarray, weights: np.ndarray, room: Room) -> None:
     """Fill the Jacobian's `wanted` rows, by backpropagation through the subtrees in the mask."""
     (codes, slots, firsts, holds), (values, gradients, derivatives, _) = tree, room
     for row in range(len(weights)):
@@ -120,7 +120,7 @@ def _differentiate(tree: Tree, mask: np.int64, wanted: np.ndarray, weights: np.n
 
 
 @kernel(_nrt=False)
-def _analyse(tree: Tree, bounds: np.ndarray, is_linear: np.ndarray, order: np.ndarray) -> int:
+def _analyse(tree: AnalysedTree, bounds: np.ndarray, is_linear: np.ndarray, order: np.ndarray) -> int:
     """The count of linear constants, which come first in `order`. It fills in the tree."""
     (codes, slots, firsts, holds), count, linear = tree, len(order), 0
     for place in range(len(codes)):
@@ -158,7 +158,7 @@ def _dot(left: np.ndarray, right: np.ndarray) -> float:
 
 @kernel(_nrt=False)
 def _error(
-    tree: Tree, mask: np.int64, trial: np.ndarray, targets: np.ndarray, weights: np.ndarray, room: Room
+    tree: AnalysedTree, mask: np.int64, trial: np.ndarray, targets: np.ndarray, weights: np.ndarray, room: Room
 ) -> float:
     """The sum of squared residuals, once the subtrees in the mask are evaluated anew."""
     (codes, slots, firsts, holds), values, residuals = tree, room[0], room[3]
@@ -207,7 +207,7 @@ def _step(
 
 @kernel(_nrt=False)
 def _fit(
-    tree: Tree,
+    tree: AnalysedTree,
     order: np.ndarray,
     linear: int,
     room: Room,

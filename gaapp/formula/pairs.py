@@ -31,7 +31,7 @@ class KernelArrays(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """A dataset whose target is a number, with an input for each category and no gaps.
+    """A dataset whose target is a number, with an input for each category and no missing values.
 
     Where the inputs or the outputs are all whole they are also held exactly: as int64, or as Python's own ints.
     """

@@ -118,8 +118,8 @@ DRAFT_SCALED_BITS = 14.0  # a function and a constant of two digits
 DRAFT_MULTIPLE_BITS = 8  # for each multiple that a word needs around it
 
 
-class Step(NamedTuple):
-    """An operator on one formula, and on a number if it needs two operands."""
+class Production(NamedTuple):
+    """A rule of the enumeration's grammar: an operator on one formula, and on a number if it needs two operands."""
 
     code: int
     cost: int
@@ -131,20 +131,20 @@ class Step(NamedTuple):
 # The enumeration of real formulas goes by levels of half a bit. Products come early, since laws are full of them.
 EXPONENT_HALF_BITS = {1: 1, -1: 2, 2: 4, -2: 5, 3: 7, -3: 8, 4: 9, -4: 11, 5: 11, -5: 13, 6: 13, 7: 15, 8: 16, 9: 17}
 PAIR_HALF_BITS = {MULTIPLY: 1, ADD: 5, SUBTRACT: 5, DIVIDE: 6, POWER: 13}
-STEPS = (
-    Step(ADD, 6, right=1),
-    Step(SUBTRACT, 7, right=1),
-    Step(SUBTRACT, 8, left=1),
-    Step(ADD, 13, right=2),
-    Step(SUBTRACT, 14, right=2),
-    Step(MULTIPLY, 9, right=2),
-    Step(DIVIDE, 10, right=2),
-    Step(MULTIPLY, 12, right=math.pi),
-    Step(POWER, 5, right=2, only_after=(ADD, SUBTRACT, SIN, COS, LOG, TANH)),
-    Step(DIVIDE, 7, left=1, only_after=(ADD, SUBTRACT, SIN, COS, LOG, TANH, SQRT)),
-    Step(DIVIDE, 1, left=1, only_after=(EXP,)),
-    Step(SQRT, 8, only_after=(INPUT, ADD, SUBTRACT, MULTIPLY, DIVIDE, SIN, COS, LOG, TANH, ABS)),  # sqrt(x^2) is abs
-    *(Step(code, cost) for code, cost in {SIN: 8, COS: 8, EXP: 9, LOG: 9, TANH: 12, ABS: 13}.items()),
+PRODUCTIONS = (
+    Production(ADD, 6, right=1),
+    Production(SUBTRACT, 7, right=1),
+    Production(SUBTRACT, 8, left=1),
+    Production(ADD, 13, right=2),
+    Production(SUBTRACT, 14, right=2),
+    Production(MULTIPLY, 9, right=2),
+    Production(DIVIDE, 10, right=2),
+    Production(MULTIPLY, 12, right=math.pi),
+    Production(POWER, 5, right=2, only_after=(ADD, SUBTRACT, SIN, COS, LOG, TANH)),
+    Production(DIVIDE, 7, left=1, only_after=(ADD, SUBTRACT, SIN, COS, LOG, TANH, SQRT)),
+    Production(DIVIDE, 1, left=1, only_after=(EXP,)),
+    Production(SQRT, 8, only_after=(INPUT, ADD, SUBTRACT, MULTIPLY, DIVIDE, SIN, COS, LOG, TANH, ABS)),  # not of x^2
+    *(Production(code, cost) for code, cost in {SIN: 8, COS: 8, EXP: 9, LOG: 9, TANH: 12, ABS: 13}.items()),
 )
 NESTING_HALF_BITS = 6  # one function inside another is rare
 POLE_HALF_BITS = 5  # for dividing by an input that comes close to zero

@@ -31,7 +31,7 @@ class RocCurve:
     auc: float
 
 
-class Catch(NamedTuple):
+class ConfusionCounts(NamedTuple):
     """The rows of the positive class that a threshold catches and misses, and what it does with the others."""
 
     caught: int
@@ -41,23 +41,23 @@ class Catch(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Chances:
-    """The chances of the positive class that a model gives to the rows in it and to the others, each sorted."""
+class ClassProbabilities:
+    """The probabilities of the positive class that a model gives to the rows in it and to the others, each sorted."""
 
     members: np.ndarray
     others: np.ndarray
 
     @classmethod
-    def of(cls, model: Model, dataset: Dataset, rows: np.ndarray) -> "Chances":
-        chances, is_member = (
+    def of(cls, model: Model, dataset: Dataset, rows: np.ndarray) -> "ClassProbabilities":
+        probabilities, is_member = (
             model.outputs(model.logits(dataset.values, rows))[:, 0],
             dataset.codes[rows] == model.positive,
         )
-        return cls(np.sort(chances[is_member]), np.sort(chances[~is_member]))
+        return cls(np.sort(probabilities[is_member]), np.sort(probabilities[~is_member]))
 
-    def catch(self, threshold: float) -> Catch:
+    def catch(self, threshold: float) -> ConfusionCounts:
         missed, cleared = (int(part.searchsorted(threshold, "right")) for part in (self.members, self.others))
-        return Catch(len(self.members) - missed, missed, len(self.others) - cleared, cleared)
+        return ConfusionCounts(len(self.members) - missed, missed, len(self.others) - cleared, cleared)
 
 
 def roc_curves(model: Model, dataset: Dataset, rows: np.ndarray) -> list[RocCurve]:

@@ -18,7 +18,7 @@ _CANCELLED = 0.25  # a mean curve with less than this share of the rows' own ran
 
 
 @dataclass(frozen=True, eq=False)
-class Effect:
+class PartialDependence:
     """The mean answer when one column is set to each of `levels`, and the others stay as they are."""
 
     levels: np.ndarray  # rising values of the column, or indices of its commonest categories
@@ -28,7 +28,7 @@ class Effect:
 
 def column_effect(
     model: Model, dataset: Dataset, rows: np.ndarray, column: int, checkpoint: Checkpoint = lambda: None
-) -> Effect:
+) -> PartialDependence:
     """Over the column's usual values among `rows`."""
     cells, categories = dataset.values[rows, column], dataset.columns[column].categories
     cells = cells[~np.isnan(cells)]
@@ -39,7 +39,7 @@ def column_effect(
         levels = np.unique(np.quantile(cells, _QUANTILES, method="nearest")) if len(cells) else cells
         levels = levels if len(levels) > 1 else np.unique(cells)[:: max(len(np.unique(cells)) - 1, 1)]
     if len(levels) < 2:
-        return Effect(levels, np.zeros((len(levels), len(model.output_names))), "")
+        return PartialDependence(levels, np.zeros((len(levels), len(model.output_names))), "")
     count = min(len(rows), _MOST_ROWS, max(_MOST_CELLS // model.preparation.inputs, _FEWEST_ROWS))
     varied = np.tile(dataset.values[stream(0, Purpose.REPORT).choice(rows, count, replace=False)], (len(levels), 1))
     varied[:, column] = levels.repeat(count)
@@ -49,7 +49,7 @@ def column_effect(
     )
     names = [shortened(categories[int(level)], 20) for level in levels] if categories else []
     curves = answers.mean(axis=1)
-    return Effect(
+    return PartialDependence(
         levels, curves if model.positive is None else curves[:, [model.positive]], _words(model, answers, names)
     )
 

@@ -10,7 +10,7 @@ from gaapp.settings.base import AS_TEXT, About, Settings
 SEPARATORS = ("comma", "semicolon", "tab", "bar", "spaces", "aligned")
 NO_GROUP = "none"
 
-Task = Literal["classification", "regression"]
+TaskKind = Literal["classification", "regression"]
 
 
 class TableSettings(Settings):
@@ -75,7 +75,7 @@ class ReadSettings(TableSettings):
 
     label: Annotated[str | None, AS_TEXT, About("Label", "The column to predict: a class or a number.")] = None
     task: Annotated[
-        Task | None,
+        TaskKind | None,
         About(
             "Task",
             "Whether the label is one of several classes (classification) or a number (regression).",

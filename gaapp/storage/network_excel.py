@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from gaapp.data.asinh import LIMIT
 from gaapp.data.categories import BETWEEN_OPTIONS
 from gaapp.data.dataset import Column, Label
 from gaapp.data.labels import likeness
 from gaapp.data.numerals import MISSING, MISSING_AMONG_NUMBERS, to_number
-from gaapp.data.taming import LIMIT
 from gaapp.data.times import in_spreadsheet
 from gaapp.errors import InputError
 from gaapp.network.model import Model

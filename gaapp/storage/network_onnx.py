@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
+from gaapp.data.asinh import LIMIT
 from gaapp.data.dataset import label_array
 from gaapp.data.preparation import NUMBER
-from gaapp.data.taming import LIMIT
 from gaapp.network.forward import Activation
 from gaapp.network.graph import Function, Graph
 from gaapp.network.model import Model

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from gaapp.data.asinh import LIMIT
 from gaapp.data.categories import cases_of
 from gaapp.data.labels import find_among
 from gaapp.data.numerals import to_number
 from gaapp.data.preparation import Preparation
-from gaapp.data.taming import LIMIT
 from gaapp.network.forward import Activation
 from gaapp.network.graph import Function
 from gaapp.network.limits import spelled_layers

@@ -24,7 +24,7 @@ RECORDS = {
     # A table as it was read or edited
     "Draft": "origin table held_out=brought",
     "Origin": "paths example validation test reading edited",
-    "Table": "names columns sources lines named row_sources=origins declared roles=settled row_names former_names",
+    "Table": "names columns sources lines named row_sources=origins declared roles=fixed_roles row_names former_names",
     "Cells": "numbers words codes decimal unit",
     "Source": "name format encoding separator decimal header_row sheet sheets notes",
     "Role": "use reason",
@@ -33,7 +33,7 @@ RECORDS = {
     "Model": "preparation network classes positive threshold class_weights scale",
     "TargetScale": "mean deviation lowest highest unit",
     "Preparation": "schema scaling sources categories fills add multiply taming",
-    "Taming": "centres widths",
+    "AsinhTransform": "centres widths",
     "Network": "shape weights calibration",
     "Graph": "layers functions output senders receivers weights calibration",
     "Calibration": "scale offsets class_weights",
@@ -58,7 +58,7 @@ RECORDS = {
     "Rival": "formula inputs value answer_value=other_value law",
     # Projects
     "Experiment": "setting label runs conditions on_earlier_data",
-    "Curves": "value seed generations figures seconds stop",
+    "LearningCurves": "value seed generations figures seconds stop",
     "Project": "network formula front_tab",
     "NetworkWork": "settings data=dataset draft run networks comparison comparison_is_current experiment",
     "FormulaWork": "settings names columns run output experiment",

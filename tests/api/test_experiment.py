@@ -7,7 +7,7 @@ import pytest
 
 import gaapp
 from gaapp.__main__ import main
-from gaapp.api.experiment import Curves, Experiment
+from gaapp.api.experiment import Experiment, LearningCurves
 from gaapp.evolution.run import Stop
 from gaapp.settings.formula import FormulaSettings
 from gaapp.settings.network import NetworkSettings
@@ -29,7 +29,7 @@ def experiment(iris):
 def made_up(**errors):
     """For each value, each seed's errors by generation."""
     runs = [
-        Curves(
+        LearningCurves(
             value,
             seed,
             np.arange(1, len(curve) + 1),

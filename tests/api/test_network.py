@@ -182,7 +182,7 @@ def test_a_file_is_classified_whatever_the_order_of_its_columns(frame, tmp_path)
     bare.save(tmp_path / "out.csv")
     first, *_, last = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert (first["prediction"], last["prediction"]) == ("'=low", "high")
-    assert float(first["chance of =low"]) == bare.chances[0, 0]
+    assert float(first["chance of =low"]) == bare.probabilities[0, 0]
 
 
 def test_brought_rows_keep_their_part(frame, tmp_path):

@@ -28,7 +28,7 @@ def network():
 def test_an_empty_row_keeps_its_place_and_has_no_answer(network, write, contents, answers):
     found = network.classify(write(contents))
     assert found.labels.tolist() == answers
-    assert np.isnan(found.chances[:, 0]).tolist() == [answer is None for answer in answers]
+    assert np.isnan(found.probabilities[:, 0]).tolist() == [answer is None for answer in answers]
     assert [line == ",," for line in found.csv().splitlines()[1:]] == [answer is None for answer in answers]
 
 

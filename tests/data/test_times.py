@@ -5,7 +5,7 @@ import gaapp
 from gaapp.data.cells import Cells
 from gaapp.data.matching import match_rows
 from gaapp.data.table import Table
-from gaapp.data.times import clock_of, elapsed, holds_times, time_cells
+from gaapp.data.times import clock_of, elapsed_times, holds_times, time_cells
 
 
 def column(*texts):
@@ -36,9 +36,9 @@ def test_times_count_from_the_earliest(texts, unit, expected):
     assert holds_times(table.columns[0])
     clock = clock_of(table, 0)
     assert clock.unit == unit
-    np.testing.assert_array_equal(elapsed(table, 0, clock), expected)
+    np.testing.assert_array_equal(elapsed_times(table, 0, clock), expected)
     again = table.with_column(0, time_cells(np.array(expected), clock))
-    np.testing.assert_array_equal(elapsed(again, 0, clock), expected)
+    np.testing.assert_array_equal(elapsed_times(again, 0, clock), expected)
 
 
 @pytest.mark.parametrize("texts", ["10-14|15-19", "may|march", "A1|B2", "1.2.3|1.2.4", "1:100|1:200", "3|4|10:00"])
@@ -54,7 +54,7 @@ def test_dates_that_read_two_ways_are_refused():
 @pytest.mark.parametrize("cell", ["noon", "2023-01-01", "7"])
 def test_a_cell_of_another_kind_is_named(cell):
     with pytest.raises(gaapp.InputError, match=f"row 2: '{cell}' in column 'when' is not a time like 14:00"):
-        elapsed(column("14:30", cell), 0, clock_of(column("14:00", "15:00"), 0))
+        elapsed_times(column("14:30", cell), 0, clock_of(column("14:00", "15:00"), 0))
 
 
 def test_a_network_takes_dates_when_asked(write):

@@ -5,7 +5,7 @@ import pytest
 
 import gaapp
 from gaapp.data.arrays import as_dataset
-from gaapp.network.analysis import MOST_CURVE_POINTS, Chances, column_importance, fair_sample, roc_curves
+from gaapp.network.analysis import MOST_CURVE_POINTS, ClassProbabilities, column_importance, fair_sample, roc_curves
 from gaapp.network.decision_map import DecisionMap
 from gaapp.network.effects import column_effect
 from gaapp.network.forward import Activation
@@ -134,7 +134,7 @@ def test_the_columns_of_a_graph_matter_only_if_it_uses_them():
 
 def test_a_threshold_catches_what_is_above_it():
     dataset = as_dataset([[4], [3], [-1], [1], [-2]], [1, 1, 1, 0, 0])
-    chances = Chances.of(unscaled_model((1, 1), [0, 1]), dataset, every_row(dataset))
+    chances = ClassProbabilities.of(unscaled_model((1, 1), [0, 1]), dataset, every_row(dataset))
     assert [chances.catch(threshold) for threshold in (0.2, 0.5, 0.9)] == [(3, 0, 1, 1), (2, 1, 1, 1), (2, 1, 0, 2)]
 
 

@@ -136,7 +136,7 @@ class Assembly:
             body.lines.astype(np.int32),
             named=layout.header is not None,
             declared={names[place]: kind for place, kind in (kinds | layout.kinds).items() if place in names},
-            settled={names[place]: Role(Use.IGNORED, "beside the table") for place in _aside(kept, columns)},
+            fixed_roles={names[place]: Role(Use.IGNORED, "beside the table") for place in _aside(kept, columns)},
         )
         return replace(table, sources=(replace(self._source, decimal=self.decimal).noting(*self._notes(table)),))
 

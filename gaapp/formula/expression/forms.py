@@ -18,7 +18,7 @@ Value = Any  # a float or, in a form that has never been fitted, an array of gue
 
 
 @dataclass(frozen=True)
-class Shape:
+class ShapeFunction:
     """A function of z = rate * (argument - centre), and which of the two numbers are fitted."""
 
     of: Callable[[Node], Node]
@@ -44,25 +44,25 @@ def _decay(z: Node) -> Node:
 _ONE = constant(1)
 INPUT, BRACKET = "input", "bracket"
 SHAPES = {
-    BRACKET: Shape(lambda z: z, has_rate=False),
-    "exponential": Shape(_plain(op.EXP), takes_exponent=False),  # its centre is an origin, and is held
-    "logarithm": Shape(_plain(op.LOG)),
-    "rise": Shape(lambda z: operation(op.SUBTRACT, _ONE, operation(op.EXP, z)), family="exponential"),
-    "surge": Shape(lambda z: operation(op.SUBTRACT, operation(op.EXP, z), _ONE), family="exponential"),
-    "tanh": Shape(_plain(op.TANH)),
-    "arctangent": Shape(_plain(op.ATAN)),
-    "arcsine": Shape(_plain(op.ASIN)),
-    "plateau": Shape(_plain(op.MIN, _ONE)),
-    "S-curve": Shape(lambda z: operation(op.ADD, _ONE, operation(op.EXP, z)), has_centre=True, exponent=-1.0),
-    "Gompertz": Shape(lambda z: _decay(operation(op.EXP, z)), has_centre=True, takes_exponent=False),
-    "peak": Shape(lambda z: _decay(_square(z)), has_centre=True, takes_exponent=False),
-    "broad peak": Shape(lambda z: operation(op.ADD, _ONE, _square(z)), has_centre=True, exponent=-1.0),
-    "valley": Shape(_plain(op.COSH), has_centre=True),
-    "wave": Shape(_plain(op.SIN), has_centre=True),
-    "sine": Shape(_plain(op.SIN), family="wave"),
-    "cosine": Shape(_plain(op.COS), family="wave"),
-    "knee": Shape(_plain(op.MAX, constant(0)), has_rate=False, has_centre=True),  # its rate is 1 or -1
-    "corner": Shape(_plain(op.ABS), has_rate=False, has_centre=True),
+    BRACKET: ShapeFunction(lambda z: z, has_rate=False),
+    "exponential": ShapeFunction(_plain(op.EXP), takes_exponent=False),  # its centre is an origin, and is held
+    "logarithm": ShapeFunction(_plain(op.LOG)),
+    "rise": ShapeFunction(lambda z: operation(op.SUBTRACT, _ONE, operation(op.EXP, z)), family="exponential"),
+    "surge": ShapeFunction(lambda z: operation(op.SUBTRACT, operation(op.EXP, z), _ONE), family="exponential"),
+    "tanh": ShapeFunction(_plain(op.TANH)),
+    "arctangent": ShapeFunction(_plain(op.ATAN)),
+    "arcsine": ShapeFunction(_plain(op.ASIN)),
+    "plateau": ShapeFunction(_plain(op.MIN, _ONE)),
+    "S-curve": ShapeFunction(lambda z: operation(op.ADD, _ONE, operation(op.EXP, z)), has_centre=True, exponent=-1.0),
+    "Gompertz": ShapeFunction(lambda z: _decay(operation(op.EXP, z)), has_centre=True, takes_exponent=False),
+    "peak": ShapeFunction(lambda z: _decay(_square(z)), has_centre=True, takes_exponent=False),
+    "broad peak": ShapeFunction(lambda z: operation(op.ADD, _ONE, _square(z)), has_centre=True, exponent=-1.0),
+    "valley": ShapeFunction(_plain(op.COSH), has_centre=True),
+    "wave": ShapeFunction(_plain(op.SIN), has_centre=True),
+    "sine": ShapeFunction(_plain(op.SIN), family="wave"),
+    "cosine": ShapeFunction(_plain(op.COS), family="wave"),
+    "knee": ShapeFunction(_plain(op.MAX, constant(0)), has_rate=False, has_centre=True),  # its rate is 1 or -1
+    "corner": ShapeFunction(_plain(op.ABS), has_rate=False, has_centre=True),
 }
 WAVES, PEAKS = ("wave", "sine", "cosine"), ("peak", "broad peak")
 SIMPLE_EXPONENTS = (*range(-6, 10), -2.5, -1.5, -0.5, 0.5, 1.5, 2.5, -1 / 3, 1 / 3, 2 / 3, 0.25, 0.75)
@@ -160,16 +160,16 @@ def places_in(form: Form, rebuild: Rebuild) -> Iterator[tuple[Block, Callable[..
         for place, block in enumerate(term.blocks):
 
             def put(*new: Block, index: int = index, place: int = place, term: Product = term) -> Form:
-                return rebuild(spliced(form, index, Product(spliced(term.blocks, place, *new), term.coefficient)))
+                return rebuild(splice(form, index, Product(splice(term.blocks, place, *new), term.coefficient)))
 
             yield block, put
 
 
-def spliced(parts: tuple[Any, ...], index: int, *new: Any) -> tuple[Any, ...]:
+def splice(parts: tuple[Any, ...], index: int, *new: Any) -> tuple[Any, ...]:
     return (*parts[:index], *new, *parts[index + 1 :])
 
 
-def tidied(form: Form) -> Form:
+def tidy(form: Form) -> Form:
     """Without what fitted constants make needless: like terms, idle brackets, and shapes of a constant."""
     terms: dict[object, Product] = {}
     for term in map(_tidied_product, form):
@@ -192,7 +192,7 @@ def _tidied_product(term: Product) -> Product:
                 block = power(block.column, old.exponent + block.exponent, old.fits_exponent or block.fits_exponent)
             powers[block.column] = block
             continue
-        argument = tidied(block.argument)
+        argument = tidy(block.argument)
         if SHAPES[block.shape].has_centre or block.shape == "exponential":
             argument = tuple(inner for inner in argument if inner.blocks)
         if (
@@ -202,7 +202,7 @@ def _tidied_product(term: Product) -> Product:
         ):
             block = replace(block, centre=0.0)  # only an input has an origin
         if block.shape == BRACKET and len(argument) == 1:
-            waiting += [raised(inner, block.exponent, block.fits_exponent) for inner in argument[0].blocks]
+            waiting += [raise_to(inner, block.exponent, block.fits_exponent) for inner in argument[0].blocks]
         elif any(inner.blocks for inner in argument):
             shapes.append(block if _are_same(argument, block.argument) else replace(block, argument=argument))
     blocks = [each for each in (*powers.values(), *shapes) if each.fits_exponent or each.exponent]
@@ -213,7 +213,7 @@ def _are_same(parts: Sequence[object], others: Sequence[object]) -> bool:
     return list(map(id, parts)) == list(map(id, others))
 
 
-def raised(block: Block, exponent: Value, is_fitted: bool = False) -> Block:
+def raise_to(block: Block, exponent: Value, is_fitted: bool = False) -> Block:
     if block.argument and not SHAPES[block.shape].takes_exponent:
         return replace(block, rate=block.rate * exponent) if block.shape == "exponential" else block
     return replace(block, exponent=block.exponent * exponent, fits_exponent=block.fits_exponent or is_fitted)

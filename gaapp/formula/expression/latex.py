@@ -10,7 +10,7 @@ from gaapp.formula.expression.operators import Precedence
 from gaapp.formula.expression.printer import (
     Written,
     as_shown,
-    bracketed,
+    in_brackets,
     is_mirrored,
     is_truncated,
     name_precedence,
@@ -48,7 +48,7 @@ def _written(node: Node, formula: Formula) -> Written:
     if not node.operands:
         return _leaf(node, formula)
     if node.negated:
-        return f"-{bracketed(_written(node.negated, formula), Precedence.PRODUCT, _BRACKETS)}", Precedence.SUM
+        return f"-{in_brackets(_written(node.negated, formula), Precedence.PRODUCT, _BRACKETS)}", Precedence.SUM
     operator = op.OPERATORS[node.code]
     if node.code in op.CHOICES:
         return rf"\begin{{cases}} {_cases(node, formula)} \end{{cases}}", Precedence.LOOSE
@@ -56,11 +56,11 @@ def _written(node: Node, formula: Formula) -> Written:
         counter = next(letter for letter in ("k", "j", "i", "k_0") if letter not in formula.names)
         term = _written(node.operands[0], replace(formula, names=(counter, *formula.names[1:])))
         limits = {"k": counter, "x": name_latex(formula.names[0])}
-        return operator.latex.format(bracketed(term, Precedence.PRODUCT, _BRACKETS), **limits), Precedence.SUM
+        return operator.latex.format(in_brackets(term, Precedence.PRODUCT, _BRACKETS), **limits), Precedence.SUM
     operands = [_written(operand, formula) for operand in node.operands]
     texts = [text for text, _ in operands]
     if node.code == op.FACTORIAL:
-        texts = [bracketed(operands[0], Precedence.ATOM, _BRACKETS)]
+        texts = [in_brackets(operands[0], Precedence.ATOM, _BRACKETS)]
     if operator.is_function:
         return operator.latex.format(*texts), Precedence.POWER
     if node.code == op.DIVIDE:
@@ -68,11 +68,11 @@ def _written(node: Node, formula: Formula) -> Written:
         truncates = is_truncated(node, formula)
         return rf"\mathrm{{trunc}}{_BRACKETS.format(fraction)}" if truncates else fraction, Precedence.POWER
     if node.code == op.POWER:
-        return operator.latex.format(bracketed(operands[0], Precedence.ATOM, _BRACKETS), texts[1]), Precedence.POWER
+        return operator.latex.format(in_brackets(operands[0], Precedence.ATOM, _BRACKETS), texts[1]), Precedence.POWER
     leads_with_sign = node.operands[0].negated or node.operands[0].code == op.CONSTANT
     is_ambiguous = node.code == op.MULTIPLY and node.operands[0].code == op.REMAINDER
-    left = texts[0] if leads_with_sign else bracketed(operands[0], operator.precedence + is_ambiguous, _BRACKETS)
-    right = bracketed(operands[1], operator.precedence + 1, _BRACKETS)
+    left = texts[0] if leads_with_sign else in_brackets(operands[0], operator.precedence + is_ambiguous, _BRACKETS)
+    right = in_brackets(operands[1], operator.precedence + 1, _BRACKETS)
     needs_dot = re.match(r"[\d.]|\\frac", right) or r"\text" in left + right
     template = r"{} \, {}" if node.code == op.MULTIPLY and not needs_dot else operator.latex
     return template.format(left, right), Precedence.SUM if left.startswith("-") else operator.precedence
@@ -92,7 +92,7 @@ def _leaf(node: Node, formula: Formula) -> Written:
     if node.code >= op.INPUT:
         return name_latex(label), name_precedence(label)
     if node.code > op.EARLIER:
-        name = bracketed(_leaf(Node(op.INPUT), formula), Precedence.SUM, _BRACKETS)
+        name = in_brackets(_leaf(Node(op.INPUT), formula), Precedence.SUM, _BRACKETS)
         return f"f({name} - {node.code - op.EARLIER})", Precedence.ATOM
     if "π" in label:
         return label.replace("π", r"\pi"), Precedence.SUM if node.value < 0 else Precedence.ATOM

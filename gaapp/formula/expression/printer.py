@@ -22,7 +22,7 @@ from gaapp.formula.expression.operators import (
     SUBTRACT,
     Precedence,
 )
-from gaapp.formula.expression.tokens import ambiguous_names, quoted
+from gaapp.formula.expression.tokens import ambiguous_names, quote
 from gaapp.formula.expression.trees import Formula, Node, constant, operation
 
 Written = tuple[str, Precedence]
@@ -77,7 +77,7 @@ def node_label(node: Node, formula: Formula) -> str:
         return formula.names[node.code - INPUT]
     if node.code > EARLIER:
         name = formula.names[0]
-        return f"f({name if name_precedence(name) else quoted(name)}-{node.code - EARLIER})"
+        return f"f({name if name_precedence(name) else quote(name)}-{node.code - EARLIER})"
     if node.code in CHOICES:
         return f"if {CHOICES[node.code]}"
     if node.code != CONSTANT:
@@ -104,7 +104,7 @@ def name_precedence(name: str) -> Precedence:
     return Precedence.SIGN if _PHRASE.fullmatch(name) else Precedence.LOOSE
 
 
-def bracketed(written: Written, least: int, brackets: str = "({})") -> str:
+def in_brackets(written: Written, least: int, brackets: str = "({})") -> str:
     text, precedence = written
     return text if precedence >= least else brackets.format(text)
 
@@ -113,28 +113,28 @@ def _written(node: Node, formula: Formula) -> Written:
     label = node_label(node, formula)
     if node.code >= INPUT:
         is_ambiguous = label in ambiguous_names(formula.names)
-        return (quoted(label), Precedence.ATOM) if is_ambiguous else (label, name_precedence(label))
+        return (quote(label), Precedence.ATOM) if is_ambiguous else (label, name_precedence(label))
     if not node.operands:
         return label, Precedence.SIGN if label.startswith("-") else Precedence.ATOM
     if node.negated:
-        return f"-{bracketed(_written(node.negated, formula), Precedence.POWER)}", Precedence.SIGN
+        return f"-{in_brackets(_written(node.negated, formula), Precedence.POWER)}", Precedence.SIGN
     operands = [_written(operand, formula) for operand in node.operands]
     if node.code in CHOICES:
-        one, other, then = (bracketed(operand, Precedence.SUM) for operand in operands[:3])
+        one, other, then = (in_brackets(operand, Precedence.SUM) for operand in operands[:3])
         test = f"{other} > {one}" if is_mirrored(node) else f"{one} {CHOICES[node.code]} {other}"
         return f"if {test} then {then} else {operands[3][0]}", Precedence.LOOSE
     if node.code == FACTORIAL:
-        return f"{bracketed(operands[0], Precedence.ATOM)}!", Precedence.POWER
+        return f"{in_brackets(operands[0], Precedence.ATOM)}!", Precedence.POWER
     if OPERATORS[node.code].is_function:
         return f"{label}({', '.join(text for text, _ in operands)})", Precedence.ATOM
     left, right = operands
     symbol, precedence = OPERATORS[node.code].symbol, OPERATORS[node.code].precedence
     is_signed = right[0].startswith("-") and right[1] == Precedence.SIGN
     if node.code == POWER:
-        exponent = bracketed(right, Precedence.SIGN if is_signed else Precedence.POWER)
-        return f"{bracketed(left, Precedence.ATOM)}^{exponent}", precedence
-    right_text = bracketed(right, precedence if _regroups(node, formula) else precedence + 1)
-    left_text = bracketed(left, precedence)
+        exponent = in_brackets(right, Precedence.SIGN if is_signed else Precedence.POWER)
+        return f"{in_brackets(left, Precedence.ATOM)}^{exponent}", precedence
+    right_text = in_brackets(right, precedence if _regroups(node, formula) else precedence + 1)
+    left_text = in_brackets(left, precedence)
     tight = node.code == MULTIPLY and not re.search(r"\s", left_text + right_text) and not is_signed
     text = f"{left_text}{symbol if tight else f' {symbol} '}{right_text}"
     return (text, precedence) if label == symbol else (f"{label}({text})", Precedence.ATOM)

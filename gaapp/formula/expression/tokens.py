@@ -43,7 +43,7 @@ def fault(cause: str, position: int, remedy: str = "") -> InputError:
     return InputError(cause, f"guess, character {position + 1}", remedy, field="guess", column=position)
 
 
-def quoted(name: str) -> str:
+def quote(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
@@ -63,7 +63,7 @@ def ambiguous_names(names: tuple[str, ...]) -> frozenset[str]:
 
 def tokens(text: str, names: tuple[str, ...], is_model: bool = False) -> Iterator[Token]:
     """In a model, any word that is not an input or a function is a constant to fit."""
-    inputs = {quoted(name): INPUT + index for index, name in enumerate(names)}
+    inputs = {quote(name): INPUT + index for index, name in enumerate(names)}
     inputs |= {name: INPUT + index for index, name in enumerate(names) if name not in ambiguous_names(names)}
     return _tokens(text, inputs, names, is_model)
 

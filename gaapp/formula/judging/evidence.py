@@ -69,7 +69,7 @@ def saved_bits(formula: Formula, pairs: Pairs) -> float:
 
 
 def bears_out_a_branch(branch: Formula, pairs: Pairs) -> bool:
-    """Whether the pairs that one branch of a choice fits are enough to take it seriously. A lone one may be a slip."""
+    """Whether one branch of a choice fits enough pairs to be taken seriously. A lone one may be an outlier."""
     if len(pairs) - len(branch.starts) < min(FEWEST_PAIRS, 1 + len(branch.codes)):
         return False
     is_polynomial = is_overdetermined_polynomial(branch, pairs, spare_pairs=2)

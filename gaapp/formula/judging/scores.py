@@ -84,7 +84,7 @@ def drops_a_remainder(formula: Formula, pairs: Pairs) -> bool:
     return always or (DIVIDE in formula.codes and with_remainders_kept(formula, pairs).truncates)
 
 
-def judged(formula: Formula, pairs: Pairs) -> Candidate:
+def score_formula(formula: Formula, pairs: Pairs) -> Candidate:
     """The formula with its hits and error. A recurrence runs from its start values, so a wrong term spoils the rest."""
     return candidate_of(formula, outcome(formula, pairs))
 

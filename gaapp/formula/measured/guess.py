@@ -5,14 +5,14 @@ from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse_guess
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.measured.laws import named_model, same_curve
-from gaapp.formula.measured.model import Model, has_constants, read_model
+from gaapp.formula.measured.model import ParametricModel, has_constants, read_model
 from gaapp.formula.measured.noise import Measurements
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.model import ConstantsEvolution
 from gaapp.settings.formula import FormulaSettings
 
 
-def model_in(settings: FormulaSettings, pairs: Pairs) -> Model | None:
+def model_in(settings: FormulaSettings, pairs: Pairs) -> ParametricModel | None:
     """The guess as a model, unless it has no constants to fit and the method is a search. Raises where it is faulty."""
     text, only_fits = settings.guess, settings.method == "fit"
     if not text and only_fits:
@@ -36,7 +36,7 @@ def guessed(settings: FormulaSettings, pairs: Pairs, arithmetic: Arithmetic) -> 
     return ConstantsEvolution(model, Measurements.of(pairs, settings.noise == "relative")).run(settings.seed)
 
 
-def in_users_terms(formula: Formula, settings: FormulaSettings, pairs: Pairs) -> tuple[Formula, Model | None]:
+def in_users_terms(formula: Formula, settings: FormulaSettings, pairs: Pairs) -> tuple[Formula, ParametricModel | None]:
     """The formula as a fit of the user's model, with that model, if it is the same curve; or else as it is."""
     model = model_in(settings, pairs) if formula.labels or settings.method == "fit" else None
     if model is None or len(model.formula.fitted) != len(formula.fitted):

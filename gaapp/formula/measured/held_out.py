@@ -36,7 +36,7 @@ def held_out_rows(pairs: Pairs, settings: FormulaSettings) -> np.ndarray:
     return np.isin(groups, firsts[: int(share * len(firsts))])
 
 
-def tested(formula: Formula, pairs: Pairs, is_test: np.ndarray) -> HeldOut:
+def held_out_scores(formula: Formula, pairs: Pairs, is_test: np.ndarray) -> HeldOut:
     test = pairs[is_test]
     inputs = test.exact_inputs if formula.is_whole else test.inputs
     values = np.array([np.nan if each is None else as_float(each) for each in answers(formula, inputs, strict=False)])

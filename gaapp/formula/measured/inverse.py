@@ -17,7 +17,7 @@ _HALVINGS = 50
 _MOST_SPELLED = 4
 
 
-class Solution(NamedTuple):
+class InversePrediction(NamedTuple):
     """An input, and its 95% interval: where the curve's band holds the output. An end may be infinite."""
 
     value: float
@@ -29,12 +29,12 @@ class Solution(NamedTuple):
         return interval_text(*self[:3]) + ", beyond the rows" * self.beyond
 
 
-def solutions_text(found: list[Solution]) -> str:
+def solutions_text(found: list[InversePrediction]) -> str:
     more = f" or {len(found) - _MOST_SPELLED:,} more" * (len(found) > _MOST_SPELLED)
     return " or ".join(map(str, found[:_MOST_SPELLED])) + more or "no input"
 
 
-def solutions(fit: Fit, outputs: np.ndarray, column: int, others: np.ndarray) -> list[list[Solution]]:
+def solutions(fit: Fit, outputs: np.ndarray, column: int, others: np.ndarray) -> list[list[InversePrediction]]:
     """For each output, all that lie within the range of that input, or else the nearest beyond it.
 
     `others` is a row with the values of the other inputs.
@@ -67,7 +67,9 @@ def solutions(fit: Fit, outputs: np.ndarray, column: int, others: np.ndarray) ->
         nearest = np.flatnonzero(distances == distances.min(initial=np.inf))
         found.append(
             [
-                Solution(root, float(ends[ends <= root].max()), float(ends[ends >= root].min()), bool(distances[place]))
+                InversePrediction(
+                    root, float(ends[ends <= root].max()), float(ends[ends >= root].min()), bool(distances[place])
+                )
                 for place, root in zip(nearest, roots[nearest].tolist(), strict=True)
             ]
         )

@@ -15,7 +15,7 @@ from gaapp.formula.expression.numbers import number_text
 from gaapp.formula.expression.parser import parse_model
 from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula, Node
-from gaapp.formula.measured.model import Model
+from gaapp.formula.measured.model import ParametricModel
 from gaapp.formula.measured.noise import Measurements
 from gaapp.formula.search.model import ConstantsEvolution
 
@@ -134,7 +134,7 @@ def names_logarithm(name: str) -> bool:
     return bool(re.match(r"(?i:log)(10)?(?![a-z\d])", name))
 
 
-def recognised(formula: Formula, inputs: np.ndarray, is_exact: bool = False) -> tuple[NamedModel, Formula] | None:
+def recognise(formula: Formula, inputs: np.ndarray, is_exact: bool = False) -> tuple[NamedModel, Formula] | None:
     """The named model that is the same curve over these inputs, and the curve in its terms.
 
     It has as many constants as the formula or, for an exact one, which leaves ones and zeros unwritten, the fewest.
@@ -148,12 +148,12 @@ def recognised(formula: Formula, inputs: np.ndarray, is_exact: bool = False) -> 
     unwanted = MODELS["sigmoid" if has_log_doses else "log-dose-response"]  # the two are one shape
     for named in (each for count in counts for each in _alike(formula, count) if each is not unwanted):
         text = named.text_for(formula.names[column], inputs[:, column])
-        if same := same_curve(Model.of(*parse_model(text, formula.names)), formula, inputs):
+        if same := same_curve(ParametricModel.of(*parse_model(text, formula.names)), formula, inputs):
             return named, same
     return None
 
 
-def same_curve(model: Model, formula: Formula, inputs: np.ndarray) -> Formula | None:
+def same_curve(model: ParametricModel, formula: Formula, inputs: np.ndarray) -> Formula | None:
     """The model with constants that give it the formula's values at and between these inputs, if it has such."""
     rng = np.random.default_rng(0)
     points, others = inputs[rng.integers(len(inputs), size=(2, _POINTS))]

@@ -27,7 +27,7 @@ _TRIED_ROWS = 1000
 
 
 @dataclass(frozen=True)
-class Model:
+class ParametricModel:
     """`formula` has the `fixed` constants as plain numbers, and no meaningful values yet for the others."""
 
     formula: Formula
@@ -36,7 +36,7 @@ class Model:
     fixed: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, formula: Formula, clauses: list[Clause]) -> "Model":
+    def of(cls, formula: Formula, clauses: list[Clause]) -> "ParametricModel":
         """Raises where the clauses contradict each other."""
         bounds: dict[str, tuple[float, float]] = {}
         values: dict[str, dict[str, float]] = {"=": {}, "~": {}}
@@ -74,11 +74,11 @@ def has_constants(text: str, pairs: Pairs) -> bool:
     return True
 
 
-def read_model(text: str, pairs: Pairs) -> Model:
+def read_model(text: str, pairs: Pairs) -> ParametricModel:
     """The model in this text, once it is sure that it can be fitted to the pairs."""
     text = without_units(text, pairs)
     formula, clauses = parse_model(text, pairs.names)
-    model = Model.of(formula, clauses)
+    model = ParametricModel.of(formula, clauses)
     _check_names(text, formula, {clause.name for clause in clauses}, pairs)
     count = len(model.formula.fitted)
     if count > min(len(pairs), MOST_CONSTANTS):
@@ -130,7 +130,7 @@ def _likeness(name: str, column: str) -> float:
     return max(shared if shared > 0.5 else 0, 0.5 * is_short_form, 0.1 * (one in ("t", "x")))
 
 
-def _check_values(model: Model, pairs: Pairs) -> None:
+def _check_values(model: ParametricModel, pairs: Pairs) -> None:
     """Name a row and a part of the model that has no value there, whatever its constants."""
     formula = model.formula
     rows = np.unique(np.r_[pairs.inputs.argmin(0), abs(pairs.inputs).argmin(0), pairs.inputs.argmax(0)])
@@ -149,7 +149,7 @@ def _check_values(model: Model, pairs: Pairs) -> None:
     raise InputError(cause, "guess", "Change the model, or leave such rows out", field="guess")
 
 
-def _trials(model: Model) -> Iterator[Formula]:
+def _trials(model: ParametricModel) -> Iterator[Formula]:
     """The model with constants of every size and sign."""
     rng, names = np.random.default_rng(0), list(model.formula.fitted)
     for reach in np.linspace(0, 15, 300) if names else [0]:

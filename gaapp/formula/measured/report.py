@@ -19,8 +19,8 @@ from gaapp.formula.judging.scores import Outcome, outcome
 from gaapp.formula.measured.constants import Constant
 from gaapp.formula.measured.fit import Fit, Law, r_squared, typical_error, with_digits, with_labels
 from gaapp.formula.measured.held_out import HeldOut, linear_values
-from gaapp.formula.measured.laws import has_values, recognised
-from gaapp.formula.measured.model import Model
+from gaapp.formula.measured.laws import has_values, recognise
+from gaapp.formula.measured.model import ParametricModel
 from gaapp.formula.measured.noise import Measurements
 from gaapp.formula.measured.outliers import outliers_of
 from gaapp.formula.pairs import Pairs
@@ -46,9 +46,9 @@ class Account(NamedTuple):
 
 
 def is_for_measurements(
-    formula: Formula, each_pair: Outcome, aside: SetAside, pairs: Pairs, model: Model | None
+    formula: Formula, each_pair: Outcome, aside: SetAside, pairs: Pairs, model: ParametricModel | None
 ) -> bool:
-    """Whether a formula is judged by how close it comes: it is a model, or no exact rule even with a few slips."""
+    """Whether a formula is judged by how close it comes: it is a model, or no exact rule even with a few outliers."""
     if formula.is_whole or formula.starts or np.isnan(each_pair.residual).any():
         return False
     if model or each_pair.hit.all() or aside.fits_the_rest:
@@ -85,7 +85,7 @@ def plain_fit(formula: Formula, pairs: Pairs, outliers: np.ndarray, was_found: b
 def _exact_law(fit: Fit) -> Law | None:
     """The named model that an exact formula is, with no errors on its terms."""
     inputs = fit.rows.inputs
-    if not (known := recognised(fit.formula, inputs, is_exact=True)):
+    if not (known := recognise(fit.formula, inputs, is_exact=True)):
         return None
     (named, usual), values = known, real_values(fit.formula, inputs)
     for name in usual.fitted:
@@ -97,7 +97,7 @@ def _exact_law(fit: Fit) -> Law | None:
 
 
 def account_of(
-    formula: Formula, pairs: Pairs, relative: bool, model: Model | None, settings: FormulaSettings
+    formula: Formula, pairs: Pairs, relative: bool, model: ParametricModel | None, settings: FormulaSettings
 ) -> Account:
     """The formula's best fit to all rows. A search's formula is put in its law's usual form, and a user's never."""
     data = Measurements.as_searched(pairs, relative)
@@ -111,7 +111,7 @@ def account_of(
     sample = data.sample(SAMPLE_ROWS)
     fit = Fit.of(with_digits(best, sample), data, pairs.headings, outliers, leaves_out)
     is_settled = all(each.error < math.inf for each in fit.constants)
-    if is_settled and (known := recognised(best, sample.inputs)):
+    if is_settled and (known := recognise(best, sample.inputs)):
         named, usual = known
         as_usual = Fit.of(with_digits(usual, sample), data, pairs.headings, outliers, leaves_out)
         allowed = {*operator_codes(settings.operators, Arithmetic.REAL).tolist(), *best.codes}
@@ -143,7 +143,7 @@ def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> 
         values = real_values(formula, inputs)
         differs = [abs(values - other) > _TELLING * noise for other in known]
         if len(rivals) < MOST_RIVALS - 1 and all(each.any() for each in differs):
-            at, law = int(differs[0].argmax()), recognised(formula, rows.inputs)
+            at, law = int(differs[0].argmax()), recognise(formula, rows.inputs)
             if not law and formula.size > answer.size:  # a longer formula with no name is no serious rival
                 continue
             own, other = (float(f"{each[at]:.4g}") for each in (values, known[0]))
@@ -153,7 +153,7 @@ def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> 
 
 
 @np.errstate(over="ignore")
-def account_in_words(account: Account, pairs: Pairs, model: Model | None, test: HeldOut | None) -> str:
+def account_in_words(account: Account, pairs: Pairs, model: ParametricModel | None, test: HeldOut | None) -> str:
     return " ".join(_sentences(account, pairs, model, test))
 
 
@@ -164,7 +164,7 @@ def r2_text(r2: float | None) -> str:
     return f"{r2:.{min(8, max(3, 1 - math.floor(math.log10(max(1 - r2, 1e-9)))))}f}" if r2 > -100 else f"{r2:.2g}"
 
 
-def _sentences(account: Account, pairs: Pairs, model: Model | None, test: HeldOut | None) -> Iterator[str]:
+def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, test: HeldOut | None) -> Iterator[str]:
     (fit, outliers, leaves_out), formula = account, account.fit.formula
     data = Measurements.of(pairs, fit.rows.relative)
     values, residuals = real_values(formula, pairs.inputs), data.residuals(formula)

@@ -16,7 +16,7 @@ from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.cost import description_length, reading_bits
 from gaapp.formula.judging.probes import probes
-from gaapp.formula.judging.scores import candidate_from_counts, candidate_of, judged, outcome
+from gaapp.formula.judging.scores import candidate_from_counts, candidate_of, outcome, score_formula
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import UNSAMPLED_MISS_BITS
 from gaapp.formula.search.integer.sample import sample_pairs
@@ -110,7 +110,7 @@ class HallOfFame:
             return self._on_sample(formula).candidate
         is_huge = formula.is_whole and object in (self._pairs.exact_inputs.dtype, self._pairs.exact_outputs.dtype)
         if is_huge or formula.words or not formula.fits(len(formula.codes)):
-            return judged(formula, self._pairs)
+            return score_formula(formula, self._pairs)
 
         def score_block(start: int) -> tuple[int, int, float]:
             checkpoint()

@@ -17,9 +17,9 @@ from gaapp.evolution.streams import Purpose, stream
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.operators import COS, INPUT, SIN, TAN
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.scores import judged
+from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.measured.dimensions import dimensions
-from gaapp.formula.measured.model import Model
+from gaapp.formula.measured.model import ParametricModel
 from gaapp.formula.measured.noise import Measurements, flat
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import FormulaSnapshot
@@ -59,7 +59,7 @@ class ModelState:
 class ConstantsEvolution:
     """A `Search` for a model's constants, but for its snapshots. `hints` are numbers that some of them may be."""
 
-    def __init__(self, model: Model, data: Measurements, hints: tuple[float, ...] = ()) -> None:
+    def __init__(self, model: ParametricModel, data: Measurements, hints: tuple[float, ...] = ()) -> None:
         self.model, self.data, self._hints = model, data, np.array(hints)
         self._names, self._limits = list(model.formula.fitted), model.limits
         self._sample = sample = data.sample(ROWS)
@@ -245,7 +245,7 @@ class ConstantsEvolution:
 class ModelSearch(ConstantsEvolution):
     """The method `fit`. Its candidates are the best fit and the other minima that were found."""
 
-    def __init__(self, model: Model, pairs: Pairs, relative: bool) -> None:
+    def __init__(self, model: ParametricModel, pairs: Pairs, relative: bool) -> None:
         super().__init__(model, Measurements.of(pairs, relative))
         self._pairs = pairs[:: 1 + len(pairs) // (10 * ROWS)]
 
@@ -262,12 +262,12 @@ class ModelSearch(ConstantsEvolution):
 
     def _record(self, one: Constants, generation: int) -> Individual[Formula]:
         formula = replace(self._formula(one.values), digits=(4,) * len(one.values))
-        error, kind = judged(formula, self._pairs).error, one.birth if one.parents else ""
+        error, kind = score_formula(formula, self._pairs).error, one.birth if one.parents else ""
         return Individual(one.id, one.parents, generation, formula, formula.size, error, kind, one.birth)
 
     def snapshot(self, state: ModelState) -> FormulaSnapshot:
         formulas = [state.answer, *(self._formula(each.values) for each in state.population[1:4])]
-        best, *others = (replace(judged(each, self._pairs), relative=self.data.relative) for each in formulas)
+        best, *others = (replace(score_formula(each, self._pairs), relative=self.data.relative) for each in formulas)
         tried = state.generation * CHILDREN * DRAWS
         return FormulaSnapshot(state.generation, "Fitting", (best, *others), (best,), best.error, tried, state.census)
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from gaapp.evolution.census import Individual
-from gaapp.formula.judging.scores import judged
+from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.snapshot import Candidate, FormulaSnapshot
 from gaapp.gui.calculation import Calculation
 from gaapp.gui.formula_tab.answer_card import AnswerCard
@@ -12,7 +12,7 @@ from gaapp.gui.formula_tab.candidates import CandidateTable
 from gaapp.gui.formula_tab.fit_views import FitViews
 from gaapp.gui.formula_tab.plots import ErrorPlot
 from gaapp.gui.formula_tab.species import Formulas
-from gaapp.gui.formula_tab.state import Answer, FormulaState, answer_for
+from gaapp.gui.formula_tab.state import Answer, FormulaTabState, answer_for
 from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.run_controls import generation_words
 from gaapp.gui.runner import Phase, Runner
@@ -25,10 +25,10 @@ _WAITING = "Press Start, and the best formula so far appears here."
 _PREPARING = "Preparing the search. The first one on a computer has to be compiled, which takes a while."
 
 
-class Results(QWidget):
+class FormulaResults(QWidget):
     answer_changed = Signal()
 
-    def __init__(self, state: FormulaState, runner: Runner) -> None:
+    def __init__(self, state: FormulaTabState, runner: Runner) -> None:
         super().__init__()
         self._state, self._runner = state, runner
         self._snapshot: FormulaSnapshot | None = None
@@ -109,7 +109,7 @@ class Results(QWidget):
             if snapshot.census and one.id == snapshot.census.winner:
                 self._choose(snapshot.best)
             else:
-                self._choose(judged(one.genome, run.pairs.complete), one.id)
+                self._choose(score_formula(one.genome, run.pairs.complete), one.id)
 
     def _choose(self, candidate: Candidate, id: int | None = None) -> None:
         if self._snapshot:

@@ -34,7 +34,7 @@ class Answer:
 
 
 @dataclass
-class FormulaState:
+class FormulaTabState:
     sheet: Sheet = field(default_factory=Sheet)
     reading: Reading | None = None  # None while a large sheet is being read
     example: str | None = None  # the last one opened

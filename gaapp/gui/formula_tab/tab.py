@@ -25,9 +25,9 @@ from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.gui.drawing import DrawingPanel
 from gaapp.gui.export import Export, history_export, result_export
 from gaapp.gui.formula_tab.pairs_card import PairsCard
-from gaapp.gui.formula_tab.results import Results
+from gaapp.gui.formula_tab.results import FormulaResults
 from gaapp.gui.formula_tab.search_card import SearchCard
-from gaapp.gui.formula_tab.state import Answer, FormulaState, Misses
+from gaapp.gui.formula_tab.state import Answer, FormulaTabState, Misses
 from gaapp.gui.formula_tab.typeset import typeset
 from gaapp.gui.menus import add_export
 from gaapp.gui.runner import Build
@@ -42,15 +42,15 @@ _MOST_CELLS_READ_AT_ONCE = 1000  # more are read on a thread
 class FormulaTab(Tab):
     def __init__(self) -> None:
         super().__init__()
-        self.state = FormulaState()
+        self.state = FormulaTabState()
         self.pairs = PairsCard()
         self.search = SearchCard()
         self.form = self.search.form
-        self.results = Results(self.state, self.runner)
+        self.results = FormulaResults(self.state, self.runner)
         self._reading = Task(self)
         self._unopened: Path | None = None  # a file that has not made it into the grid
         self._file_is_new = False  # it starts from the default settings, however many tries its reading takes
-        self._brought: dict[str, object] = {}  # the settings that came with an example
+        self._example_settings: dict[str, object] = {}  # the settings that came with an example
         self.drawing = DrawingPanel(self.pairs.model, False, self._sketch, self._begin_drawing)
         self.arrange([self.pairs, self.search], self.results)
         self.controls.switches.addWidget(self.search.shortcuts)
@@ -126,7 +126,7 @@ class FormulaTab(Tab):
         self.pairs.set_file(None)
         self._replace(sheet, FormulaSettings.of(**FORMULA_EXAMPLES[name].settings))
         self.teach(FORMULA_EXAMPLES[name])
-        self._brought = FORMULA_EXAMPLES[name].settings
+        self._example_settings = FORMULA_EXAMPLES[name].settings
 
     def open_files(self, paths: list[Path]) -> None:
         path = paths[0]
@@ -231,7 +231,7 @@ class FormulaTab(Tab):
         self.message.clear()
         self.clear_run()
         self.teach(None)
-        self._brought = {}
+        self._example_settings = {}
         self.form.set_settings(settings)
         self.results.views.show_pairs(None)
         self.pairs.model.replace_all(sheet)
@@ -257,8 +257,8 @@ class FormulaTab(Tab):
     def _drop_examples_settings(self) -> None:
         """An example's settings go with the last of its pairs: the user's own start from the defaults."""
         sheet, example = self.state.sheet, self.state.example_sheet
-        if self._brought and example and not sheet.shares_a_row_with(example):
-            brought, self._brought, defaults = self._brought, {}, FormulaSettings.of()
+        if self._example_settings and example and not sheet.shares_a_row_with(example):
+            brought, self._example_settings, defaults = self._example_settings, {}, FormulaSettings.of()
             kept = [name for name, value in brought.items() if getattr(self.form.settings, name) == value]
             self.teach(None)
             self.form.change(**{name: getattr(defaults, name) for name in kept})

@@ -32,7 +32,7 @@ def _classified(network: TrainedNetwork, source: Path | Table, report: Reporter)
         found = network.classify(source, progress=report)
     except InputError as error:
         return error
-    _ = found.labels, found.chances, found.figures  # worked out here, off the window's thread
+    _ = found.labels, found.probabilities, found.figures  # worked out here, off the window's thread
     return found
 
 
@@ -144,8 +144,8 @@ class Classify(CalculatingView):
 
         def line(index: int) -> list[str]:
             if (answer := found.labels[index]) is None or answer != answer:
-                return [""] * (bool(found.names) + 1 + len(found.chances[index]))
-            chances = (f"{chance:.1%}" for chance in found.chances[index])
+                return [""] * (bool(found.names) + 1 + len(found.probabilities[index]))
+            chances = (f"{chance:.1%}" for chance in found.probabilities[index])
             return [*found.names[index : index + 1], _spelled(answer, found.model.scale), *chances]
 
         def with_given(index: int) -> list[str]:

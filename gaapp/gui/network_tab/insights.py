@@ -18,8 +18,15 @@ from gaapp.gui.widgets.basics import RIGHT
 from gaapp.gui.widgets.layout import column
 from gaapp.gui.widgets.painting import Painting, write
 from gaapp.gui.widgets.plot import Plot
-from gaapp.network.analysis import Catch, Chances, RocCurve, column_importance, roc_curves, used_columns
-from gaapp.network.effects import Effect, column_effect
+from gaapp.network.analysis import (
+    ClassProbabilities,
+    ConfusionCounts,
+    RocCurve,
+    column_importance,
+    roc_curves,
+    used_columns,
+)
+from gaapp.network.effects import PartialDependence, column_effect
 from gaapp.network.model import Model
 from gaapp.phrases import counted, shortened
 from gaapp.storage.network_recipe import ignored_names
@@ -34,10 +41,10 @@ def _rows_in_words(state: TabState, run: NetworkRun) -> str:
     return "rows that it learned from" if state.choice == RETRAINED else f"{run.judging_rows[0].lower()} rows"
 
 
-def _curves(model: Model, run: NetworkRun, _: Reporter) -> tuple[Model, list[RocCurve], Chances | None]:
+def _curves(model: Model, run: NetworkRun, _: Reporter) -> tuple[Model, list[RocCurve], ClassProbabilities | None]:
     rows = run.judging_rows[1]
-    chances = None if model.positive is None else Chances.of(model, run.dataset, rows)
-    return model, roc_curves(model, run.dataset, rows), chances
+    probabilities = None if model.positive is None else ClassProbabilities.of(model, run.dataset, rows)
+    return model, roc_curves(model, run.dataset, rows), probabilities
 
 
 class RocView(CalculatingView):
@@ -54,9 +61,9 @@ class RocView(CalculatingView):
         if (found := self.network_and_run()) and (model := found[0].model).classes:
             self.calculate((model.network, model.threshold), partial(_curves, model, found[1]))
 
-    def show_result(self, result: tuple[Model, list[RocCurve], Chances | None]) -> None:
+    def show_result(self, result: tuple[Model, list[RocCurve], ClassProbabilities | None]) -> None:
         assert self.state.run
-        model, curves, chances = result
+        model, curves, probabilities = result
         rows, names = _rows_in_words(self.state, self.state.run), class_names(model.classes)
         if not curves:
             self.show_hint(f"A ROC curve needs two classes among the {rows}.")
@@ -70,12 +77,12 @@ class RocView(CalculatingView):
             line = self.plot.line(f"{shortened(names[curve.code], 16)}: {curve.auc:.3f}", curve.code)
             line.set(curve.false_positive_rates, curve.true_positive_rates)
         self.point.clear()
-        self.threshold.setVisible(chances is not None)
+        self.threshold.setVisible(probabilities is not None)
         self.threshold.setEnabled(self.state.choice != RETRAINED)  # it has no rows left to choose one by
-        if chances and curves:
-            self.threshold.show_chances(chances, model.threshold, model.output_names[0])
+        if probabilities and curves:
+            self.threshold.show_probabilities(probabilities, model.threshold, model.output_names[0])
 
-    def _show_point(self, catch: Catch) -> None:
+    def _show_point(self, catch: ConfusionCounts) -> None:
         caught, missed, false_alarms, cleared = catch
         self.point.set([false_alarms / (false_alarms + cleared)], [caught / (caught + missed)])
 
@@ -103,7 +110,7 @@ class Influence:
 
     name: str
     loss: float  # in points of balanced accuracy or of R²
-    effect: Effect | None
+    effect: PartialDependence | None
 
 
 def _influences(model: Model, run: NetworkRun, report: Reporter) -> tuple[Model, list[Influence]]:
@@ -168,7 +175,7 @@ class Bars(Painting):
         one = shown[place]
         return f"{one.name}: {one.loss:z.2f} points\n{one.effect.words if one.effect else ''}".strip()
 
-    def _paint_curves(self, painter: QPainter, area: QRectF, effect: Effect, tallest: float) -> None:
+    def _paint_curves(self, painter: QPainter, area: QRectF, effect: PartialDependence, tallest: float) -> None:
         """On one scale for all columns, though a small effect is stretched enough to show its direction."""
         curves = effect.curves - (effect.curves.max(axis=0) + effect.curves.min(axis=0)) / 2
         ranges = np.ptp(curves, axis=0)

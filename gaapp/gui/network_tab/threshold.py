@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from gaapp.gui.widgets.basics import describe, label
 from gaapp.gui.widgets.layout import column, row
-from gaapp.network.analysis import Catch, Chances
+from gaapp.network.analysis import ClassProbabilities, ConfusionCounts
 from gaapp.phrases import counted, shortened
 
 _TAIL = (0.001, 0.002, 0.003, 0.005, 0.007)  # a rare class needs finer steps
@@ -13,12 +13,12 @@ THRESHOLDS = (*_TAIL, *(percent / 100 for percent in range(1, 100)), *(1 - share
 
 
 class ThresholdSlider(QWidget):
-    moved = Signal(Catch)  # also while it is dragged
+    moved = Signal(ConfusionCounts)  # also while it is dragged
     chosen = Signal(float)
 
     def __init__(self) -> None:
         super().__init__()
-        self._chances: Chances | None = None
+        self._probabilities: ClassProbabilities | None = None
         self._name = ""
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(len(THRESHOLDS) - 1)
@@ -32,17 +32,17 @@ class ThresholdSlider(QWidget):
         self.slider.sliderMoved.connect(lambda place: self._show(THRESHOLDS[place]))
         self.slider.valueChanged.connect(lambda place: self.chosen.emit(THRESHOLDS[place]))
 
-    def show_chances(self, chances: Chances, threshold: float, name: str) -> None:
+    def show_probabilities(self, probabilities: ClassProbabilities, threshold: float, name: str) -> None:
         """`name` is that of the positive class."""
-        self._chances, self._name = chances, shortened(name, 24)
+        self._probabilities, self._name = probabilities, shortened(name, 24)
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 self.slider.setValue(min(range(len(THRESHOLDS)), key=lambda place: abs(THRESHOLDS[place] - threshold)))
             self._show(threshold)
 
     def _show(self, threshold: float) -> None:
-        assert self._chances
-        catch = self._chances.catch(threshold)
+        assert self._probabilities
+        catch = self._probabilities.catch(threshold)
         self.value.setText(f"{100 * threshold:.3g}%")
         self.words.setText(
             f"Catches {catch.caught:,} of '{self._name}' and misses {catch.missed:,}, "

@@ -13,16 +13,16 @@ from gaapp.gui.widgets.table_model import Index, TableModel
 
 
 @dataclass(frozen=True)
-class _Cells:
+class _TextCells:
     header: Sequence[str] = ()
     rows: int = 0
     line: Callable[[int], Sequence[str]] = lambda row: ()
     word_columns: int = 0  # the first so many are aligned to the left
 
 
-class _Model(TableModel):
+class _TextModel(TableModel):
     def __init__(self, about: Mapping[str, str]) -> None:
-        super().__init__(_Cells())
+        super().__init__(_TextCells())
         self._about = about
 
     def about(self, column: int) -> str:
@@ -52,7 +52,7 @@ class _Model(TableModel):
 class TextTable(Grid):
     def __init__(self, name: str, numbered: bool = False, about: Mapping[str, str] | None = None) -> None:
         """`about` says what the columns with those titles hold."""
-        super().__init__(_Model(about or {}), name)
+        super().__init__(_TextModel(about or {}), name)
         self.cells.setParent(self)
         self.setProperty("role", "list")
         self.setShowGrid(False)
@@ -88,7 +88,7 @@ class TextTable(Grid):
         same_columns = list(header) == list(self.cells.contents.header)
         bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
         widths = [self.columnWidth(column) for column in range(len(header))]
-        self.cells.load(_Cells(header, rows, line, word_columns))
+        self.cells.load(_TextCells(header, rows, line, word_columns))
         if same_columns:  # as at every frame of a run, when the columns should keep still
             self.fit_columns(1, widths)
         else:

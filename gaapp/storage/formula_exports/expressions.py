@@ -11,7 +11,7 @@ from gaapp.formula.expression import operators as op
 from gaapp.formula.expression.domain import real_constant
 from gaapp.formula.expression.numbers import number_text
 from gaapp.formula.expression.operators import Precedence
-from gaapp.formula.expression.printer import Written, bracketed, formula_text
+from gaapp.formula.expression.printer import Written, formula_text, in_brackets
 from gaapp.formula.expression.trees import Formula, Node, Number
 
 COUNTER = "k_"  # of a running total
@@ -49,9 +49,9 @@ class Language:
             is_product = precedence == Precedence.PRODUCT and "{0}" in template and not template.startswith("(")
             return template.format(*(text for text, _ in operands)), precedence if is_product else Precedence.ATOM
         if node.negated:  # languages disagree on -x^2, so nothing is left to their rules
-            return f"-{bracketed(operands[1], Precedence.ATOM)}", Precedence.SIGN
-        left = bracketed(operands[0], Precedence.ATOM if node.code == op.POWER else precedence)
-        right = bracketed(operands[1], Precedence.ATOM if operands[1][0].startswith("-") else precedence + 1)
+            return f"-{in_brackets(operands[1], Precedence.ATOM)}", Precedence.SIGN
+        left = in_brackets(operands[0], Precedence.ATOM if node.code == op.POWER else precedence)
+        right = in_brackets(operands[1], Precedence.ATOM if operands[1][0].startswith("-") else precedence + 1)
         return template.format(left, right), precedence
 
     def _template(self, node: Node, formula: Formula) -> str:

@@ -7,11 +7,11 @@ from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse_guess
 from gaapp.formula.given import given_pairs
 from gaapp.formula.judging.rivals import rivals_of
-from gaapp.formula.judging.scores import judged
+from gaapp.formula.judging.scores import score_formula
 
 
 def rivals(pairs, *texts, arithmetic=Arithmetic.WHOLE):
-    candidates = [judged(parse_guess(text, pairs, arithmetic), pairs) for text in texts]
+    candidates = [score_formula(parse_guess(text, pairs, arithmetic), pairs) for text in texts]
     return rivals_of(candidates[0], candidates, pairs)
 
 

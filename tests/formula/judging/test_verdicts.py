@@ -5,7 +5,7 @@ from gaapp.api.formula import judge_guess
 from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse_guess
 from gaapp.formula.given import given_pairs
-from gaapp.formula.judging.scores import judged
+from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.judging.verdicts import verdict_of
 
 DOUBLED_EVENS = [1, 2, 3, 4, 11, 12], [1, 4, 3, 8, 11, 24]
@@ -43,7 +43,7 @@ def test_verdicts(guess, x, y, verdict):
 
 
 def verdict(pairs, *texts, tried=0):
-    best, *others = (judged(parse_guess(text, pairs, Arithmetic.WHOLE), pairs) for text in texts)
+    best, *others = (score_formula(parse_guess(text, pairs, Arithmetic.WHOLE), pairs) for text in texts)
     return verdict_of(best, pairs, others, tried)
 
 

@@ -13,7 +13,7 @@ from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse, parse_model
 from gaapp.formula.given import given_pairs
-from gaapp.formula.judging.scores import judged
+from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.measured.constants import Constant
 from gaapp.formula.measured.held_out import held_out_rows
 from gaapp.settings.formula import FormulaSettings
@@ -25,7 +25,9 @@ GROWTH = {"age (days)": X, "mass (g)": 72 / (1 + np.exp(-0.12 * (X - 39))) + NOI
 
 def as_found(text, values, pairs, others=()):
     formula = parse_model(text, pairs.names)[0].with_values(values)
-    return judge_formula(formula, pairs, FormulaSettings.of(), [judged(each, pairs) for each in others], tried=100)
+    return judge_formula(
+        formula, pairs, FormulaSettings.of(), [score_formula(each, pairs) for each in others], tried=100
+    )
 
 
 def test_a_found_shape_is_named_and_put_in_its_usual_form():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import gaapp
 from gaapp.evolution.workers import Workers
 from gaapp.formula.expression.evaluation import real_values
-from gaapp.formula.expression.forms import in_units, key_of, tidied
+from gaapp.formula.expression.forms import in_units, key_of, tidy
 from gaapp.formula.expression.operators import OPERATORS, Arithmetic
 from gaapp.formula.expression.parser import parse
 from gaapp.formula.expression.printer import formula_text
@@ -85,8 +85,8 @@ def test_any_form_keeps_its_cost_and_its_values_in_other_units_and_in_writing():
     rows = Rows.of(given_pairs(inputs, np.sin(inputs).sum(axis=1)), np.ones(3))
     build, compared = Builder(rows, rows.targets, OPERATORS, rng), 0
     for mutate, _ in [*MUTATIONS.values()] * 25:
-        mother = Flat(tidied(random_form(build)))
-        child = Flat(tidied(mutate(mother.fitted(), build)))
+        mother = Flat(tidy(random_form(build)))
+        child = Flat(tidy(mutate(mother.fitted(), build)))
         values, own = child.trace(rows.columns)[-1], child.fitted()
         if 1e-6 < abs(values).max() < 1e6:
             formula = Formula.of(written(own, units, OPERATORS), Arithmetic.REAL, ("a", "b"))

@@ -15,7 +15,7 @@ from gaapp.formula.expression.parser import parse_guess
 from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.trees import Formula, Trees, postfix_formula
 from gaapp.formula.given import given_pairs
-from gaapp.formula.judging.scores import candidate_from_counts, judged
+from gaapp.formula.judging.scores import candidate_from_counts, score_formula
 from gaapp.formula.judging.verdicts import Verdict, verdict_of
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.classic import breeding
@@ -36,7 +36,7 @@ def rank_keys(hits: Any, undefined: Any, difference: Any, length: Any) -> tuple[
     return -hits * (hits != 1), undefined, difference + (length + 1) // 2
 
 
-class ClassicSearch:
+class ClassicFormulaSearch:
     def __init__(self, pairs: Pairs, settings: FormulaSettings) -> None:
         self.pairs, self.settings = pairs, settings
         usable = pairs.within_int64()
@@ -51,7 +51,7 @@ class ClassicSearch:
         )
         self._width = 2 * (settings.most_leaves + _SPARE_LEAVES)
         self._guesses = [parse_guess(settings.guess, pairs, Arithmetic.WHOLE)] if settings.guess else []
-        self._judged = lru_cache(maxsize=1024)(partial(judged, pairs=pairs))
+        self._judged = lru_cache(maxsize=1024)(partial(score_formula, pairs=pairs))
 
     def step(
         self, state: ClassicFormulaState | None, rng: np.random.Generator, checkpoint: Checkpoint
@@ -216,5 +216,5 @@ def _individual(
 
 def compile_kernels() -> None:
     settings = FormulaSettings.of(method="classic", population=16, upkeep_interval=1)
-    search, rng = ClassicSearch(given_pairs([1, 2], [2, 1]), settings), np.random.default_rng(0)
+    search, rng = ClassicFormulaSearch(given_pairs([1, 2], [2, 1]), settings), np.random.default_rng(0)
     search.step(search.step(None, rng, lambda: None), rng, lambda: None)

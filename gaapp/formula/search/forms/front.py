@@ -13,7 +13,7 @@ from gaapp.formula.expression.forms import Form, key_of
 from gaapp.formula.expression.operators import OPERATORS, Arithmetic
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.form_cost import form_bits, independent_rows
-from gaapp.formula.judging.scores import judged
+from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.least_squares import jacobian
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import STRAY_BITS
@@ -30,7 +30,7 @@ _PROBES = 48  # for a child, and ten times as many for a finalist
 SCATTER = 0.03  # a table of which more variance than this is left is no law, and is judged by ordinary least squares
 
 
-class Fit(NamedTuple):
+class FormFit(NamedTuple):
     flat: Flat
     score: Score
     likeness: float
@@ -117,7 +117,7 @@ class Judge:
         is_allowed = all(code in self._allowed or code not in OPERATORS for code in formula.codes)
         return formula if is_allowed and all(map(math.isfinite, formula.constants)) else None
 
-    def _best_fit(self, make: Callable[[], Flat], independent: float) -> Fit | None:
+    def _best_fit(self, make: Callable[[], Flat], independent: float) -> FormFit | None:
         """Under the kind of noise that suits it best, with or without the rows that stray."""
         fits = []
         for rows in self._rows:
@@ -142,18 +142,18 @@ class Judge:
     def _is_table(self) -> bool:
         return len(self.rows.columns) > 3
 
-    def _judged(self, flat: Flat, rows: Rows, values: np.ndarray) -> Fit:
+    def _judged(self, flat: Flat, rows: Rows, values: np.ndarray) -> FormFit:
         misses, strays = rows.misses(values), int(np.sum(rows.certainty == 0))
         if self._is_table:
             misses = misses / (1 - _leverages(flat, rows))  # what each would be, had its row been left out
         score = rows.score(float(misses @ misses), int(flat.slots.max()) + 1, 0.0)
         each_stray = STRAY_BITS + math.log2(len(rows)) - math.log2(score.unexplained) / 2
         score = replace(score, spread=score.spread + strays * each_stray / len(rows))
-        return Fit(flat, score, rows.likeness(misses), bool(strays))
+        return FormFit(flat, score, rows.likeness(misses), bool(strays))
 
     @staticmethod
     def _candidate(formula: Formula, score: Score, pairs: Pairs) -> Candidate:
-        return replace(judged(formula, pairs), relative=score.is_relative)
+        return replace(score_formula(formula, pairs), relative=score.is_relative)
 
     def _candidate_in_full(self, formula: Formula, score: Score, has_strays: bool) -> Candidate:
         """The mean of the fits to large random blocks of rows is the fit to all of them, in bounded memory."""

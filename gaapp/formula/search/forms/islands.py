@@ -9,14 +9,14 @@ from itertools import count, product
 import numpy as np
 
 from gaapp.evolution.run import Checkpoint
-from gaapp.formula.expression.forms import Form, Product, constants_in, key_of, power, tidied
+from gaapp.formula.expression.forms import Form, Product, constants_in, key_of, power, tidy
 from gaapp.formula.judging.form_cost import form_bits
 from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.blocks import Builder
 from gaapp.formula.search.forms.flat import Flat
 from gaapp.formula.search.forms.rows import Rows
 from gaapp.formula.search.forms.state import Member
-from gaapp.formula.search.forms.variation import MUTATIONS, crossed, random_form, snapped, trimmings
+from gaapp.formula.search.forms.variation import MUTATIONS, cross, random_form, snap_exponents, trimmings
 
 _CROSSOVER = 0.12
 _NICHE = 3  # survivors for each count of constants
@@ -113,14 +113,14 @@ class Breeder:
         children = []
         for form, birth, parents in births:
             self.births[birth] += bool(parents)
-            self._fits[key := key_of(form := tidied(form))] += 1
+            self._fits[key := key_of(form := tidy(form))] += 1
             if self._fits[key] > (_MOST_FITS if constants_in(form) > len(form) else 1):
                 continue
             if child := self._fitted(form, birth, parents, self._least.get(key, math.inf) - _TOLERANCE):
                 self._bits[child.id], self._least[key] = self.bits(child), child.score.spread
                 self.gains[birth] += bool(parents) and self._bits[child.id] < self._bits[parents[0]]
                 children.append(child)
-                simpler = tidied(snapped(child.form)) if key.count("^p") > 1 else form
+                simpler = tidy(snap_exponents(child.form)) if key.count("^p") > 1 else form
                 if constants_in(simpler) < child.score.constants - 1:
                     children += self.children([(simpler, "took simple exponents", (child.id,))])
         self.born += children
@@ -133,7 +133,7 @@ class Breeder:
             self._builders[mother.id] = Builder(self.rows, np.nan_to_num(misses), self.allowed, self.rng)
         build = self._builders[mother.id]
         if father is not mother and build.chance(_CROSSOVER):
-            return (*crossed(mother.form, father.form, build), (mother.id, father.id))
+            return (*cross(mother.form, father.form, build), (mother.id, father.id))
         birth = _BIRTHS[_SHARES.searchsorted(self.rng.random() * _SHARES[-1])]
         return MUTATIONS[birth][0](mother.form, build), birth, (mother.id,)
 

@@ -6,7 +6,7 @@ from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.cost import noise_misfit
 from gaapp.formula.judging.sample import Sample
-from gaapp.formula.search.real.surface import standardised
+from gaapp.formula.search.real.surface import standardise
 
 LEAST_ROWS = 12  # fewer cannot show a pattern in the errors
 _MOST_UNEXPLAINED = 0.2  # of the outputs' spread: wild swings that no formula follows yet look like noise too
@@ -26,9 +26,9 @@ def leaves_only_noise(formula: Formula, sample: Sample) -> bool:
     is_close = bool(errors.std() < most * sample.targets[misfit.trusted].std())
     if len(errors) < LEAST_ROWS or not is_close:
         return is_close
-    errors = standardised(errors * sample.weights(misfit, predicted)[misfit.trusted])
+    errors = standardise(errors * sample.weights(misfit, predicted)[misfit.trusted])
     axes = np.vstack([sample.columns, predicted])[:, misfit.trusted]
-    ranks = np.array([standardised((axis < axis[:, None]).sum(axis=1)) for axis in axes])
+    ranks = np.array([standardise((axis < axis[:, None]).sum(axis=1)) for axis in axes])
     curves = np.linalg.qr(np.stack([ranks**power for power in range(4)], axis=-1)).Q[..., 1:]
     distances = sum((rank - rank[:, None]) ** 2 for rank in ranks) + np.diag(np.full(len(errors), np.inf))
     nearby = errors[np.argsort(distances, axis=1, kind="stable")[:, :_NEIGHBOURS]].sum(axis=1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gaapp.formula.expression import operators as op
 from gaapp.formula.expression import terms
-from gaapp.formula.expression.forms import BRACKET, SHAPES, SIMPLE_EXPONENTS, Block, Form, Product, power, tidied
+from gaapp.formula.expression.forms import BRACKET, SHAPES, SIMPLE_EXPONENTS, Block, Form, Product, power, tidy
 from gaapp.formula.expression.trees import Formula
 
 _SHAPES = {op.LOG: "logarithm", op.TANH: "tanh", op.ATAN: "arctangent", op.ASIN: "arcsine", op.ABS: "corner"}
@@ -19,7 +19,7 @@ class _NoForm(Exception):
 def form_of(formula: Formula) -> Form | None:
     """In the formula's own units. None where it has a part that no shape stands for."""
     try:
-        return (None if formula.order else tidied(_sum(terms.expression_of(formula.tree)))) or None
+        return (None if formula.order else tidy(_sum(terms.expression_of(formula.tree)))) or None
     except (_NoForm, OverflowError):
         return None
 

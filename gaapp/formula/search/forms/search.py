@@ -14,7 +14,7 @@ from gaapp.formula.expression.operators import Arithmetic, operator_codes
 from gaapp.formula.expression.trees import Formula, constant
 from gaapp.formula.judging.form_cost import form_bits, plain_bits
 from gaapp.formula.judging.sample import Sample
-from gaapp.formula.judging.scores import judged
+from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.forms.census import census_after
 from gaapp.formula.search.forms.flat import Flat
@@ -56,7 +56,7 @@ class FormSearch:
     def start(self, checkpoint: Checkpoint) -> FormState:
         """The state before the first generation. A constant is its answer."""
         founder = _founder((Product(),), 0, "a constant")
-        zero = judged(Formula.of(constant(0), Arithmetic.REAL, self.pairs.names), self.pairs)
+        zero = score_formula(Formula.of(constant(0), Arithmetic.REAL, self.pairs.names), self.pairs)
         last_resort = Finalist(founder, zero, Score(math.inf, 1.0, 0, 0.0, False), 0.0, False, is_as_given=True)
         return FormState(*self._judge.updated((), [self._judge.finalist(founder, 1.0) or last_resort]))
 

@@ -16,8 +16,8 @@ from gaapp.formula.expression.forms import (
     blocks_in,
     places_in,
     power,
-    raised,
-    spliced,
+    raise_to,
+    splice,
     sums_in,
 )
 from gaapp.formula.search.forms.blocks import Builder
@@ -41,7 +41,7 @@ def _add_variant(form: Form, build: Builder) -> Form:
     blocks = build.pick(terms).blocks
     if blocks and build.chance(0.5):
         index = build.pick(range(len(blocks)))
-        blocks = spliced(blocks, index, *_guessed_anew(blocks[index], build))
+        blocks = splice(blocks, index, *_guessed_anew(blocks[index], build))
     else:
         blocks += (power(build.column(), build.pick((1.0, 1.0, 1.0, -1.0))),)
     return put((*terms, _small(blocks, terms, build)))
@@ -69,7 +69,7 @@ def _replace_block(form: Form, build: Builder) -> Form:
     if build.chance(0.3):
         return put(*build.any_block())
     new = build.block(build.kind(), block.argument or (Product((power(block.column),)),))
-    return put(*(raised(each, -1.0) for each in new)) if build.chance(0.2) else put(*new)
+    return put(*(raise_to(each, -1.0) for each in new)) if build.chance(0.2) else put(*new)
 
 
 def _guess_again(form: Form, build: Builder) -> Form:
@@ -136,7 +136,7 @@ MUTATIONS: dict[str, tuple[Callable[[Form, Builder], Form], float]] = {  # each 
 }
 
 
-def crossed(mother: Form, father: Form, build: Builder) -> tuple[Form, str]:
+def cross(mother: Form, father: Form, build: Builder) -> tuple[Form, str]:
     """The mother with a term or a block of the father's, and which it was."""
     blocks = build.pick(father).blocks
     if not blocks or build.chance(0.5):
@@ -147,10 +147,10 @@ def crossed(mother: Form, father: Form, build: Builder) -> tuple[Form, str]:
 def trimmings(form: Form) -> Iterator[Form]:
     """Every form that is one step simpler."""
     if any(block.fits_exponent for block in blocks_in(form)):
-        yield snapped(form)
+        yield snap_exponents(form)
     for terms, rebuild in sums_in(form):
         if len(terms) > 1:
-            yield from (rebuild(spliced(terms, index)) for index in range(len(terms)))
+            yield from (rebuild(splice(terms, index)) for index in range(len(terms)))
         for block, put in places_in(terms, rebuild):
             yield put()
             if block.fits_exponent:
@@ -163,13 +163,13 @@ def trimmings(form: Form) -> Iterator[Form]:
                 yield put(Block(BRACKET, block.argument))
 
 
-def snapped(form: Form) -> Form:
+def snap_exponents(form: Form) -> Form:
     """With every fitted exponent that is nearly a whole or a half fixed at that."""
 
     def simple(block: Block) -> Block:
         if "^p" not in block.key:
             return block
-        block, nearest = replace(block, argument=snapped(block.argument)), round(2 * block.exponent) / 2
+        block, nearest = replace(block, argument=snap_exponents(block.argument)), round(2 * block.exponent) / 2
         is_near = block.fits_exponent and abs(nearest - block.exponent) < _NEARLY and nearest in (0, *SIMPLE_EXPONENTS)
         return replace(block, exponent=nearest, fits_exponent=False) if is_near else block
 
@@ -184,7 +184,7 @@ def _joined(form: Form, build: Builder, blocks: Callable[[], tuple[Block, ...]])
 def _multiplied(form: Form, build: Builder, blocks: tuple[Block, ...]) -> Form:
     terms, put = _any_sum(form, build)
     index = build.pick(range(len(terms)))
-    return put(spliced(terms, index, Product(terms[index].blocks + blocks, terms[index].coefficient)))
+    return put(splice(terms, index, Product(terms[index].blocks + blocks, terms[index].coefficient)))
 
 
 def _small(blocks: tuple[Block, ...], beside: Form, build: Builder) -> Product:

@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from gaapp.formula.expression import operators as op
-from gaapp.formula.expression.forms import BRACKET, SHAPES, Block, Form, Product, in_units, spliced
+from gaapp.formula.expression.forms import BRACKET, SHAPES, Block, Form, Product, in_units, splice
 from gaapp.formula.expression.trees import Node, constant, operation
 
 _MOST_GROWTH = 12.0  # an exponential keeps its origin where its coefficient would else take up more than e to this
@@ -19,7 +19,7 @@ _MOST_TURNS = 8  # and a wave, where it lies more cycles than this from zero
 def written(form: Form, units: np.ndarray, allowed: Collection[int]) -> Node:
     """Its tree in the data's own units, with a name on each fitted constant. `units` ends with the output's."""
     form = in_units(_arranged(form), units[:-1], units[-1])
-    return _Writer(allowed).sum(_with_plain_logarithm(tuple(map(_without_idle_origins, form))), is_argument=False)
+    return _FormWriter(allowed).sum(_with_plain_logarithm(tuple(map(_without_idle_origins, form))), is_argument=False)
 
 
 def _arranged(form: Form) -> Form:
@@ -55,11 +55,11 @@ def _with_plain_logarithm(form: Form) -> Form:
         is_lone = [(each.shape, each.exponent) for each in term.blocks] == [("logarithm", 1)]
         if is_lone and term.blocks[0].rate > 0 and all(each.blocks for each in form):
             plain = Product((replace(term.blocks[0], rate=1.0),), term.coefficient)
-            return spliced(form, index, plain, Product((), term.coefficient * math.log(term.blocks[0].rate)))
+            return splice(form, index, plain, Product((), term.coefficient * math.log(term.blocks[0].rate)))
     return form
 
 
-class _Writer:
+class _FormWriter:
     def __init__(self, allowed: Collection[int]) -> None:
         self._allowed, self._numbers = allowed, count(1)
 

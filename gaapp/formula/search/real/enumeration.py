@@ -29,7 +29,7 @@ from gaapp.formula.expression.operators import (
     TANH,
 )
 from gaapp.formula.expression.terms import Expression, apply_operator, number
-from gaapp.formula.prices import EXPONENT_HALF_BITS, NESTING_HALF_BITS, PAIR_HALF_BITS, POLE_HALF_BITS, STEPS
+from gaapp.formula.prices import EXPONENT_HALF_BITS, NESTING_HALF_BITS, PAIR_HALF_BITS, POLE_HALF_BITS, PRODUCTIONS
 from gaapp.formula.search.real.template import values_of
 
 _CURVES = (SIN, COS, EXP, LOG, TANH, ABS)
@@ -122,7 +122,7 @@ class Enumeration:
         """1 + m and 1 - m reach further than the rest: as factors they stand for every sum of two monomials."""
         monomials = len(_NUMBERS) + np.argsort(self.nodes[len(_NUMBERS) : self.monomial_count, 3], kind="stable")[:most]
         for code in {ADD, SUBTRACT}.intersection(self._allowed):
-            self._append(_nodes(code, _NUMBERS.index(1), monomials, self.nodes[monomials, 3] + STEPS[0].cost))
+            self._append(_nodes(code, _NUMBERS.index(1), monomials, self.nodes[monomials, 3] + PRODUCTIONS[0].cost))
 
     def _append(self, nodes: np.ndarray, probes: np.ndarray | None = None) -> np.ndarray:
         self._probes = np.vstack([self._probes, self._probed(nodes) if probes is None else probes])
@@ -154,7 +154,7 @@ class Enumeration:
     def _by_productions(self, cost: int) -> Iterator[np.ndarray]:
         own_costs = self.nodes[:, 3].copy()
         nested_costs = own_costs + NESTING_HALF_BITS * self._has_curve
-        for rule in STEPS:
+        for rule in PRODUCTIONS:
             if rule.code not in self._allowed and not (rule.code == POWER and MULTIPLY in self._allowed):
                 continue
             costs = nested_costs if rule.code in _CURVES else own_costs

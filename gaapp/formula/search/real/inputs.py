@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.formula.expression.terms import ONE, Expression, product, single, variable
-from gaapp.formula.search.real.surface import Atoms, Surface, standardised
+from gaapp.formula.search.real.surface import Atoms, Surface, standardise
 from gaapp.formula.search.real.workspace import Workspace
 
 MOST_INPUTS = 10  # a library of more would hold little but their products
@@ -95,7 +95,7 @@ def _most_telling(columns: np.ndarray, targets: np.ndarray) -> list[int]:
     """One at a time, the columns whose ranks explain most of what is left of the output's ranks and of their spread."""
     ranks = np.argsort(np.argsort(np.vstack([columns, targets]))) / len(targets) - 0.5
     curves = np.linalg.qr(np.stack([ranks[:-1] ** power for power in range(4)], axis=-1)).Q[..., 1:]
-    left = np.array([standardised(ranks[-1]), standardised(abs(ranks[-1]))])
+    left = np.array([standardise(ranks[-1]), standardise(abs(ranks[-1]))])
     chosen: list[int] = []
     for _ in range(MOST_INPUTS):
         parts = left @ curves

@@ -18,7 +18,7 @@ from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.evidence import saved_bits
 from gaapp.formula.judging.outliers import set_aside
 from gaapp.formula.judging.rounded import rough_line, rounded_lines
-from gaapp.formula.judging.scores import judged, outcome, rounds_to_outputs
+from gaapp.formula.judging.scores import outcome, rounds_to_outputs, score_formula
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import MOST_OUTLIERS, SIMPLE_BITS, UNROUNDED_BITS
 from gaapp.formula.search.forms.front import SCATTER
@@ -61,7 +61,7 @@ class RealSearch(SubSearch):
         line = rough_line(self.hall_of_fame.sample)
         if not line or not {"+", "-", "*"} <= set(self.settings.operators):
             return replace(state, stage=_SKETCH)
-        candidates = sorted([*state.candidates, judged(line, self.pairs)], key=lambda each: each.error)
+        candidates = sorted([*state.candidates, score_formula(line, self.pairs)], key=lambda each: each.error)
         return replace(state, measured=tuple(candidates), stage=_SKETCH, formulas_tried=1)
 
     def finished(self, state: SubSearchState, since: int = -1) -> Stop | None:
@@ -141,7 +141,7 @@ class RealSearch(SubSearch):
 
     @cached_property
     def _guessed(self) -> list[Candidate]:
-        return [judged(guess, self.pairs) for guess in self._guesses]
+        return [score_formula(guess, self.pairs) for guess in self._guesses]
 
     def _has_exact_law(self, state: SubSearchState) -> bool:
         return any(self._is_law(each.candidate) for each in state.archive[:_HANDED_ON])
@@ -171,7 +171,7 @@ class RealSearch(SubSearch):
 
 
 def _is_exact_law(candidate: Candidate, sample: Pairs, count: int) -> bool:
-    """Whether it hits every pair, or all but a few slips, and is not a long formula that may do so by luck."""
+    """Whether it hits every pair, or all but a few outliers, and is not a long formula that may do so by luck."""
     formula = candidate.formula
     if candidate.hits == count or (candidate.error <= 0.5 and rounds_to_outputs(formula, sample)):
         return formula_bits(formula) <= SHORT_BITS or saved_bits(formula, sample) >= 0

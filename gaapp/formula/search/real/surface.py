@@ -80,10 +80,10 @@ class Surface:
         if atom not in self._axes:
             values = values_of(atom, self._space.sample.columns)
             is_power = values.min() > 0 and not any(factor.arguments for factor in atom.as_term().factors)
-            self._axes[atom] = standardised(np.log(values) if is_power else values), bool(is_power)
+            self._axes[atom] = standardise(np.log(values) if is_power else values), bool(is_power)
         return self._axes[atom]
 
 
-def standardised(values: np.ndarray) -> np.ndarray:
+def standardise(values: np.ndarray) -> np.ndarray:
     values = values / (abs(values).max() or 1)
     return (values - values.mean()) / (values.std() or 1)

@@ -20,7 +20,7 @@ from gaapp.gui.widgets.layout import Fold, column, refill, row
 from gaapp.gui.widgets.message import Message, TaskBar
 from gaapp.phrases import counted, rounded
 from gaapp.settings.reading import TableSettings
-from gaapp.settings.reading import Task as TaskName
+from gaapp.settings.reading import TaskKind as TaskName
 
 _MOST_FILES_SHOWN = 8
 _INVITATION = "Drop a table or class files anywhere on the window."

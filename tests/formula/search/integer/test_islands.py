@@ -7,7 +7,7 @@ from gaapp.formula.expression.parser import parse
 from gaapp.formula.expression.trees import WIDTH
 from gaapp.formula.given import given_pairs
 from gaapp.formula.judging.cost import formula_bits
-from gaapp.formula.judging.scores import judged, outcome
+from gaapp.formula.judging.scores import outcome, score_formula
 from gaapp.formula.prices import miss_bits
 from gaapp.formula.search.integer import evaluator as whole_evaluator
 from gaapp.formula.search.integer.islands import ISLANDS, evolve
@@ -69,7 +69,7 @@ def test_children_are_whole_trees_however_long_their_parents_grow():
 def test_the_closest_whole_block_is_the_one_that_the_place_needs(outputs, text, place):
     context = context_for(outputs)
     formula = best_child(whole_evaluator.evaluators(context)[0], text, Arithmetic.WHOLE, place)
-    assert judged(formula, context.pairs).hits == len(INPUTS)
+    assert score_formula(formula, context.pairs).hits == len(INPUTS)
 
 
 def test_islands_score_as_the_judge_does_and_find_a_formula_unaided():
@@ -79,7 +79,7 @@ def test_islands_score_as_the_judge_does_and_find_a_formula_unaided():
         state, formulas = evolve(state, evaluators, [], context, lambda formula: formula.size)
         reported += formulas
     assert len(state.islands) == ISLANDS
-    assert max(judged(formula, context.pairs).hits for formula in reported) == len(INPUTS)
+    assert max(score_formula(formula, context.pairs).hits for formula in reported) == len(INPUTS)
     population = state.islands[0].population
     for codes, constants, length, loss in zip(*population.trees, population.losses, strict=True):
         formula = evaluators[0].formula(codes[:length], constants[:length])

@@ -19,7 +19,7 @@ _MOST_NOTES, _MOST_ROWS_NAMED = 5, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Taming:
+class AsinhTransform:
     """A cell x becomes asinh((x − centre) / width): linear near the centre, and logarithmic far from it.
 
     Each array has one entry a column. A width of 0 leaves the column as it is.
@@ -29,7 +29,7 @@ class Taming:
     widths: np.ndarray
 
     @classmethod
-    def fit(cls, dataset: Dataset, rows: np.ndarray) -> "Taming | None":
+    def fit(cls, dataset: Dataset, rows: np.ndarray) -> "AsinhTransform | None":
         """The taming that `rows` call for, or None if no column needs any."""
         quantiles, spread, deviation = _statistics(dataset, rows)
         median = quantiles[2]
@@ -60,7 +60,7 @@ class Taming:
 
 def wild_rows(dataset: Dataset) -> dict[int, np.ndarray]:
     """For each column that has cells far beyond even its own tail, their rows."""
-    if (taming := Taming.fit(dataset, np.arange(len(dataset)))) is None:
+    if (taming := AsinhTransform.fit(dataset, np.arange(len(dataset)))) is None:
         return {}
     found = {}
     for column in taming.columns.tolist():

@@ -3,7 +3,7 @@ import pytest
 
 import gaapp
 from gaapp.data.arrays import as_dataset
-from gaapp.data.taming import Taming, wild_cell_notes
+from gaapp.data.asinh import AsinhTransform, wild_cell_notes
 from gaapp.errors import InputError
 
 
@@ -60,7 +60,7 @@ def test_ordinary_columns_are_left_alone():
     sparse = rng.uniform(1, 9, 5000) * (rng.random(5000) < 0.1)
     ordinary = rng.normal(size=5000), rng.random(5000), rng.exponential(size=5000), rng.random(5000) < 0.01
     dataset = dataset_of(*ordinary, sparse, np.ones(5000), 1e200 * rng.random(5000), 1e-200 * rng.random(5000))
-    assert Taming.fit(dataset, np.arange(5000)) is None and not wild_cell_notes(dataset)
+    assert AsinhTransform.fit(dataset, np.arange(5000)) is None and not wild_cell_notes(dataset)
 
 
 def test_only_the_wild_column_leaves_the_z_score_and_classic_never_does():
