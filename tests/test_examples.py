@@ -51,6 +51,12 @@ def test_shoe_size_drops_out():
         assert list(network_run("noise", seed=seed).result().ignored) == ["shoe size"]
 
 
+def test_a_dozen_weights_predict_the_heating_without_the_people():
+    for seed in range(3):
+        network = network_run("heating", seed=seed).result()
+        assert list(network.ignored) == ["people"] and network.size <= 12 and network.report.test.r2 > 0.95
+
+
 def test_the_spirals_gain_neurons_and_then_shed_connections():
     snapshots = network_run("spirals").progress.history.snapshots
     sizes = [snapshot.fittest.size for snapshot in snapshots]

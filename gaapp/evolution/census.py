@@ -171,11 +171,16 @@ class Census(Generic[Genome]):
 
     @cached_property
     def family(self) -> tuple[Individual[Genome], ...]:
-        """A child and its parents: of the sample's youngest, the one whose birth has most to show."""
-        youngest = sorted(self.individuals, key=lambda one: (not one.parents, -one.generation, -len(one.parents)))
-        families = [(one, *filter(None, map(self.find, one.parents))) for one in youngest[:_FEWEST] if one.parents]
-        whole = (each for each in families if len(each) == 1 + len(each[0].parents))
-        return max(whole, key=lambda each: (each[0].generation, len(each), gain(each[1], each[0])), default=())
+        """A child and its parents. Of the sample's youngest it is one that beat its parents, if any did."""
+        youngest = sorted((one for one in self.individuals if one.parents), key=lambda one: -one.generation)
+        families = [(one, *filter(None, map(self.find, one.parents))) for one in youngest[: 2 * _FEWEST]]
+
+        def interest(family: tuple[Individual[Genome], ...]) -> tuple[float, ...]:
+            child, *parents = family
+            is_better = all(beats(child, parent) for parent in parents)
+            return child.generation, is_better, len(parents), gain(parents[0], child)
+
+        return max((each for each in families if len(each) == 1 + len(each[0].parents)), key=interest, default=())
 
     def ancestry(self, id: int | None) -> tuple[Individual[Genome], ...]:
         """The line of first parents from a founder to that one. A long line keeps the steps that changed most."""
@@ -297,8 +302,26 @@ def milestones(line: Sequence[Individual[Genome]], most: int) -> list[Individual
     return kept
 
 
+def beats(one: Individual[Any], other: Individual[Any]) -> bool:
+    """Whether its error is lower, or the same with a smaller size."""
+    return one.size < other.size if _has_same_error(one, other) else one.error < other.error
+
+
+def front_of(individuals: Iterable[Individual[Genome]]) -> list[Individual[Genome]]:
+    """Those with less error than any that is no larger, smallest first."""
+    front: list[Individual[Genome]] = []
+    for one in sorted(individuals, key=lambda one: (one.size, one.error)):
+        if one.error < (front[-1].error if front else math.inf):
+            front.append(one)
+    return front
+
+
 def _is_copy(parent: Individual[Any], child: Individual[Any]) -> bool:
-    return parent.size == child.size and math.isclose(parent.error, child.error, rel_tol=1e-3)
+    return parent.size == child.size and _has_same_error(parent, child)
+
+
+def _has_same_error(one: Individual[Any], other: Individual[Any]) -> bool:
+    return math.isclose(one.error, other.error, rel_tol=1e-3)
 
 
 def outcomes_of(kinds: Sequence[str], drawn: np.ndarray, is_better: np.ndarray) -> Iterable[Outcome]:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gaapp.api.project import Project
     from gaapp.gui.tab import Tab
 
-FIRST_EXAMPLES = {"network": "iris-classic", "formula": "peak"}
+FIRST_EXAMPLES = {"network": "rings", "formula": "peak"}
 _NAMES = tuple(FIRST_EXAMPLES)
 
 

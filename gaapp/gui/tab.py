@@ -18,6 +18,7 @@ from gaapp.gui import dialogs
 from gaapp.gui.drawing import DrawingPanel
 from gaapp.gui.experiment import ExperimentPanel
 from gaapp.gui.export import Export
+from gaapp.gui.lesson import Lesson
 from gaapp.gui.preferences import state_folder
 from gaapp.gui.run_controls import RunControls, generation_words
 from gaapp.gui.runner import Build, Phase, Runner
@@ -52,8 +53,6 @@ class Tab(QWidget):
         self.snapshot: Any = None  # the generation on show
         self.out_of_date = False
         self._out_of_date_note = Message()
-        self.lesson = Message(closable=True)  # what to watch for in an example
-        self._lessons_pace = ""
         self._stage = QStackedWidget()
         self._last_data: object = None
         self._made_with: Any = None  # the latest run's number of data, and its settings
@@ -135,6 +134,7 @@ class Tab(QWidget):
 
     def arrange(self, sidebar: Sequence[Card], results: QWidget) -> None:
         """Cards for what goes in on the left, from the data to the search, and what comes out on the right."""
+        self.lesson = Lesson(self.form, self.controls, self.start)
         self.experiment = ExperimentPanel(self.form, self.checked_data)
         self.experiment.finished.connect(self.work_changed)
         self.experiment.save_asked.connect(self.export)
@@ -178,14 +178,11 @@ class Tab(QWidget):
 
     def teach(self, example: Example | None) -> None:
         """Call when other data has been opened: say what to watch for in an example, and offer its experiment."""
-        self._end_lesson()
+        self.lesson.end()
         self.experiment.restore(None)
         if example:
-            if self.controls.pace.currentText() == "Automatic":
-                self._lessons_pace = example.pace
-                self.controls.pace.setCurrentText(example.pace)
             self.show_results()
-            self.lesson.show_note(example.watch, {"Experiment": self._try_it} if example.experiment else None)
+            self.lesson.begin(example, self._try_it)
             if example.experiment:
                 self.experiment.propose(*example.experiment)
 
@@ -223,8 +220,8 @@ class Tab(QWidget):
         self.check_currency()
         self.drawing.refresh()
         self.experiment.refresh()
-        if not self.shows_example:
-            self._end_lesson()
+        if not (self.shows_example or self.lesson.is_about_a_setting):
+            self.lesson.end()
         self.work_changed.emit()
 
     def show_problem(self, error: InputError) -> None:
@@ -292,13 +289,6 @@ class Tab(QWidget):
 
     def closeEvent(self, event: Any) -> None:
         self.shut_down()
-
-    def _end_lesson(self) -> None:
-        """An example's pace goes with it, but one that the user chose stays."""
-        self.lesson.clear()
-        if self.controls.pace.currentText() == self._lessons_pace:
-            self.controls.pace.setCurrentText("Automatic")
-        self._lessons_pace = ""
 
     def _try_it(self) -> None:
         if self._stage.currentWidget() is not self.experiment:

@@ -1,6 +1,8 @@
 """What a census tells is true, is bounded, and changes no result."""
 
 import pickle
+import re
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 import gaapp
 from gaapp.evolution import census as module
 from gaapp.evolution.census import SAMPLE, Brood, BroodTable, Census, Individual
+from gaapp.formula.expression.kinship import difference, places
 from gaapp.formula.snapshot import FormulaSnapshot
 
 RNG = np.random.default_rng(0)
@@ -71,6 +74,84 @@ def test_the_ancestry_leads_from_a_founder_to_the_answer(watched):
         np.testing.assert_array_equal(line[-1].genome.weights, last.kept.network.weights)
     for one in line:  # each is as it was when it was born
         assert facts(snapshots[one.generation - 1].census.find(one.id)) == facts(one)
+
+
+def replay_layered(child, first, second=None):
+    own, mother, father = (one.genome.weights for one in (child, first, second or first))
+    if "mutation" not in child.mutation:  # every weight lies between its parents'
+        assert (np.minimum(mother, father) - 1e-5 <= own).all() and (own <= np.maximum(mother, father) + 1e-5).all()
+    elif second is None:
+        assert 0 < np.mean(own != mother) < 0.7
+
+
+def replay_grown(child, first, second=None):
+    """Do to the parent's counts of neurons and connections what the words say."""
+    words, graph = re.sub(r"\ban? (\S+ neuron)", r"1 \1", child.change), child.genome
+
+    def total(pattern):
+        return sum(map(int, re.findall(pattern, words)))
+
+    gained, lost = (total(rf"(?:{verbs}) (\d+) (?:\S+ )?neuron") for verbs in ("added|took", "removed|cut off"))
+    assert len(graph.functions) == len(first.genome.functions) + gained - lost, child.change
+    if not (gained or lost or "dropped" in words or "turned" in words):  # a new function may need a bias
+        assert child.size == first.size + total(r"(?:added|took) (\d+)") - total(r"removed (\d+)"), child.change
+    if "dropped an input" in words and not second:
+        assert set(graph.used_inputs) < set(first.genome.used_inputs)
+    if turned := re.fullmatch(r"turned an? (\S+) into an? (\S+)", words):
+        assert Counter([*graph.functions, turned[1]]) == Counter([*first.genome.functions, turned[2]])
+    assert ("second parent" in words) == bool(second)
+
+
+def replay_formula(child, first, second=None):
+    """Graft the branch that the window names into the parent, in place of the other that it names."""
+    old, new = difference(first.genome.tree, child.genome.tree)
+
+    def grafted(node, place):
+        if not place:
+            return new
+        operands = [grafted(each, place[1:]) if at == place[0] else each for at, each in enumerate(node.operands)]
+        return node._replace(operands=tuple(operands))
+
+    sites = [place for place, node in places(first.genome.tree).items() if node == old]
+    assert child.genome.tree in [grafted(first.genome.tree, place) for place in sites]
+
+
+REPLAYS = {
+    "evolve": replay_layered,
+    "grow": replay_grown,
+    "classic formulas": replay_formula,
+    "islands": replay_formula,
+}
+
+
+@pytest.mark.parametrize("name", REPLAYS)
+def test_each_recorded_change_leads_from_the_parent_to_the_child(name):
+    snapshots = list(RUNS[name]())
+    births = [(each.census, one) for each in snapshots for one in (*each.individuals, *each.ancestry) if one.parents]
+    assert len({one.id for _, one in births}) > 20 and snapshots[-1].ancestry
+    for census, one in births:
+        REPLAYS[name](one, *map(census.find, one.parents))
+
+
+@pytest.mark.parametrize("shortcuts", [True, False])
+def test_both_arithmetics_share_one_count_of_generations_and_shortcuts_are_none(shortcuts):
+    run = gaapp.evolve_formula(*RIDDLE, shortcuts=shortcuts, population=160, generations=24, seconds=600, workers=1)
+    bred = 0
+    for snapshot in run:
+        bred += snapshot.stage == "Evolution"
+        dates = [part.census.generation for part in run.progress.state.parts if part.census]
+        assert snapshot.generations_bred == bred == max(dates, default=0)
+    assert (bred < 24) == shortcuts and (shortcuts or len(dates) == 2)
+    assert run.progress.work_done == (f"{24 - bred} shortcuts, " * shortcuts + f"{bred} generations")
+
+
+def test_the_birth_on_show_is_one_that_improved_if_any_did():
+    def census(*errors):
+        parents = [Individual(id, (), 1, None, 5, 0.5 + id) for id in (0, 1)]
+        children = [Individual(2, (0, 1), 2, None, 5, errors[0]), Individual(3, (1,), 2, None, 5, errors[1])]
+        return Census().after([0, 1], Brood.of(parents), 0).after([0, 1, 2, 3], Brood.of(children), 0)
+
+    assert [census(*errors).family[0].id for errors in ((0.9, 1.2), (0.4, 1.2), (2, 2))] == [3, 2, 2]
 
 
 def test_a_classic_child_has_its_parents_genes_unless_it_was_mutated():

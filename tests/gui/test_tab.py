@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QThread
 
 from gaapp.errors import InputError
+from gaapp.evolution.census import Counted
 from gaapp.evolution.run import Run, Stop
 from gaapp.gui.drawing import DrawingPanel
 from gaapp.gui.pace import FULL_SPEED, automatic_time
@@ -21,7 +22,7 @@ from gaapp.settings.search import SearchSettings
 
 
 @dataclass(frozen=True)
-class Count:
+class Count(Counted):
     generation: int
 
 

@@ -9,8 +9,14 @@ from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 
 import gaapp
+from gaapp.evolution.census import Individual
 from gaapp.formula.expression.evaluation import predictions
+from gaapp.formula.expression.kinship import places
+from gaapp.formula.expression.operators import Arithmetic
+from gaapp.formula.expression.parser import parse
+from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.network_tab.state import KEPT, PICKED
+from gaapp.gui.watching.family import outcome
 from gaapp.gui.watching.portraits import Maps
 from gaapp.gui.watching.species import FIRST, MUTATED, blank_image
 
@@ -93,7 +99,7 @@ def test_the_film_plays_from_a_founder_to_the_winner(run_on, user):
     visit(tab, user, "Ancestry")
     ancestry, steps = views.ancestry, views.ancestry.line.steps
     assert [step.one.id for step in steps] == [one.id for one in tab.snapshot.ancestry]
-    assert steps[0].story.startswith("Began as") and any("neuron" in step.story for step in steps)
+    assert steps[0].story.startswith("began as") and any("neuron" in step.story for step in steps)
     user.click(ancestry.play)
     assert ancestry.figure.network is steps[0].one.genome
     ancestry.film.setInterval(1)
@@ -126,6 +132,58 @@ def test_formulas_are_drawn_with_their_own_values_births_and_payoffs(run_on, use
         for best in front
         if best.id != tab.snapshot.census.winner
     )
+
+
+def test_the_front_has_a_dot_for_everyone(run_on, user):
+    tab, views = run_on("formula", "fibonacci", method="classic", population=300, generations=3)
+    visit(tab, user, "Progress")
+    census, dots = tab.snapshot.census, next(s for s in views.fronts[0].plot.series if s.key.name == "the others")
+    assert sorted(zip(dots.x, dots.y, strict=True)) == sorted(
+        (one.size, one.error) for one in map(census.find, census.living)
+    )
+    assert len(dots.x) == 300
+
+
+def test_a_formulas_ancestry_ends_with_the_answer_as_it_is_shown(run_on, user):
+    tab, views = run_on("formula", "fahrenheit", shortcuts=False, population=400, generations=8, seconds=600)
+    visit(tab, user, "Ancestry")
+    *_, bred, last = views.ancestry.line.steps
+    assert bred.one.id == tab.snapshot.census.winner and last.story == "was tidied into the answer"
+    assert views.ancestry.figure.formula == tab.snapshot.best.formula != bred.one.genome
+
+
+@pytest.mark.parametrize(
+    ("child", "parents", "words"),
+    [
+        ((0.1, 5), [(0.2, 5)], "It improves on its parent."),
+        ((0.2, 4), [(0.2, 5)], "It improves on its parent."),
+        ((0.1, 9), [(0.2, 5), (0.3, 6)], "It fits better than both parents, but is larger."),
+        ((0.4, 3), [(0.2, 5)], "It fits worse than its parent, but is smaller."),
+        ((0.4, 5), [(0.2, 5), (0.3, 6)], "It fits worse than both parents."),
+        ((0.25, 5), [(0.2, 5), (0.3, 6)], "It lies between its parents."),
+        ((0.2, 7), [(0.2, 5)], "It is no better than its parent."),
+    ],
+)
+def test_breeding_says_how_the_child_did(child, parents, words):
+    child, *parents = (Individual(0, (), 1, None, size, error) for error, size in (child, *parents))
+    assert outcome(child, parents) == words
+
+
+def test_a_large_tree_folds_what_was_inherited_and_keeps_the_change_in_sight(user):
+    formula = parse("sin(exp(cos(sqrt(abs(sin(x + 1.5) * 2.5) + 3.5) * 4.5) + 5.5) * 6.5) + x / 7.5", Arithmetic.REAL)
+    view = user.show(TreeView())
+    view.show_formula(formula, dict.fromkeys(places(formula.tree), FIRST) | {(1, 1): MUTATED})
+    assert len(view.bubbles) == len(formula.codes)
+    view.resize(420, 150)
+    assert len(view.bubbles) < 0.7 * len(formula.codes) and view.scale >= 0.7
+    assert [bubble.text for bubble in view.bubbles if view.tints[bubble.place] == MUTATED] == ["7.5"]
+
+
+def test_shortcuts_are_not_counted_as_generations(run_on, window):
+    tab, _ = run_on("formula", "add-ten")
+    steps = tab.runner.progress.generation
+    assert window.status.words.text().startswith(f"Stopped after {steps} shortcut")
+    assert tab.controls.shown.text() == f"shortcut {steps}" and not tab.results.errors.best.x.any()
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class GuidedSearch:
         if isinstance(search, real.RealSearch) and self.settings.shortcuts and not (state.generation or before.forms):
             after = search.sketched(before)
         else:
-            after = search.step(before, rng, checkpoint)
+            after = search.step(before, rng, checkpoint, state.generation - state.shortcuts)
         states = (*state.parts[:turn], after, *state.parts[turn + 1 :])
         has_new_answer = self._schedule.leader(states) == turn and after.best != before.best
         is_better = after.improved_at == after.generation or has_new_answer or not state.generation
@@ -59,18 +59,21 @@ class GuidedSearch:
             state.generation + 1 if is_better else state.improved_at,
             min(state.best_error, math.inf if answer.undefined else answer.error),
             state.formulas_tried + after.formulas_tried - before.formulas_tried,
+            state.shortcuts + (after.generations_bred == before.generations_bred),
         )
 
     def restore(self, snapshot: FormulaSnapshot, checkpoint: Checkpoint) -> GuidedState:
         """A state that goes on from the formulas of a saved generation."""
         states, generation = tuple(each.restore(snapshot, checkpoint) for each in self._searches), snapshot.generation
-        return GuidedState(generation, snapshot.stage, states, generation, snapshot.best_error, snapshot.formulas_tried)
+        counts = snapshot.formulas_tried, snapshot.shortcuts
+        return GuidedState(generation, snapshot.stage, states, generation, snapshot.best_error, *counts)
 
     def snapshot(self, state: GuidedState) -> FormulaSnapshot:
         candidates = self._candidates(state.parts)
         snapshot = FormulaSnapshot.of(state.generation, state.stage, candidates, state.best_error, state.formulas_tried)
         others = (each.census.won_by(None) for each in state.parts if each.census)
-        return replace(snapshot, census=state.parts[self._schedule.leader(state.parts)].census or next(others, None))
+        census = state.parts[self._schedule.leader(state.parts)].census or next(others, None)
+        return replace(snapshot, census=census, shortcuts=state.shortcuts)
 
     def finished(self, state: GuidedState, since: int) -> Stop | None:
         if state.improved_at > since and (stop := self._schedule.ending(state.parts)):

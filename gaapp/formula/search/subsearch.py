@@ -81,14 +81,17 @@ class SubSearch(ABC):
         saved = (replace(each.formula, keeps_fractions=False) for each in snapshot.leaders + snapshot.by_size)
         return self.start(checkpoint, [each for each in saved if each.arithmetic is self.arithmetic])
 
-    def step(self, state: SubSearchState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> SubSearchState:
+    def step(
+        self, state: SubSearchState | None, rng: np.random.Generator, checkpoint: Checkpoint, bred: int | None = None
+    ) -> SubSearchState:
+        """`bred` is the whole run's count of generations, where another search has had some."""
         before = state or self.start(checkpoint)
         context = self.context(
             rng, checkpoint, sorted((each.candidate.formula for each in before.archive), key=lambda each: each.size)
         )
         is_due = before.bred_since_stage < self.generations_between(before) or self.is_polishing(before)
         if (self.settings.evolution and is_due) or not self.settings.shortcuts:
-            state, proposed = self.breed(before, context)
+            state, proposed = self.breed(before if bred is None else before.dated(bred), context)
             counts = ("generations_bred", "bred_since_stage", "bred_since_better")
             state, name, tried = replace(state, **{each: getattr(state, each) + 1 for each in counts}), EVOLUTION, 0
         else:

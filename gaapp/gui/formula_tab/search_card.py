@@ -16,7 +16,7 @@ from gaapp.gui.widgets.layout import Card, row
 from gaapp.gui.widgets.settings_form import SettingsForm
 from gaapp.settings.formula import FormulaSettings
 
-_FIRST = ("method", "arithmetic", "operators", "population", "seconds", "seed")
+_FIRST = ("method", "arithmetic", "population", "seconds", "seed")
 _SHORTCUTS = FormulaSettings.described()["shortcuts"]
 
 
@@ -27,7 +27,7 @@ class SearchCard(Card):
     def __init__(self) -> None:
         super().__init__("Search")
         self.form = SettingsForm(FormulaSettings.of(), self)
-        others = [name for name in self.form.remaining() if name not in (*_FIRST, "guess", "shortcuts")]
+        others = [name for name in self.form.remaining() if name not in (*_FIRST, "guess", "shortcuts", "operators")]
         purpose = "Put one of the usual models in your guess. Its constants are fitted at once."
         self.models = Choice("Usual models", purpose)
         self.models.setPlaceholderText("Usual models")
@@ -38,7 +38,9 @@ class SearchCard(Card):
         )
         self.body.addWidget(self.form.section(["guess"], wide=True))
         self.body.addLayout(row(self.models, self.only_fit, stretch=(1,)))
-        self.body.addWidget(self.form.section([*_FIRST, *others], rare=others))
+        self.body.addWidget(self.form.section(_FIRST))
+        self.body.addWidget(self.form.section(["operators"], rare=["operators"], more="Choose the operators"))
+        self.body.addWidget(self.form.section(others, rare=others))
         self.shortcuts = QCheckBox(_SHORTCUTS.about.label)  # the tab puts it where it is always in sight
         describe(self.shortcuts, _SHORTCUTS.about.label, _SHORTCUTS.about.help)
         self.shortcuts.setChecked(self.form.settings.shortcuts)

@@ -1,17 +1,18 @@
 """A run's formulas, as the views of evolution draw and describe them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from gaapp.api.formula import FormulaRun
-from gaapp.evolution.census import Individual
+from gaapp.evolution.census import NOBODY, Individual
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.kinship import Place, difference, places, shared
 from gaapp.formula.expression.numbers import as_float
 from gaapp.formula.expression.printer import formula_text
-from gaapp.formula.expression.trees import Formula, Node
+from gaapp.formula.expression.trees import Formula
+from gaapp.formula.snapshot import FormulaSnapshot
+from gaapp.gui.formula_tab.brief import brief_text
 from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.theme import Role
 from gaapp.gui.watching.portraits import Curves, Portraits
@@ -23,7 +24,7 @@ _POINTS = 80
 class Formulas(Species):
     noun, size_name, tile_shape = "formula", "size", (6.2, 1.9)
     selected_for = "coming close to the pairs with a short formula"
-    _why = "the best balance of a small error and a small size, and is tidied to give the answer"
+    _why = "the best balance of a small error and a small size"
 
     def __init__(self, run: FormulaRun) -> None:
         super().__init__()
@@ -53,10 +54,10 @@ class Formulas(Species):
         )
 
     def name(self, one: Individual) -> str:
-        return _text(one.genome)
+        return brief_text(one.genome)
 
     def caption(self, one: Individual) -> str:
-        return _text(one.genome)
+        return brief_text(one.genome)
 
     def sized(self, size: str) -> str:
         return f"size {size}"
@@ -66,13 +67,20 @@ class Formulas(Species):
             return one.change or "changed"
         formula: Formula = one.genome
         old, new = difference(parent.genome.tree, formula.tree)
-        was, now = (_text(formula.with_tree(each)) for each in (old, new))
+        was, now = (brief_text(formula.with_tree(each)) for each in (old, new))
         crossed = "was crossed, and " * (len(one.parents) > 1)
         if old == new:
             return f"{crossed}came out the same"
         if old in new.postfix():
             return f"{crossed}grew {was} into {now}"
         return crossed + (f"cut {was} down to {now}" if new in old.postfix() else f"changed {was} to {now}")
+
+    def tidied(self, winner: Individual, snapshot: FormulaSnapshot) -> Individual | None:
+        best = snapshot.best
+        if formula_text(best.formula) == formula_text(winner.genome):
+            return None
+        figures = best.formula, best.size, best.error
+        return Individual(NOBODY, (winner.id,), winner.generation, *figures, change="was tidied into the answer")
 
     def show_in(self, figure: TreeView, one: Individual) -> None:
         figure.show_formula(one.genome)
@@ -98,15 +106,3 @@ class Formulas(Species):
         return (
             "Nothing has evolved: the shortcuts of algebra did the work. Turn Shortcuts off to watch evolution do it."
         )
-
-
-@lru_cache(512)
-def _text(formula: Formula) -> str:
-    """With three digits of each constant, which is all that there is room for."""
-
-    def brief(node: Node) -> Node:
-        if isinstance(node.value, float) and not node.operands:
-            return node._replace(value=float(f"{node.value:.3g}"), name="")
-        return node._replace(operands=tuple(map(brief, node.operands)))
-
-    return formula_text(formula.with_tree(brief(formula.tree)))

@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QResizeEvent, QTransform
 
-from gaapp.formula.expression.kinship import Place
+from gaapp.formula.expression.kinship import Place, places
 from gaapp.formula.expression.operators import CONSTANT
 from gaapp.formula.expression.printer import node_label
 from gaapp.formula.expression.trees import Formula, Node
+from gaapp.gui.formula_tab.brief import brief_text
 from gaapp.gui.theme import Role, theme
 from gaapp.gui.widgets.painting import Painting
 
-_NODE_HEIGHT, _LEVEL_HEIGHT, _SPACE, _LONGEST_LABEL = 26.0, 42.0, 10.0, 110.0
+_NODE_HEIGHT, _LEVEL_HEIGHT, _SPACE, _LONGEST_LABEL = 1.5, 2.2, 0.5, 10.0  # in lines of text
+_LEAST_SCALE, _MOST_SCALE = 0.7, 1.15
 _SIGNS = {"*": "×", "/": "÷", "-": "−", "trunc": "trunc ÷"}
 
 
@@ -30,63 +32,109 @@ class _Bubble:
 
 
 class TreeView(Painting):
+    """A tree that would be too small to read has branches folded into their text."""
+
     def __init__(self, title: str = "Tree") -> None:
         super().__init__(title, least=(120, 0))
-        self.bubbles: list[_Bubble] = []
+        self.formula: Formula | None = None
         self.tints: Mapping[Place, Role] = {}
+        self._bubbles: list[_Bubble] | None = None
 
     def show_formula(self, formula: Formula | None, tints: Mapping[Place, Role] | None = None) -> None:
         """Nodes have the colours of their kinds, unless they have `tints`."""
-        self.tints = tints or {}
-        self.bubbles = self._placed(formula.tree, (), formula, 0, 0)[0].all() if formula else []
+        self.formula, self.tints, self._bubbles = formula, tints or {}, None
         self.update()
+
+    @property
+    def bubbles(self) -> list[_Bubble]:
+        if self._bubbles is None:
+            self._bubbles = self._readable(self.formula) if self.formula else []
+        return self._bubbles
+
+    @property
+    def scale(self) -> float:
+        return self._into_view(self.bubbles).m11()
 
     def sizeHint(self) -> QSize:
         return QSize(280, 120)
 
-    def _placed(self, node: Node, place: Place, formula: Formula, left: float, top: float) -> tuple[_Bubble, float]:
-        """The node above the middle of its operands, and where the next subtree may begin."""
-        text = node_label(node, formula)
-        if node.code == CONSTANT and len(text) > 8:
-            text = f"{node.value:.5g}" if abs(node.value) < 1e300 else text
-        metrics = QFontMetricsF(self.font())
-        text = metrics.elidedText(
-            _SIGNS.get(text, text) if node.operands else text, Qt.TextElideMode.ElideRight, _LONGEST_LABEL
-        )
-        width = max(metrics.horizontalAdvance(text) + 14, _NODE_HEIGHT)
-        below, right = [], left
-        for index, operand in [(1, node.negated)] if node.negated else enumerate(node.operands):
-            child, right = self._placed(operand, (*place, index), formula, right, top + _LEVEL_HEIGHT)
-            below.append(child)
-        middle = sum(child.box.center().x() for child in below) / len(below) if below else left
-        box = QRectF(max(middle - width / 2, left), top, width, _NODE_HEIGHT)
-        return _Bubble(node, place, text, box, below), max(right, box.right() + _SPACE)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._bubbles = None
+
+    def changeEvent(self, event: QEvent) -> None:
+        self._bubbles = None
+
+    def reading(self, point: QPointF) -> str:
+        if not self.formula:
+            return ""
+        into = self._into_view(self.bubbles)
+        under = (each.node for each in self.bubbles if into.mapRect(each.box).contains(point))
+        return next((brief_text(self.formula.with_tree(node)) for node in under), "")
 
     def paint(self, painter: QPainter, exposed: QRectF) -> None:
         if not self.bubbles:
             return
-        whole = QRectF()
-        for bubble in self.bubbles:
-            whole |= bubble.box.adjusted(-3, -3, 3, 3)
-        scale = min(1.15, self.width() / whole.width(), self.height() / whole.height())
         font = self.font()
-        painter.translate(QPointF(self.width(), self.height()) / 2)
-        painter.scale(scale, scale)
-        painter.translate(-whole.center())
+        painter.setTransform(self._into_view(self.bubbles), True)
         painter.setPen(QPen(theme.colour("outline"), 1.3))
         for bubble in self.bubbles:
             for child in bubble.below:
                 painter.drawLine(bubble.box.center(), child.box.center())
         for bubble in self.bubbles:
-            kind = "accent" if bubble.below else "warning" if bubble.node.code == CONSTANT else "success"
+            kind = "accent" if bubble.node.operands else "warning" if bubble.node.code == CONSTANT else "success"
             painter.setPen(QPen(theme.colour(kind, 0.7), 1))
             painter.setBrush(theme.colour(f"{kind}_wash"))
             if (tint := self.tints.get(bubble.place)) is not None:
                 painter.setPen(QPen(theme.colour(tint), 1.6))
                 painter.setBrush(theme.wash(tint))
-            radius = _NODE_HEIGHT / 2 if bubble.below else 5
+            radius = bubble.box.height() / 2 if bubble.below else 5
             painter.drawRoundedRect(bubble.box, radius, radius)
             painter.setPen(theme.colour("text"))
             font.setItalic(kind == "success")  # or the input x looks like a times sign
             painter.setFont(font)
             painter.drawText(bubble.box, Qt.AlignmentFlag.AlignCenter, bubble.text)
+
+    def _readable(self, formula: Formula) -> list[_Bubble]:
+        """The fullest tree that can be read. Deep branches fold first, and none that has several colours."""
+        nodes, tried = places(formula.tree), []
+        mixed = {
+            place[:depth]
+            for place in nodes
+            if place and self.tints.get(place) != self.tints.get(place[:-1])
+            for depth in range(len(place))
+        }
+        for depth in range(max(map(len, nodes)), -1, -1):
+            folded = {place for place in nodes if len(place) >= max(depth, 1)} - mixed
+            tried.append(self._placed(formula.tree, (), formula, folded, 0, 0)[0].all())
+            if self._into_view(tried[-1]).m11() >= _LEAST_SCALE:
+                break
+        return max(tried, key=lambda bubbles: self._into_view(bubbles).m11())
+
+    def _into_view(self, bubbles: list[_Bubble]) -> QTransform:
+        whole = QRectF()
+        for bubble in bubbles:
+            whole |= bubble.box.adjusted(-3, -3, 3, 3)
+        scale = min(_MOST_SCALE, self.width() / whole.width(), self.height() / whole.height())
+        middle = QPointF(self.width(), self.height()) / 2 - whole.center() * scale
+        return QTransform(scale, 0, 0, scale, middle.x(), middle.y())
+
+    def _placed(
+        self, node: Node, place: Place, formula: Formula, folded: set[Place], left: float, top: float
+    ) -> tuple[_Bubble, float]:
+        """The node above the middle of its operands, and where the next subtree may begin."""
+        metrics = QFontMetricsF(self.font())
+        line, operands = metrics.height(), [(1, node.negated)] if node.negated else list(enumerate(node.operands))
+        if node.code == CONSTANT or (operands and place in folded):
+            text, operands = brief_text(formula.with_tree(node)), []
+        else:
+            text = node_label(node, formula)
+            text = _SIGNS.get(text, text) if operands else text
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, _LONGEST_LABEL * line)
+        width = max(metrics.horizontalAdvance(text) + 0.8 * line, _NODE_HEIGHT * line)
+        below, right = [], left
+        for index, operand in operands:
+            child, right = self._placed(operand, (*place, index), formula, folded, right, top + _LEVEL_HEIGHT * line)
+            below.append(child)
+        middle = sum(child.box.center().x() for child in below) / len(below) if below else left
+        box = QRectF(max(middle - width / 2, left), top, width, _NODE_HEIGHT * line)
+        return _Bubble(node, place, text, box, below), max(right, box.right() + _SPACE * line)

@@ -21,9 +21,10 @@ def story(birth: Birth, generation: int, is_one_member: bool = False) -> str:
     taken = birth.sources != Inheritance.FIRST
     crossed = np.count_nonzero(np.add.reduceat(taken & (birth.genes[0] != birth.genes[1]), sizes.cumsum() - sizes))
     mutated = int(np.count_nonzero(birth.mutations))
-    sentences = [
-        f"In generation {generation:,}, parents of fitness {first} and {second} had a child of fitness {child}."
-    ]
+    own, theirs = birth.fitness[2], birth.fitness[:2]
+    outcome = ": fitter than both" if own > theirs.max() else ": less fit than both" if own < theirs.min() else ""
+    parents = f"parents of fitness {first} and {second}"
+    sentences = [f"In generation {generation:,}, {parents} had a child of fitness {child}{outcome}."]
     if crossed:
         cuts = ", at the bars" if len(birth.cuts) else ""
         sentences.append(

@@ -34,13 +34,17 @@ class Networks(Species):
         self._is_curve = not run.dataset.classes and len(run.dataset.columns) == 1
         self.pictures = "its answer at each point, under the rows"
         if settings.method == "grow":
-            self.selected_for = "a small error with few weights"
+            self.selected_for = "mimicking a big trained network with few weights"
+            self.error_name = "error as a mimic"
+            self.error_means = "Error is how far its answers are from a big network's, which was trained on the rows."
         else:
             self.selected_for = (
                 "a small error"
                 if settings.metric == "1/mse" or settings.method == "classic"
                 else f"a high {settings.metric}"
             )
+        if settings.method == "classic":
+            self.selected_for += f": about {settings.population:,} survive, and have as many children"
         if not settings.selection and settings.described()["selection"].used_by(settings.method):
             self.selected_for = "nothing: selection is off"
 
@@ -81,9 +85,8 @@ class Networks(Species):
         )
         dropped = np.setdiff1d(parent.genome.used_inputs, graph.used_inputs)
         words = f" on {listed([names[each] for each in read], 3)}" if read and one.mutation == "add neurons" else ""
-        return (
-            one.change + words + (f" (dropping {listed([names[each] for each in dropped], 3)})" if len(dropped) else "")
-        )
+        words += f" (dropping {listed([names[each] for each in dropped], 3)})" if len(dropped) else ""
+        return one.change + words
 
     def decorate(self, painter: QPainter, area: QRectF, one: Individual) -> None:
         """A grown network's hidden neurons, if there is room for all."""
@@ -111,7 +114,7 @@ class Networks(Species):
 
     def why_it_won(self, snapshot: NetworkSnapshot) -> str:
         if snapshot.front:
-            return "the best balance of a small error and a small size"
+            return "the best balance of a small error and few weights"
         if snapshot.kept.score is None or snapshot.validation_score is None:
             return "the best training score of any generation"
         return "the best validation score of any generation, which need not go with the least error below"

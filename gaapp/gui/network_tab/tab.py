@@ -13,7 +13,7 @@ from gaapp.api.origin import Origin
 from gaapp.api.project import NetworkWork, SavedNetworkRun
 from gaapp.assets.examples import NETWORK_EXAMPLES
 from gaapp.data.dataset import Dataset
-from gaapp.data.sketch import Sketch
+from gaapp.data.sketch import DRAWING, Sketch
 from gaapp.errors import InputError
 from gaapp.gui.drawing import DrawingPanel
 from gaapp.gui.export import Export, history_export
@@ -175,7 +175,11 @@ class NetworkTab(Tab):
 
     def _data_opened(self) -> None:
         """An example brings its settings and takes them away again. The user's own stay for their next file."""
-        self.state.dataset, origin = self.editor.dataset, self.editor.origin
+        self.state.dataset, origin, draft = self.editor.dataset, self.editor.origin, self.editor.draft
+        if self.lesson.is_about_a_setting and draft and draft.table.name == DRAWING:  # the lesson goes on with it
+            self.results.compare.restore(None)
+            self.clear_run()
+            return
         example = NETWORK_EXAMPLES[origin.example] if origin and origin.example else None
         if example:
             self._forget_layers_file()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gaapp.evolution.census import Census, Individual, milestones
@@ -17,7 +17,7 @@ from gaapp.gui.widgets.basics import Paragraph, button
 from gaapp.gui.widgets.layout import column, row
 from gaapp.gui.widgets.painting import Painting, write
 
-MOST_STEPS = 10
+MOST_STEPS, _FEWEST_STEPS = 10, 4
 _FRAME_MILLISECONDS = 1100
 _PLAY, _PAUSE = "Play the film", "Pause the film"
 
@@ -65,6 +65,7 @@ class Line(Painting):
             line = min(self.line_height - 2, area.height() / 2)
             words = QRectF(picture.right() + 10, area.center().y() - line, area.right() - picture.right() - 14, line)
             write(painter, words, step.story, "text")
+            write(painter, words.adjusted(self.text_width(step.story) + 12, 0, 0, 0), species.caption(step.one))
             write(painter, words.translated(0, line), step.figures)
 
     def reading(self, point: QPointF) -> str:
@@ -90,11 +91,23 @@ class Line(Painting):
         return next((place for place in range(len(self.steps)) if self._area(place).contains(point)), None)
 
 
+def _against_rivals(winner: Individual, living: Sequence[Individual]) -> str:
+    """How the smaller and the larger ones compare with it."""
+    words = ""
+    if smaller := [one.error for one in living if one.size < winner.size]:
+        words += (
+            f" The best smaller one has error {error_words(min(smaller))}, against its {error_words(winner.error)}."
+        )
+    if any(one.size > winner.size and one.error < 0.9 * winner.error for one in living):
+        words += " Larger ones come closer, but not by enough to pay for their size."
+    return words
+
+
 class AncestryView(SceneView):
     def __init__(self, figure: QWidget) -> None:
         super().__init__("The winner's ancestors will appear here, with what each step changed and gained.")
         self.line, self.portrait, self.figure = Line(), Portrait("Ancestor"), figure
-        self.verdict = Paragraph()
+        self.verdict, self._room = Paragraph(), MOST_STEPS
         self.play = button(_PLAY, self._play_or_pause, "Show the ancestors one after another, from the founder on.")
         self.film = QTimer(self, interval=_FRAME_MILLISECONDS)
         self.film.timeout.connect(lambda: self._go_to(self.line.current + 1))
@@ -107,27 +120,24 @@ class AncestryView(SceneView):
         return self.scene.latest
 
     def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
-        line = census.ancestry(scene.picked)
+        line, answer = census.ancestry(scene.picked), None
         whose, verdict = "of the one that you picked", "Each step is one birth that selection let through."
         if not line and (line := census.ancestry(census.winner)):
-            why = species.why_it_won(scene.snapshots[-1])
+            why, answer = species.why_it_won(scene.snapshots[-1]), species.tidied(line[-1], scene.snapshots[-1])
             whose, verdict = "of the winner", f"It {'leads' if scene.running else 'won'} with {why}."
-            if smaller := [one.error for one in census.individuals if one.size < line[-1].size]:
-                errors = (error_words(error) for error in (line[-1].error, min(smaller)))
-                verdict += " Its error is {}, against {} for the best smaller one on the front.".format(*errors)
+            verdict += _against_rivals(line[-1], census.individuals)
         if not line and census.individuals:
             line = census.ancestry(census.individuals[0].id)
             whose, verdict = "of the fittest", "The answer was worked out directly. This is how far evolution has come."
-        steps: list[Step] = []
-        for one in milestones(line, MOST_STEPS):
+        shown, steps = milestones(line, self._room - bool(answer)), list[Step]()
+        for one in [*shown, *filter(None, [answer])]:
             before, parent = steps[-1].one if steps else None, census.find(one.parents[0]) if one.parents else None
-            story = species.story(one, parent)
+            story = species.story(one, parent) if one.parents else f"began as {species.story(one, None)}"
             story = story if not before or one.parents[0] == before.id else f"… then {story}"
-            figures = f"generation {one.generation:,}  ·  {species.figures(one, before)}"
-            steps.append(
-                Step(*sit(one), story if before else f"Began as {story}" if not one.parents else story, figures)
-            )
-        return steps and (steps, whose + ", in its main steps" * (len(steps) < len(line)), verdict)
+            when = "by algebra" if one is answer else f"generation {one.generation:,}"
+            steps.append(Step(*sit(one), story, f"{when}  ·  {species.figures(one, before)}"))
+        whose += ", in its main steps" * (len(shown) < len(line))
+        return steps and (steps, whose, f"{verdict} {species.error_means}".strip())
 
     def present(self, species: Species, result: tuple[list[Step], str, str]) -> None:
         line, was_at_end = self.line, self.line.current >= len(self.line.steps) - 1
@@ -135,6 +145,13 @@ class AncestryView(SceneView):
         line.steps, line.remark, verdict = result
         self.verdict.setText(verdict)
         self._go_to(len(line.steps) if was_at_end or is_new_run else line.current)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Each step takes two lines of text, and the words above them five."""
+        room = min(max((self.height() // self.fontMetrics().height() - 5) // 2, _FEWEST_STEPS), MOST_STEPS)
+        if room != self._room:
+            self._room = room
+            self.work_out_again()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause()

@@ -37,12 +37,14 @@ class PayoffBars(Painting):
         self.paint_title(painter, "children that beat their first parent")
         if not self.rows:
             return
-        top, most = self.line_height + 10, self.rows[0][2] / self.rows[0][1] or 1
-        height = min((self.height() - top - 4) / len(self.rows), 1.6 * self.line_height)
-        counts = [f"{better:,} of {births:,}" for _, births, better in self.rows]
-        names = min(max(self.text_width(kind) for kind, _, _ in self.rows), 0.45 * self.width()) + 8
+        top = self.line_height + 10
+        commonest = sorted(self.rows, key=lambda row: -row[1])[: (self.height() - top - 4) // (self.line_height - 4)]
+        rows = [row for row in self.rows if row in commonest] or self.rows[:1]
+        height, most = min((self.height() - top - 4) / len(rows), 1.6 * self.line_height), rows[0][2] / rows[0][1] or 1
+        counts = [f"{better:,} of {births:,}" for _, births, better in rows]
+        names = min(max(self.text_width(kind) for kind, _, _ in rows), 0.45 * self.width()) + 8
         room = max(self.width() - names - max(map(self.text_width, counts)) - 28, 0)
-        for place, ((kind, births, better), count) in enumerate(zip(self.rows, counts, strict=True)):
+        for place, ((kind, births, better), count) in enumerate(zip(rows, counts, strict=True)):
             line = QRectF(8, top + place * height, names - 8, height)
             bar = QRectF(names + 8, line.top() + 0.2 * height, max(room * better / births / most, 1), 0.6 * height)
             write(painter, line, kind, "text", RIGHT)

@@ -1,12 +1,12 @@
 """One real birth: the parents, and the child with each part in the colour of its source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from gaapp.evolution.census import Census, Individual
+from gaapp.evolution.census import Census, Individual, beats
 from gaapp.gui.theme import Role, theme
 from gaapp.gui.watching.scene import Scene, SceneView, Sitter
 from gaapp.gui.watching.sitting import Portrait
@@ -46,6 +46,21 @@ def _sign(text: str) -> QWidget:
     return sign
 
 
+def outcome(child: Individual, parents: Sequence[Individual]) -> str:
+    """How the child compares with its parents, in a sentence."""
+    whom = "both parents" if len(parents) > 1 else "its parent"
+    if all(beats(child, each) for each in parents):
+        is_larger = all(child.size > each.size for each in parents)
+        return f"It fits better than {whom}, but is larger." if is_larger else f"It improves on {whom}."
+    if all(each.error * 1.001 < child.error for each in parents):
+        is_smaller = all(child.size < each.size for each in parents)
+        return f"It fits worse than {whom}{', but is smaller' * is_smaller}."
+    is_between = any(beats(child, each) for each in parents)
+    return (
+        "It lies between its parents." if is_between else f"It is no better than its parent{'s' * (len(parents) > 1)}."
+    )
+
+
 class FamilyView(SceneView):
     def __init__(self, new_figure: Callable[[str], QWidget]) -> None:
         super().__init__("Press Step to see parents and their child, one generation at a time.")
@@ -67,8 +82,8 @@ class FamilyView(SceneView):
 
     def present(self, species: Species, result: list[Sitter]) -> None:
         child, first, *others = family = [one for one, _ in result]
-        story = species.story(child, first)
-        self.story.setText(f"In generation {child.generation:,}, this child {story}:  {species.figures(child, first)}")
+        story = f"In generation {child.generation:,}, this child {species.story(child, first)}."
+        self.story.setText(f"{story} {outcome(child, family[1:])}")
         for widget in (self._plus, self._second):
             widget.setVisible(bool(others))
         for portrait, sitter in zip(self.portraits, result, strict=False):

@@ -95,6 +95,10 @@ class SceneView(QWidget):
 
         self._calculation.request((census, scene.picked), work)
 
+    def work_out_again(self) -> None:
+        self._calculation.forget()
+        self.show_scene(self.scene)
+
     def showEvent(self, event: QShowEvent) -> None:
         self.show_scene(self.scene)
 

@@ -27,6 +27,8 @@ class Species(ABC):
     selected_for: str  # what makes one fitter, to follow "Selected for"
     pictures: str  # what a portrait shows
     size_name: str
+    error_name = "error"  # beside an axis or in a key
+    error_means = ""  # a sentence, if it is not the distance from the data
     tile_shape: tuple[float, float]  # the least width of a portrait, in lines of text, and its width by its height
 
     def __init__(self) -> None:
@@ -67,6 +69,10 @@ class Species(ABC):
     def story(self, one: Individual, parent: Individual | None) -> str:
         """How it differs from its first parent, or where it came from."""
         return one.change
+
+    def tidied(self, winner: Individual, snapshot: Any) -> Individual | None:
+        """The answer as the winner's child, where it is not the winner as it lived."""
+        return None
 
     def caption(self, one: Individual) -> str:
         """A line under its portrait, above its figures, if it has one."""
@@ -109,9 +115,9 @@ class Species(ABC):
 def error_words(error: float) -> str:
     if not math.isfinite(error):
         return "∞"
-    if error and not 0.001 <= error < 1e5:
+    if error and not 0.0001 <= error < 1e5:
         return f"{error:.0e}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
-    return f"{error:,.0f}" if error >= 100 else f"{error:.2g}" if error < 0.1 else f"{error:.3g}"
+    return f"{error:,.0f}" if error >= 100 else f"{error:.{1 + (error >= 0.001) + (error >= 0.1)}g}"
 
 
 def blank_image(width: float, height: float, density: float) -> QImage:

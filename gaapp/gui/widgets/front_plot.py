@@ -1,6 +1,7 @@
 """A front of size against error, from which a click or the arrow keys pick one member."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,9 +25,8 @@ class FrontPlot(Plot):
 
     picked = Signal(int)  # a place in the front
 
-    def __init__(self, title: str, size_label: str, error_label: str = "error", earlier: int = 0) -> None:
-        super().__init__(title, size_label, floor=_LEAST_ERROR)
-        self._error_label = error_label
+    def __init__(self, title: str, size_label: str, earlier: int = 0) -> None:
+        super().__init__(title, size_label, "error", floor=_LEAST_ERROR)
         self.setAccessibleDescription("The best of each size. Click one, or use the left and right keys.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -55,8 +55,15 @@ class FrontPlot(Plot):
         ]
         self.x_axis.setTicks([[(size, f"{size:,.0f}") for size in (*shown, *ends)]])
 
-    def show_population(self, everyone: Sequence[Member], earlier: Sequence[Sequence[Member]]) -> None:
-        """In grey: all who are alive, and the fronts of earlier generations."""
+    def name_errors(self, name: str) -> None:
+        if name != self.y_label:
+            self.set_labels(self.x_label, name)
+
+    def show_population(self, everyone: Sequence[Member], alive: int, earlier: Sequence[Sequence[Member]]) -> None:
+        """In grey: the living, or as many of them as are given, and the fronts of earlier generations."""
+        name = "the others" if len(everyone) == alive else f"{len(everyone):,} of {alive:,}"
+        self._others.key = replace(self._others.key, name=name)
+        self.update_legend()
         self._others.set(*self._figures(everyone))
         for place, series in enumerate(self._earlier):
             series.set(*_stairs(*self._figures(earlier[place] if place < len(earlier) else ())))
@@ -65,7 +72,7 @@ class FrontPlot(Plot):
         if not self.members:
             return ""
         size, error, words = self.members[self._nearest(point)]
-        return "\n".join(filter(None, (words, f"{self.x_label}: {size:,.6g}", f"{self._error_label}: {error:.3g}")))
+        return "\n".join(filter(None, (words, f"{self.x_label}: {size:,.6g}", f"{self.y_label}: {error:.3g}")))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = event.position()

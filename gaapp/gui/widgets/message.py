@@ -1,9 +1,9 @@
 """Messages and progress, shown in place. Each takes no room while it has nothing to say."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QSizePolicy, QWidget
 
 from gaapp.errors import InputError
 from gaapp.gui.theme import theme
@@ -64,6 +64,11 @@ class Message(QFrame):
         self._words.setText(text)
         refill(self._buttons, [button(title, action) for title, action in (actions or {}).items()])
         self.setVisible(bool(text))
+
+    def add_widgets(self, widgets: Sequence[QWidget]) -> None:
+        """Before its buttons, until it says something else."""
+        for place, widget in enumerate(widgets):
+            self._buttons.insertWidget(place, widget)
 
     def _draw_icons(self) -> None:
         self._sign.setPixmap(icon(self.kind, theme.colour(_COLOURS[self.kind]).name()).pixmap(16))

@@ -32,9 +32,14 @@ class SettingsForm(QObject):
         self._left_out: tuple[str, ...] = ()
 
     def section(
-        self, names: Iterable[str], editors: dict[str, Any] | None = None, rare: Container[str] = (), wide: bool = False
+        self,
+        names: Iterable[str],
+        editors: dict[str, Any] | None = None,
+        rare: Container[str] = (),
+        wide: bool = False,
+        more: str = "More settings",
     ) -> QWidget:
-        """Fields for these settings, with the rare ones and those in `rare` folded away.
+        """Fields for these settings, with the rare ones and those in `rare` folded away under `more`.
 
         `wide` ones are below their titles. An editor of one's own has `edited`, `value()` and `set_value(value)`.
         """
@@ -42,7 +47,7 @@ class SettingsForm(QObject):
         hidden = [setting for setting in settings if setting.about.rare or setting.name in rare]
         lines = [self._add_row(setting, editors, wide) for setting in settings if setting not in hidden]
         if hidden:
-            fold = Fold("More settings", column(*(self._add_row(setting, editors) for setting in hidden), spacing=4))
+            fold = Fold(more, column(*(self._add_row(setting, editors) for setting in hidden), spacing=4))
             self._folds[fold] = [setting.name for setting in hidden]
             lines.append(fold)
         section = column(*lines, spacing=4)

@@ -7,12 +7,12 @@ from numpy.random import Generator
 
 from gaapp.caching import cached_property
 from gaapp.errors import InputError
-from gaapp.evolution.census import Brood, Census, Individual
+from gaapp.evolution.census import Brood, Census, Individual, front_of
 from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.network.graph import Graph
 from gaapp.network.grow.breeding import Litter, breed, dense, immigrant, linear, prune
 from gaapp.network.grow.school import School
-from gaapp.network.grow.selection import Tradeoff, front_of
+from gaapp.network.grow.selection import Tradeoff
 from gaapp.network.problem import Problem
 from gaapp.network.snapshot import NetworkSnapshot, ScoredNetwork
 

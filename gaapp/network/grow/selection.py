@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from gaapp.evolution.census import Individual
+from gaapp.evolution.census import Individual, front_of
 
 ERROR_THAT_MATTERS = 6  # times the noise: such an error counts double, so that a hard task gets a large network
 FRONT_SHARE = 2 / 3  # of the population, at most, survives for being the best of its size
@@ -50,12 +50,3 @@ class Tradeoff:
                 kept.setdefault(one.size, one)
         spare = [one for one in ranked if kept.get(one.size) is not one]
         return self.ranked([*kept.values(), *spare[: count - len(kept)]])
-
-
-def front_of(individuals: Iterable[Individual]) -> list[Individual]:
-    """Those with less error than any that is no larger, smallest first."""
-    front: list[Individual] = []
-    for one in sorted(individuals, key=lambda one: (one.size, one.error)):
-        if not front or one.error < front[-1].error:
-            front.append(one)
-    return front

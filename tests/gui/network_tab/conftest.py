@@ -4,9 +4,11 @@ import pytest
 
 @pytest.fixture
 def tab(window, user):
-    """The Network tab as at first launch, but at full speed."""
+    """The Network tab with the classic Iris example, at full speed."""
     user.will_answer("Discard")
     tab = window.show_tab("network")
+    tab.open_example("iris-classic")
+    user.wait_for(tab)
     tab.controls.pace.setCurrentText("Full speed")
     user.wait_for(tab)
     return tab

@@ -93,7 +93,7 @@ def test_a_birth_is_told_as_it_happened():
     assert "alike where they crossed" in story(birth, 7)
     genes[1] += 1
     assert story(birth, 7) == (
-        "In generation 7, parents of fitness 4 and 5.5 had a child of fitness 6. "
+        "In generation 7, parents of fitness 4 and 5.5 had a child of fitness 6: fitter than both. "
         "One-point crossover changed 2 of its 3 neurons, at the bars. Mutation changed 1 gene, in red."
     )
     assert [gene_name(shape, gene) for gene in (0, 4, 8)] == [

@@ -74,10 +74,12 @@ class RealSearch(SubSearch):
         forms = self._forms.joined_by(forms, self._guesses, "your guess", checkpoint, is_trusted=True)
         return self._with_measured(replace(state, forms=forms))
 
-    def step(self, state: SubSearchState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> SubSearchState:
+    def step(
+        self, state: SubSearchState | None, rng: np.random.Generator, checkpoint: Checkpoint, bred: int | None = None
+    ) -> SubSearchState:
         before = state or self.start(checkpoint)
         before = before if before.forms else self._with_forms(before, checkpoint)
-        state = super().step(before, rng, checkpoint)
+        state = super().step(before, rng, checkpoint, bred)
         assert state.forms
         if state.stage != EVOLUTION and not self._has_exact_law(state):
             new = [each.candidate.formula for each in state.archive[:_HANDED_ON] if each not in before.archive]
