@@ -17,7 +17,7 @@ from gaapp.settings.network import NetworkSettings
 
 
 def _initialiser(settings: type[Settings]) -> Any:
-    """scikit-learn reads an estimator's parameters from the signature of `__init__`."""
+    """An `__init__` with the settings in its signature, from which scikit-learn reads the parameters."""
     names = [*settings.described(), "random_state"]
     keywords = [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in names]
     signature = Signature([Parameter("self", Parameter.POSITIONAL_OR_KEYWORD), *keywords])

@@ -55,6 +55,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class Comparison:
+    """Every method's trials over the same splits, and what they show."""
+
     methods: tuple[str, ...]
     trials: tuple[Trial, ...]
     test_rows: int

@@ -22,6 +22,8 @@ BROUGHT = (Part.VALIDATION, Part.TEST)
 
 @dataclass(frozen=True, eq=False)
 class Draft:
+    """A table with its origin and any held-out rows, from which a dataset is built."""
+
     origin: Origin
     table: Table
     brought: dict[Part, Table] = field(default_factory=dict)

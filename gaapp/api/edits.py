@@ -23,7 +23,10 @@ _FIELDS = {Use.NUMBER: "numbers", Use.CATEGORY: "categories", Use.IGNORED: "igno
 
 
 def read_otherwise(origin: Origin, **values: Any) -> Origin:
-    """The columns may be others afterwards, so what was chosen for them is forgotten."""
+    """The origin with other settings for reading.
+
+    The columns may be others afterwards, so what was chosen for them is forgotten.
+    """
     kept = {name: getattr(origin.reading, name) for name in (*TableSettings.described(), "missing")}
     return replace(origin, reading=ReadSettings.of(**kept | values), edited=False)
 

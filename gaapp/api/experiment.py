@@ -57,6 +57,8 @@ class LearningCurves:
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
+    """The runs of each value of one setting, and what they show."""
+
     setting: str
     label: str  # of the setting
     runs: tuple[LearningCurves, ...]

@@ -37,7 +37,7 @@ _STYLE = {
 def save_figure(
     path: str | Path, fit: Fit, output_name: str, r2: float | None, log: str | None = None, overwrite: bool = False
 ) -> None:
-    """With several inputs it has predicted against given, and the effect of each."""
+    """Save the figure of a fit. With several inputs it has predicted against given, and the effect of each."""
     check_figure(path, log)
     if not fit.rows:
         remedy = "Save the figure from the search's result, or from its project"

@@ -139,7 +139,7 @@ def fit_formula(
 
 @contextmanager
 def naming_the_model(name: str) -> Iterator[None]:
-    """Faults of the guess go by this name, since that is how the user gave it."""
+    """Report faults of the guess under this name, since that is how the user gave it."""
     try:
         yield
     except InputError as fault:
@@ -236,7 +236,7 @@ class _LateSearch:
 
     @cached_property
     def _users_model(self) -> Candidate | None:
-        """It stands among a search's candidates however poorly it fits."""
+        """The user's own model, fitted. It stands among a search's candidates however poorly it fits."""
         settings = self._settings
         if settings.method != "guided" or settings.arithmetic == "whole" or not model_in(settings, self._pairs):
             return None

@@ -241,7 +241,7 @@ class FoundFormula:
         save_figure(path, self._statistics(), self.output_name, self.r2, log, overwrite)
 
     def save_constants(self, path: str | Path, overwrite: bool = False) -> None:
-        """`constants_table` as CSV."""
+        """Save `constants_table` as CSV."""
         header, *lines = self.constants_table()
         if not lines:
             raise InputError("this formula has no fitted constants", str(path), "Fit a model that has some")

@@ -36,7 +36,7 @@ class Loaded:
 
     @property
     def lacks_a_class(self) -> bool:
-        """As after the first of several class files."""
+        """Whether the data has too few classes, as after the first of several class files."""
         return bool(self.draft and self.draft.table.of_class_files and self.main and len(self.main.classes) == 1)
 
     @property

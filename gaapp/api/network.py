@@ -34,7 +34,7 @@ _MOVED_THRESHOLD = "The threshold was moved after training. If the test rows cho
 
 
 class NetworkRun(Run[NetworkState, NetworkSnapshot]):
-    """Iterate over it for one snapshot a generation; `result()` is the best network so far."""
+    """A search for a network: an iterator of one snapshot a generation. `result()` is the best network so far."""
 
     search: NetworkSearch
 

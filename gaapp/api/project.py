@@ -152,7 +152,7 @@ def is_project(path: str | Path) -> bool:
 
 
 def _were_one(first: object, second: object) -> bool:
-    """A project holds each array once, so there is no need to compare their cells."""
+    """Whether two are the same data. A project holds each array once, so cells need no comparing."""
     if is_dataclass(first) and type(first) is type(second):
         return all(_were_one(getattr(first, part.name), getattr(second, part.name)) for part in fields(first))
     return first is second if np.ndarray in (type(first), type(second)) else first == second

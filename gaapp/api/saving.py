@@ -17,8 +17,9 @@ RUN_SUFFIXES = (SUFFIX, ".csv", *PICTURE_SUFFIXES)
 
 
 def save_run(run: AnyRun, path: str | Path, overwrite: bool = False) -> list[str]:
-    """.gaapp holds the whole run, .csv its history, .png and .svg its plots, and any other suffix its result.
+    """Save part of a run.
 
+    .gaapp holds the whole run, .csv its history, .png and .svg its plots, and any other suffix its result.
     A run that was opened from a project takes the rest of that project into a .gaapp file.
     Returns notes on what the format leaves out, if anything.
     """
@@ -51,7 +52,10 @@ def load_result(path: str | Path) -> TrainedNetwork | FoundFormula:
 
 
 def check_can_save(run: AnyRun, path: str | Path) -> None:
-    """One generation is enough to know whether a format can hold a run's networks."""
+    """Raise if the run cannot be saved there.
+
+    One generation is enough to know whether a format can hold a run's networks.
+    """
     suffix = Path(path).suffix.lower()
     is_network = isinstance(run, NetworkRun)
     suffixes = (*((form.suffix for form in NETWORK_FORMATS) if is_network else FORMULA_SUFFIXES), *RUN_SUFFIXES)

@@ -1,4 +1,4 @@
-"""gaapp r"""
+"""`gaapp r`: run a network from a classic .nn file."""
 
 from argparse import ArgumentParser, Namespace
 

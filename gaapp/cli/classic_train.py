@@ -1,4 +1,4 @@
-"""gaapp t"""
+"""`gaapp t`: train a classic network, with its settings given by position."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable

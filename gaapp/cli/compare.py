@@ -1,4 +1,4 @@
-"""gaapp compare"""
+"""`gaapp compare`: network methods side by side over repeated splits."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,4 @@
-"""gaapp export"""
+"""`gaapp export`: write a saved network or formula in another format."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -21,7 +21,7 @@ def add_flags(parser: ArgumentParser, settings: type[Settings], title: str, leav
 
 
 def given(options: Namespace, settings: type[Settings]) -> dict[str, Any]:
-    """Only the flags that were typed, so that the rest follow the method or the example."""
+    """The flags that were typed, so that the rest follow the method or the example."""
     return {name: value for name, value in vars(options).items() if name in settings.described()}
 
 

@@ -1,4 +1,4 @@
-"""gaapp formula"""
+"""`gaapp formula`: find or fit a formula."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable

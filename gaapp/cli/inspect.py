@@ -1,4 +1,4 @@
-"""gaapp inspect"""
+"""`gaapp inspect`: say how a file is read."""
 
 from argparse import Namespace
 from typing import Any

@@ -1,4 +1,4 @@
-"""gaapp predict"""
+"""`gaapp predict`: answer new rows with a saved network or formula."""
 
 import sys
 from argparse import ArgumentParser, Namespace

@@ -67,7 +67,7 @@ def drain(run: AnyRun, describe: Callable[[Any], str], options: Namespace) -> No
 
 
 def save_all(run: AnyRun, paths: Iterable[str], overwrite: bool) -> None:
-    """One file's failure does not cost the others."""
+    """Save the run to each path. One file's failure does not cost the others."""
     faults = []
     for path in paths:
         try:

@@ -92,12 +92,12 @@ def print_table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> None
 
 
 def print_json(value: Any) -> None:
-    """JSON has no NaN or infinity, so they become null."""
+    """Print a value as JSON, with null for NaN and infinity."""
     print(json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), ensure_ascii=False))
 
 
 def printable(text: str) -> str:
-    """A name from a file must not break a line or steer the terminal."""
+    """The text with control characters escaped, so that it cannot break a line or steer the terminal."""
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 

@@ -1,4 +1,4 @@
-"""gaapp train"""
+"""`gaapp train`: evolve a network for a table."""
 
 from argparse import ArgumentParser, Namespace
 from typing import Any

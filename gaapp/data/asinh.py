@@ -20,7 +20,7 @@ _MOST_NOTES, _MOST_ROWS_NAMED = 5, 3
 
 @dataclass(frozen=True, eq=False)
 class AsinhTransform:
-    """A cell x becomes asinh((x − centre) / width): linear near the centre, and logarithmic far from it.
+    """A transform of each cell x to asinh((x − centre) / width): linear near the centre, logarithmic far from it.
 
     Each array has one entry a column. A width of 0 leaves the column as it is.
     """

@@ -164,7 +164,7 @@ class Cells:
         return self.with_texts(np.flatnonzero(hits), [""]) if hits.any() else self
 
     def with_unit_read(self, unit: str = "") -> "Cells":
-        """As numbers where most cells are like `12 kg` or `$3.50` with one unit, or where `<0.5` stands among numbers.
+        """The cells as numbers, where most are like `12 kg` with one unit, or `<0.5` stands among numbers.
 
         `unit` is the one to assume where the cells name none.
         """

@@ -41,7 +41,7 @@ def table_of(dataset: Dataset, part: Part | None = None) -> Table:
 
 
 def with_cells(table: Table, top: int, left: int, rows: Sequence[Sequence[str]]) -> Table:
-    """Rows are added where these reach past the end."""
+    """The table with these cells put in. Rows are added where these reach past the end."""
     width = max(map(len, rows), default=0)
     if left + width > len(table.columns):
         cause = f"these cells take {counted(width, 'column')}, and there is room for {len(table.columns) - left:,}"

@@ -21,7 +21,7 @@ _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
 def typed_labels(cells: Cells) -> Labels:
-    """Whole numbers become ints where that changes no label's spelling."""
+    """The labels, as ints where that changes no label's spelling."""
     words, codes = cells.distinct
     filled = [word for word in words if word.lower() not in MISSING]
     if len(filled) > 1 and all(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", word) for word in filled):

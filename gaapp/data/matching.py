@@ -27,6 +27,8 @@ from gaapp.settings.reading import TableSettings
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
+    """Rows to predict, in the columns that a network takes."""
+
     values: np.ndarray  # as `Dataset.values`
     codes: np.ndarray | None = None  # indices into the classes; -1 for a row with no label or an unknown one
     names: tuple[str, ...] = ()  # empty where rows have none
@@ -101,7 +103,7 @@ def match_rows(
 
 
 def as_rows(X: Any, schema: Schema) -> Any:
-    """A flat list is one row, unless the model has only one column."""
+    """The input as rows. A flat list is one row, unless the model has only one column."""
     if _is_named_row(X, schema):
         return X.to_dict()
     flat = getattr(X, "ndim", 0) == 1 or (

@@ -55,7 +55,10 @@ def to_number(text: str, decimal: str) -> float:
 
 
 def to_numbers(texts: Sequence[str], decimal: str) -> np.ndarray:
-    """Most words are passed over at a glance, since a column of identifiers may have millions."""
+    """The number of each text, or NaN.
+
+    Most words are passed over at a glance, since a column of identifiers may have millions.
+    """
     numbers = np.full(len(texts), math.nan)
     places = list(compress(range(len(texts)), map(_PERHAPS_NUMBER.fullmatch, texts)))
     numbers[places] = [to_number(texts[place], decimal) for place in places]

@@ -219,7 +219,7 @@ def _holds_numbers(cells: Cells) -> bool:
 
 
 def _is_one_of_many(table: Table, roles: Sequence[Role], usable: Sequence[int]) -> bool:
-    """With no names to go by: the last column has the same values as those before it, and the first stands apart."""
+    """Whether, with no names to go by, the last column is like those before it and the first stands apart."""
     first, *middle, last = usable if len(usable) > 3 else (None, None)
     if first is None or last is None or not _are_nameless(table, usable) or not looks_like_label(table.columns[first]):
         return False

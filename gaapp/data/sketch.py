@@ -21,7 +21,10 @@ _STEPS = 300  # at least so many values can be told apart along an axis
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """Two columns of numbers. With a `label` column its rows are points of classes, and with none a curve."""
+    """A table that can be drawn on.
+
+    Two columns of numbers. With a `label` column its rows are points of classes, and with none a curve.
+    """
 
     table: Table
     across: int = 0

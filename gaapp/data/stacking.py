@@ -86,7 +86,7 @@ def _spelt_like(first: Table, table: Table) -> Table:
 
 
 def _with_classes(tables: Sequence[Table]) -> list[Table]:
-    """Each row without a class gets that of its file."""
+    """The tables, where each row without a class has that of its file."""
     numbered = [table.columns[-1].distinct[0] if table.of_class_files else () for table in tables]
     taken = {number for numbers in numbered for number in numbers}
     names = _file_names([Path(table.sources[0].name) for table in tables])

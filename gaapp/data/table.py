@@ -26,6 +26,8 @@ def unwatched(share: float) -> None:
 
 
 class Use(StrEnum):
+    """What a column is used as."""
+
     LABEL = "label"
     NUMBER = "number"
     CATEGORY = "category"
@@ -39,6 +41,8 @@ class Use(StrEnum):
 
 @dataclass(frozen=True)
 class Role:
+    """A column's use, and the reason for it."""
+
     use: Use
     reason: str = ""  # why a column is left out, or is the label
 
@@ -93,6 +97,8 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Named columns of cells, with where they came from."""
+
     names: tuple[str, ...]  # all different
     columns: tuple[Cells, ...]
     sources: tuple[Source, ...]

@@ -14,7 +14,10 @@ _FEW = 0.01  # more far values than this are no outliers, and are learned as the
 
 @dataclass(frozen=True)
 class TargetScale:
-    """A prediction is `mean` + `deviation` × the network's output, held between `lowest` and `highest`."""
+    """A target's standardisation.
+
+    A prediction is `mean` + `deviation` × the network's output, held between `lowest` and `highest`.
+    """
 
     mean: float
     deviation: float

@@ -115,7 +115,7 @@ def _block_seconds(words: tuple[str, ...], day_first: int) -> np.ndarray:
 
 
 def _seconds(text: str, day_first: int) -> float:
-    """Since the year 1 or, with no date, since midnight. NaN for any other text."""
+    """The seconds since the year 1 or, with no date, since midnight. NaN for any other text."""
     if not (time := _TIME.search(text)):
         return _DAY * _day(text, day_first)
     hours, minutes, seconds, fraction, half, sign, zone_hours, zone_minutes = time.groups("")

@@ -32,7 +32,7 @@ class Activity:
         self.end()
 
     def end(self, when_over: Callable[[], object] = lambda: None) -> None:
-        """`when_over` is called if nothing else goes on, before anything can begin again."""
+        """End one occurrence. `when_over` is called if nothing else goes on, before anything can begin again."""
         with self._lock:
             self._depth -= 1
             if not self._depth:

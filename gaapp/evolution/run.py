@@ -108,7 +108,7 @@ class _Interrupted(Exception):
 
 
 class Run(Generic[State, Snapshot]):
-    """Iterate over it for one snapshot a generation. Pausing is not asking for the next one.
+    """A search under limits: an iterator of one snapshot a generation. Pausing is not asking for the next one.
 
     `progress` is replaced whole after each generation, so another thread may read it at any time.
     """

@@ -6,6 +6,8 @@ import numpy as np
 
 
 class Purpose(IntEnum):
+    """What a random stream is for."""
+
     GENERATION = 0
     SPLIT = 1
     SETUP = 2

@@ -17,7 +17,10 @@ _users = 0
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit holds for the whole process, so the first run to enter sets it and the last to leave lifts it."""
+    """Hold BLAS to one thread.
+
+    The limit holds for the whole process, so the first run to enter sets it and the last to leave lifts it.
+    """
     global _users
     with _lock:
         if not _users:

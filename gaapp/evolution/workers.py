@@ -10,7 +10,10 @@ Result = TypeVar("Result")
 
 
 class Workers:
-    """The threads last as long as this object, since new ones take milliseconds to reach cores of their own."""
+    """A pool of threads.
+
+    The threads last as long as this object, since new ones take milliseconds to reach cores of their own.
+    """
 
     def __init__(self, count: int | None = 1) -> None:
         count = count or os.cpu_count() or 1

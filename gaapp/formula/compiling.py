@@ -151,7 +151,7 @@ def _source_hash(name: str) -> str:
 
 
 def _delete_unused() -> None:
-    """Every upgrade of gaapp or numba leaves kernels that nothing will load again."""
+    """Delete old folders of kernels. Every upgrade of gaapp or numba leaves kernels that nothing will load again."""
     for path in cache_folder().glob("*"):
         with suppress(OSError):
             if path.stat().st_mtime < time.time() - _KEPT_UNUSED:

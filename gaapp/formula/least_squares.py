@@ -25,6 +25,8 @@ Room = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # values, gradient
 
 
 class Solution(NamedTuple):
+    """The fitted constants, with their error and residuals."""
+
     error: float  # the sum of squared residuals: infinite if a row has no value
     values: np.ndarray
     residuals: np.ndarray  # weighted

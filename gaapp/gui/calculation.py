@@ -30,7 +30,7 @@ class Calculation(QObject):
         self.task.failed.connect(self._begin)
 
     def request(self, subject: object, work: Work) -> None:
-        """Work is not repeated for an equal `subject`."""
+        """Ask for a result. Work is not repeated for an equal `subject`."""
         if subject != self._subject:
             self._subject, self._waiting = subject, work
         if not self._running():

@@ -35,7 +35,7 @@ def automatic_time(generations: int, limit: int | None) -> float:
 
 
 class Gate:
-    """The worker waits here before each generation; the window opens and closes it."""
+    """What sets a run's pace. The worker waits here before each generation; the window opens and closes it."""
 
     def __init__(self, pace: float, steps: float) -> None:
         self._condition = threading.Condition()

@@ -123,7 +123,7 @@ class Projects(QObject):
         self.saving.start(lambda _: project.save(path, overwrite=True), saved)
 
     def _read(self, path: Path, show: Callable[["Project"], None]) -> None:
-        """The user is asked only once the file has proved whole."""
+        """Open a project. The user is asked only once the file has proved whole."""
         self.opening.start(
             lambda _: gaapp.load_project(path),
             lambda project: self.after_asking(lambda: show(project)),

@@ -53,7 +53,7 @@ def _loads(library: str) -> bool:
 
 
 def _x_server_answers() -> bool:
-    """The connection stays open: an X server resets when its last client leaves."""
+    """Whether an X server answers. The connection stays open: an X server resets when its last client leaves."""
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))

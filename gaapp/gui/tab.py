@@ -35,7 +35,10 @@ SIDEBAR_WIDTH = 330
 
 
 class Tab(QWidget):
-    """A subclass makes its widgets, calls `arrange`, and fills in the methods of the first two groups."""
+    """The base of both tabs.
+
+    A subclass makes its widgets, calls `arrange`, and fills in the methods of the first two groups.
+    """
 
     form: SettingsForm  # of the run's settings
     drawing: DrawingPanel

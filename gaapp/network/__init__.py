@@ -1,1 +1,1 @@
-"""Networks: the forward pass, the four methods and their metrics."""
+"""Networks: the forward pass, the methods and their metrics."""

@@ -13,8 +13,9 @@ _TOLERANCE = 0.3  # in log-likelihood: a step that gains less is the last
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """The true probabilities are those of the logits `scale` × logits + `offsets`, with an offset for each output.
+    """A correction of the logits.
 
+    The true probabilities are those of the logits `scale` × logits + `offsets`, with an offset for each output.
     The decision is the class whose probability, times its entry in `class_weights`, is largest.
     """
 

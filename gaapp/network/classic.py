@@ -161,7 +161,7 @@ class ClassicSearch:
         kinds: np.ndarray,
         newly_kept: int | None,
     ) -> Census:
-        """`population` has those at the places `kept` in `former`, and then their children."""
+        """The census. `population` has those at the places `kept` in `former`, and then their children."""
         done, census = (before.generation, before.census) if before else (0, None)
         if census:
             ids, broods = np.empty_like(census.living), []

@@ -50,7 +50,7 @@ class ClassObjective:
     def summing(
         self, targets: np.ndarray, sets: np.ndarray | int, set_count: int, shifts: np.ndarray | None = None
     ) -> Callable[[np.ndarray], np.ndarray]:
-        """The sums are (organisms, sets, 4, classes), as `ClassTotals` has them."""
+        """What turns outputs into the sums of `ClassTotals`: (organisms, sets, 4, classes)."""
         classes, rows, wanted = self._classes, np.arange(len(targets)), self._wanted.take(targets, axis=1)
         shifts = (self._shifts if shifts is None else shifts).astype(np.float32)[:, None]
         columns, is_positive = set_count * classes, targets == self._positive
@@ -83,7 +83,10 @@ class ClassObjective:
         return ClassTotals(sums, sizes, self._positive, self._settings.metric, balanced)
 
     def totals_of(self, logits: np.ndarray, targets: np.ndarray, calibration: Calibration | None = None) -> ClassTotals:
-        """The errors are the network's own, and the decisions those of its `calibration`."""
+        """The totals for these logits.
+
+        The errors are the network's own, and the decisions those of its `calibration`.
+        """
         shifts = None
         if calibration:
             shifts = (calibration.offsets + self._by_output(np.log(calibration.class_weights))) / calibration.scale

@@ -53,7 +53,7 @@ class Function(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """The nodes are numbered from `BIAS` through the inputs and each hidden layer to the outputs.
+    """A sparse network. The nodes are numbered from `BIAS` through the inputs and each hidden layer to the outputs.
 
     Connection i carries `weights[i]` from node `senders[i]` to node `receivers[i]`, in any later layer.
     """

@@ -66,7 +66,7 @@ class ClassTotals:
 
     @cached_property
     def score(self) -> np.ndarray:
-        """An undefined ratio counts as 0."""
+        """The chosen metric. An undefined ratio counts as 0."""
         return np.where(self.fitness > 0, self.fitness if self.metric == "1/mse" else self._counted_score(), -1.0)
 
     def headline(self, organism: int = 0) -> NamedFigures:

@@ -21,6 +21,8 @@ _CELLS_AT_ONCE = 1 << 20
 
 @dataclass(frozen=True, eq=False)
 class Network:
+    """A layered network's shape, weights and calibration."""
+
     shape: Shape
     weights: np.ndarray  # laid out as one organism's genes; a copy, so that it does not keep a population alive
     calibration: Calibration | None = None  # of an organism; a model's network has it in its weights

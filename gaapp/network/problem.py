@@ -27,6 +27,8 @@ class Examples:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """The prepared rows, the objective and the settings."""
+
     train: Examples
     validation: Examples  # it may be empty, or lack a class
     objective: Objective

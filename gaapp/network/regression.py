@@ -69,7 +69,7 @@ class NumberObjective:
     def summing(
         self, targets: np.ndarray, sets: np.ndarray | int, set_count: int
     ) -> Callable[[np.ndarray], np.ndarray]:
-        """The sums are (organisms, sets, 4), as `NumberTotals` has them."""
+        """What turns outputs into the sums of `NumberTotals`: (organisms, sets, 4)."""
         membership = np.eye(set_count, dtype=np.float32)[np.broadcast_to(sets, targets.shape)]
         of_targets = np.stack([targets, targets**2]) @ membership
 

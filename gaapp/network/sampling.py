@@ -7,7 +7,10 @@ ENOUGH_OF_A_STRATUM = 50
 
 
 class StratifiedSampler:
-    """Draws `rows`, whose `strata` come up in proportion at an `evenness` of 0, and equally often at 1."""
+    """A sampler by strata.
+
+    Draws `rows`, whose `strata` come up in proportion at an `evenness` of 0, and equally often at 1.
+    """
 
     def __init__(self, rows: np.ndarray, strata: np.ndarray, evenness: float = 1) -> None:
         sizes = np.bincount(strata)

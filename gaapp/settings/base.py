@@ -46,7 +46,7 @@ class Setting:
 
 
 class Settings(BaseModel):
-    """Build with `of`, so that a bad value raises an `InputError` that names its field."""
+    """Frozen, checked settings. Build with `of`, so that a bad value raises an `InputError` that names its field."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 

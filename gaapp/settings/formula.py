@@ -188,7 +188,7 @@ class FormulaSettings(SearchSettings):
     @field_validator("operators", mode="before")
     @classmethod
     def _split(cls, operators: Any) -> Any:
-        """Also as one text: "+ - *"."""
+        """The operators as a sequence, even from one text such as "+ - *"."""
         return (
             tuple(operators.replace(",", " ").replace("**", "^").split()) if isinstance(operators, str) else operators
         )

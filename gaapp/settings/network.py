@@ -227,7 +227,7 @@ class NetworkSettings(SearchSettings):
 
     @classmethod
     def method_of(cls, values: Mapping[str, Any]) -> str:
-        """Layers and their activation are not for `grow` to have, so whoever gives them and no method gets `hybrid`."""
+        """The method for these values: `hybrid` where they name layers or an activation, which `grow` lacks."""
         is_layered = values.get("hidden") is not None or "activation" in values
         return str(values.get("method", "hybrid" if is_layered else "grow"))
 

@@ -73,7 +73,7 @@ def migrate(value: Any, arrays: list[np.ndarray]) -> Any:
 
 
 def _node_codes(codes: np.ndarray) -> np.ndarray:
-    """Version 1 had room for 31 operators below the leaves, and version 2 has room for 95."""
+    """Version 2's node codes. Version 1 had room for 31 operators below the leaves, and version 2 has room for 95."""
     return np.where(codes < 31, codes, codes + 64)
 
 

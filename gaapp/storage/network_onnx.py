@@ -39,7 +39,10 @@ _DESCRIPTION = (
 
 
 class _OnnxGraph:
-    """Values are passed around by name. An array given in place of a name becomes a constant."""
+    """An ONNX graph in the making.
+
+    Values are passed around by name. An array given in place of a name becomes a constant.
+    """
 
     def __init__(self) -> None:
         self.inputs: list[ValueInfoProto] = []
@@ -140,7 +143,7 @@ def _prepared(graph: _OnnxGraph, model: Model) -> str:
 
 
 def _tamed(graph: _OnnxGraph, cells: str, centres: np.ndarray, widths: np.ndarray) -> str:
-    """asinh is spelt out, because ONNX Runtime has it in single precision only."""
+    """The nodes for the asinh transform. asinh is spelt out, because ONNX Runtime has it in single precision only."""
     x = graph.node("Div", graph.node("Sub", cells, centres), np.where(widths > 0, widths, 1))
     size = graph.node("Clip", graph.node("Abs", x), 0.0, LIMIT)
     root = graph.node("Sqrt", graph.node("Add", graph.node("Mul", size, size), 1.0))

@@ -34,8 +34,9 @@ def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Sequence[A
 
 
 def _as_text(cell: Any) -> Any:
-    """An apostrophe keeps a spreadsheet from running text as a formula. A signed number, or a lone sign, is safe.
+    """A cell made safe.
 
+    An apostrophe keeps a spreadsheet from running text as a formula. A signed number, or a lone sign, is safe.
     Where lists are written with semicolons, Excel starts a cell at each one, even between this file's quotes.
     """
     if not isinstance(cell, str):

@@ -59,7 +59,7 @@ def column_letters(index: int) -> str:
 
 
 def workbook_bytes(columns: Sequence[SheetColumn], rows: Iterable[Sequence[str]]) -> bytes:
-    """Each row has a formula, or "", under each heading. A heading is always text."""
+    """An .xlsx file. Each row has a formula, or "", under each heading. A heading is always text."""
     places = [(column_letters(index), 2 * get_args(Look).index(one.look)) for index, one in enumerate(columns)]
     texts = (escape(UNWRITABLE.sub(" ", one.heading)) for one in columns)
     lines = [

@@ -24,6 +24,8 @@ EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 
 @dataclass(frozen=True)
 class Dialect:
+    """How a line of text divides into cells."""
+
     separator: str  # a name, or the character itself
     quote: str = '"'
 

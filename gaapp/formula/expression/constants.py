@@ -13,7 +13,10 @@ _SAME = 4e-15
 
 
 class Named(NamedTuple):
-    """above / below * π^pi_power, or the square root of that; over the logarithm of `log_base`, if there is one."""
+    """A number by its name.
+
+    It is above / below * π^pi_power, or the square root of that; over the logarithm of `log_base`, if there is one.
+    """
 
     above: float
     below: float = 1.0

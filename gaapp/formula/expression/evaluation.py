@@ -269,7 +269,7 @@ def _int64_values(formula: Formula, inputs: np.ndarray) -> tuple[np.ndarray, np.
 
 
 def _recurrence_values(formula: Formula, inputs: list[Number], strict: bool) -> list[Any]:
-    """It has no value before its start, or between whole inputs."""
+    """A recurrence's values. It has no value before its start, or between whole inputs."""
     steps = [int(value) - formula.first_input if value % 1 == 0 else -1 for value in inputs]
     most = _most_steps(formula.tree) if formula.is_whole else MOST_STEPS
     reach = most + len(steps)

@@ -63,7 +63,7 @@ def _with_common_factor(expression: Expression) -> Expression:
 
 
 def _factorings(flat: Expression) -> Iterator[Expression]:
-    """Terms are grouped as polynomials in the first input, each times some other factors."""
+    """The ways to factor a sum. Terms are grouped as polynomials in the first input, each times some other factors."""
     groups: dict[tuple[Factor, ...], dict[int, int]] = defaultdict(dict)
     for factors, coefficient in flat.terms:
         power = int(sum(each.exponent for each in factors if each.code == INPUT))

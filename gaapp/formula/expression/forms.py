@@ -103,6 +103,8 @@ class Block:
 
 @dataclass(frozen=True)
 class Product:
+    """One term of a form: a coefficient times blocks."""
+
     blocks: tuple[Block, ...] = ()
     coefficient: float = 1.0
 

@@ -177,7 +177,7 @@ def _of_a_count(code: int, count: int, chosen: int) -> int:
 
 @kernel(forceinline=True)
 def apply_real(code: int, left: float, right: float) -> float:
-    """A function takes `left` and ignores `right`."""
+    """One real operator. A function takes `left` and ignores `right`."""
     if code == ADD:
         result = left + right
     elif code == SUBTRACT:

@@ -83,7 +83,7 @@ def without_units(text: str, pairs: Pairs) -> str:
 
 
 def parse_guess(text: str, pairs: Pairs, arithmetic: Arithmetic) -> Formula:
-    """A recurrence takes its start values from the pairs, unless the text gives them."""
+    """The user's guess as a formula. A recurrence takes its start values from the pairs, unless the text gives them."""
     formula = parse(without_units(text, pairs), arithmetic, pairs.names)
     if formula.starts or not formula.order:
         return formula
@@ -225,7 +225,10 @@ class _Parser:
         return self._joined(token, code, *sides[:: -1 if turns_sides else 1], *branches[:: -1 if turns_branches else 1])
 
     def _truncated(self, token: Token, inner: Node) -> Node:
-        """In whole arithmetic every division is read as one that truncates, so trunc adds no node."""
+        """The node for trunc(inner).
+
+        In whole arithmetic every division is read as one that truncates, so trunc adds no node.
+        """
         if self.arithmetic is Arithmetic.REAL:
             raise fault("real arithmetic has no trunc", token.start)
         if inner.code != DIVIDE:

@@ -51,12 +51,16 @@ class Factor(NamedTuple):
 
 
 class Term(NamedTuple):
+    """A coefficient times powers of factors."""
+
     factors: tuple[Factor, ...]
     coefficient: float = 1
 
 
 @dataclass(frozen=True, order=True, slots=True)
 class Expression:
+    """A sum of terms."""
+
     terms: tuple[Term, ...]
 
     def __add__(self, other: "Expression") -> "Expression":

@@ -31,7 +31,10 @@ _EXPONENT = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,9}")
 
 
 class Token(NamedTuple):
-    """`kind` is "leaf", "end", "f", a sign or a function. It spans the text from `start` to `stop`."""
+    """One piece of a typed formula.
+
+    `kind` is "leaf", "end", "f", a sign or a function. It spans the text from `start` to `stop`.
+    """
 
     kind: str
     start: int
@@ -127,7 +130,7 @@ def _in_a_model(readings: Iterator[Token], text: str, start: int) -> Iterator[To
 
 
 def _runs_into_digits(text: str, token: Token) -> bool:
-    """x2 and log2 are more likely a wrong name than a product."""
+    """Whether a digit follows the token. x2 and log2 are more likely a wrong name than a product."""
     return bool(re.match(r"[A-Za-z][0-9]", text[token.stop - 1 : token.stop + 1])) and token.kind not in (
         "%",
         "then",

@@ -29,7 +29,7 @@ _WIDEST_SWEEP = 100
 
 @dataclass(frozen=True)
 class Rival:
-    """At `inputs` the rival gives `value`, and the answer `other_value`."""
+    """Another formula that fits. At `inputs` the rival gives `value`, and the answer `other_value`."""
 
     formula: Formula
     inputs: tuple[Number, ...]

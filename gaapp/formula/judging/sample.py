@@ -24,6 +24,8 @@ class Misfit(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """Some of the pairs, as arrays for fitting."""
+
     columns: np.ndarray  # inputs by rows
     targets: np.ndarray
     tolerance: np.ndarray
@@ -45,7 +47,7 @@ class Sample:
 
     @cached_property
     def resolution(self) -> np.ndarray:
-        """Errors smaller than this are no reason to prefer one formula to another."""
+        """For each row, the error below which no formula is preferred to another."""
         return 0.3 * self.tolerance + 1e-15 * self.typical
 
     @property

@@ -49,7 +49,7 @@ def outcome(formula: Formula, pairs: Pairs) -> Outcome:
 
 
 def _blocks(formula: Formula, pairs: Pairs) -> list[Pairs]:
-    """numpy holds the GIL for as long as it works on Python's own ints, so it gets few at a time."""
+    """The pairs in small blocks, since numpy holds the GIL while it works on Python's own ints."""
     if formula.starts or len(pairs) <= _PAIRS_AT_ONCE:
         return [pairs]
     return [pairs[start : start + _PAIRS_AT_ONCE] for start in range(0, len(pairs), _PAIRS_AT_ONCE)]

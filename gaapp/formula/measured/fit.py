@@ -44,8 +44,9 @@ class Law:
 
 @dataclass(frozen=True)
 class Fit:
-    """`formula` has a name on each fitted constant, and `spread` times its transpose is their covariance.
+    """A fitted formula with its statistics.
 
+    `formula` has a name on each fitted constant, and `spread` times its transpose is their covariance.
     `scatter` is the residuals' standard deviation in units of the noise, on `freedom` degrees of freedom.
     `rows` are those that it was fitted to, or a sample of many, and `outliers` are places among these. People share a
     formula's file, so that holds neither.
@@ -76,7 +77,10 @@ class Fit:
     def of(
         cls, formula: Formula, data: Measurements, headings: tuple[str, ...], outliers: np.ndarray, leaves_out: bool
     ) -> "Fit":
-        """The errors are scaled by the scatter that is seen, so error bars count only relative to each other."""
+        """The statistics of a fitted formula.
+
+        The errors are scaled by the scatter that is seen, so error bars count only relative to each other.
+        """
         trusted = data[np.delete(np.arange(len(data)), outliers)] if leaves_out and len(outliers) else data
         spread, is_settled = _unit_spread(trusted.jacobian(formula))
         freedom = len(trusted) - spread.shape[1]

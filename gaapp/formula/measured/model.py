@@ -28,7 +28,10 @@ _TRIED_ROWS = 1000
 
 @dataclass(frozen=True)
 class ParametricModel:
-    """`formula` has the `fixed` constants as plain numbers, and no meaningful values yet for the others."""
+    """A model to fit.
+
+    `formula` has the `fixed` constants as plain numbers, and no meaningful values yet for the others.
+    """
 
     formula: Formula
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)

@@ -34,7 +34,7 @@ class Measurements:
 
     @classmethod
     def as_searched(cls, pairs: Pairs, relative: bool) -> "Measurements":
-        """As a search weighed them. Outputs that reach zero have no logarithms, so there their sizes are the errors."""
+        """The rows as a search weighed them. Outputs that reach zero have no logarithms: their sizes are the errors."""
         if relative and pairs.errors is None and pairs.outputs.min() <= 0 <= pairs.outputs.max():
             return cls(pairs.inputs, pairs.outputs, np.hypot(pairs.outputs, NOISE_FLOOR * pairs.tolerance))
         return cls.of(pairs, relative)

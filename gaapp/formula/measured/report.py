@@ -40,6 +40,8 @@ _MOST_OUTLIERS_NAMED = 3
 
 
 class Account(NamedTuple):
+    """All that is said of a formula as a fit to measurements."""
+
     fit: Fit
     outliers: np.ndarray  # among all rows
     leaves_out: bool  # whether the fit ignores them

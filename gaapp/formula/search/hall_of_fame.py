@@ -29,7 +29,7 @@ _BLOCK_ROWS = 100_000
 
 
 class HallOfFame:
-    """The rules of entry. Formulas are ranked on a sample of the pairs, and only those kept are scored on all."""
+    """The keeper of the best formulas. They are ranked on a sample of the pairs, and those kept are scored on all."""
 
     def __init__(self, pairs: Pairs, settings: FormulaSettings, guesses: Iterable[Formula], workers: Workers) -> None:
         self._pairs, self._settings, self._workers = pairs, settings, workers

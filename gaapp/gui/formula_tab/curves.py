@@ -24,7 +24,7 @@ class Curve(NamedTuple):
 
 
 def curve_of(formula: Formula, pairs: Pairs, beyond: Sequence[float] = ()) -> Curve:
-    """It reaches as far as the pairs do, and the inputs `beyond`."""
+    """A formula's curve, as far as the pairs and the inputs `beyond` reach."""
     pairs = pairs.complete if formula.is_whole else pairs  # what stands in for a missing cell is seldom whole
     if len(pairs.names) > 1:
         shown = pairs[_some_rows(pairs)]

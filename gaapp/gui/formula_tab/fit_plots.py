@@ -18,7 +18,7 @@ from gaapp.gui.widgets.series import LARGEST_DRAWN, MOST_LINE_POINTS, Series, lo
 
 class LivePlot(Plot):
     def update_legend(self) -> None:
-        """Only what is on show, and what is drawn on top comes first."""
+        """List only what is on show, with what is drawn on top first."""
         self.heading.set_keys([series.key for series in reversed(self.series) if series.key.name and len(series.x)])
 
 
@@ -73,7 +73,7 @@ class FitPlot(LivePlot):
 
 
 def show_error_bars(bars: Series, x: np.ndarray, y: np.ndarray, errors: np.ndarray | None) -> None:
-    """As one line with gaps, unless they are too many to tell apart."""
+    """Draw error bars as one broken line, unless they are too many to tell apart."""
     if errors is None or 3 * len(x) > MOST_LINE_POINTS:
         bars.clear()
     else:

@@ -13,7 +13,7 @@ from gaapp.gui.widgets.layout import Views, column, row
 
 
 class FitViews(Views):
-    """Pages that have nothing to show are left out."""
+    """The pages of a fit. Pages that have nothing to show are left out."""
 
     def __init__(self) -> None:
         curves, residuals, effects, predictions = PairsPlot(), ResidualPlot(), Effects(), Predictions()
@@ -35,7 +35,10 @@ class FitViews(Views):
         return "".join(axis for axis, chip in zip("xy", self.logs, strict=True) if chip.isChecked()) or "none"
 
     def show_pairs(self, pairs: Pairs | None) -> None:
-        """Other columns than before get the axes that suit them. Whole pairs wait until they prove measurements."""
+        """Show new pairs.
+
+        Other columns than before get the axes that suit them. Whole pairs wait until they prove measurements.
+        """
         self.curves.show_pairs(pairs)
         before, self._pairs = self._pairs, pairs
         if pairs is None or before is None or pairs.headings != before.headings:
@@ -47,7 +50,7 @@ class FitViews(Views):
         self._set_logs()
 
     def show_answer(self, answer: Answer | None, holds: bool) -> None:
-        """It `holds` while the pairs are those that it was judged on."""
+        """Show an answer. It `holds` while the pairs are those that it was judged on."""
         if answer and holds and answer.found.is_measured:
             self._suit_axes()
         self.curves.show_answer(answer if holds else None)

@@ -132,7 +132,7 @@ class ErrorPlot(LivePlot):
         self.show_everything()
 
     def show_history(self, snapshots: Sequence[FormulaSnapshot]) -> None:
-        """A logarithmic axis has no zero, so that is drawn just below the smallest error."""
+        """Plot the errors. A logarithmic axis has no zero, so that is drawn just below the smallest error."""
         generations = np.array([snapshot.generations_bred for snapshot in snapshots], float)
         errors = np.array([snapshot.best.error for snapshot in snapshots], float)
         smallest = errors[(errors > 0) & np.isfinite(errors)].min(initial=np.inf)

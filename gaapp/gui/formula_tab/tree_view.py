@@ -41,7 +41,7 @@ class TreeView(Painting):
         self._bubbles: list[_Bubble] | None = None
 
     def show_formula(self, formula: Formula | None, tints: Mapping[Place, Role] | None = None) -> None:
-        """Nodes have the colours of their kinds, unless they have `tints`."""
+        """Draw a formula. Nodes have the colours of their kinds, unless they have `tints`."""
         self.formula, self.tints, self._bubbles = formula, tints or {}, None
         self.update()
 

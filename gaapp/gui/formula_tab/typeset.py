@@ -33,7 +33,7 @@ def typeset(latex: str) -> str:
 
 
 class TypesetView(Painting):
-    """Shrinks the formula to fit. One that cannot be typeset is shown as plain text."""
+    """A typeset formula. Shrinks the formula to fit. One that cannot be typeset is shown as plain text."""
 
     def __init__(self) -> None:
         super().__init__("Typeset formula", least=(0, 52))

@@ -31,7 +31,7 @@ class AnswersPlot(Plot):
         self.rows = self.dots("row", "accent", 6, 0.65)
 
     def update_legend(self) -> None:
-        """The title says it all."""
+        """Show no legend, since the title says it all."""
 
     def show_answers(self, answers: Answers, name: str) -> None:
         given, predicted = answers

@@ -37,7 +37,7 @@ def _classified(network: TrainedNetwork, source: Path | Table, report: Reporter)
 
 
 def _spelled(answer: Any, scale: TargetScale | None) -> str:
-    """A number has the digits that show a thousandth of the target's spread."""
+    """An answer as text. A number has the digits that show a thousandth of the target's spread."""
     if scale is None:
         return str(answer)
     return rounded(answer, 4 + int(math.log10(max(abs(answer) / scale.deviation, 1))))

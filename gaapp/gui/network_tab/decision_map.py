@@ -51,7 +51,10 @@ class _Picture:
 
 
 class MapPlot(Plot):
-    """The surer the network, the stronger the colour. The dots are rows, and a ring marks one that it gets wrong."""
+    """The decision map.
+
+    The surer the network, the stronger the colour. The dots are rows, and a ring marks one that it gets wrong.
+    """
 
     def __init__(self) -> None:
         super().__init__("Decision map")
@@ -181,7 +184,7 @@ class MapView(CalculatingView):
         return tuple(choice.currentIndex() - 1 for choice in (self.across, self.up) if choice.currentIndex() > 0)
 
     def clear(self) -> None:
-        """The rows stay while the data is the same, so that the map does not blink as a run begins."""
+        """Clear the map. The rows stay while the data is the same, so that the map does not blink as a run begins."""
         super().clear()
         if (picture := self.plot.picture) and picture.dataset is self.state.dataset:
             self.plot.show_picture(replace(picture, answers=None, wrong=()))

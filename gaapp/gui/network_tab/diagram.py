@@ -36,7 +36,7 @@ class _Layer:
 
 
 def anatomy(shape: Shape) -> str:
-    """A neuron is a chromosome, and its bias and weights are the genes."""
+    """A network's size in genetic terms: a neuron is a chromosome, and its bias and weights are the genes."""
     counts = counted(sum(shape.layers[1:]), "chromosome"), counted(shape.gene_count, "gene")
     return " · ".join([*counts] if len(shape.layers) > 6 else [spelled_layers(shape.layers), *counts])
 
@@ -47,7 +47,10 @@ def _graph_anatomy(graph: Graph) -> str:
 
 
 class Diagram(Painting):
-    """Of a graph, only the inputs that it uses are shown, and each neuron has a picture of its function."""
+    """A drawing of a network.
+
+    Of a graph, only the inputs that it uses are shown, and each neuron has a picture of its function.
+    """
 
     def __init__(self, title: str = "Network") -> None:
         super().__init__(title, least=(200, 130))
@@ -101,7 +104,7 @@ class Diagram(Painting):
         return "Blue weights are positive and red ones negative. The thicker, the stronger." * bool(self._matrices)
 
     def _set_off(self, graph: Graph | None) -> None:
-        """Before one graph takes another's place: its nodes are to slide from where their counterparts are now."""
+        """Have the next graph's nodes slide from where their counterparts are now."""
         old = self._graph
         if (
             not (graph and old and self.isVisible())

@@ -8,7 +8,10 @@ from gaapp.network.model import output_names
 
 
 class DiagramView(View):
-    """Once the layers or the data have been changed, it shows the network that the next run will have."""
+    """The page with the diagram.
+
+    Once the layers or the data have been changed, it shows the network that the next run will have.
+    """
 
     def __init__(self, state: TabState) -> None:
         super().__init__(state)

@@ -65,7 +65,10 @@ def _flowed(shape: Shape, width: int, cell_width: int) -> list[_Piece]:
 
 
 class Genomes(Painting):
-    """A child's gene has the colour of the parent that it came from. Click a gene, or use the arrow keys."""
+    """A drawing of three genomes.
+
+    A child's gene has the colour of the parent that it came from. Click a gene, or use the arrow keys.
+    """
 
     gene_chosen = Signal()
 
@@ -76,7 +79,7 @@ class Genomes(Painting):
         self.gene = 0
 
     def show_birth(self, birth: Birth) -> None:
-        """The gene most worth a look is chosen: a mutated one, or else one that crossed."""
+        """Show a birth, and choose a mutated gene or else one that crossed."""
         self.birth, self._weights, self._cuts = birth, birth.weights, set(birth.cuts.tolist())
         self._numbered = birth.shape.gene_count <= _MOST_NUMBERED
         self._cell_width = self.text_width("−0.000") + 6 if self._numbered else 6
@@ -152,7 +155,7 @@ class Genomes(Painting):
         self.gene_chosen.emit()
 
     def _stretches(self, birth: Birth, genes: range) -> Iterator[tuple[int, int]]:
-        """Genes with no number on them are painted together, as far as they look alike."""
+        """The runs of genes that look alike and have no number on them, to be painted together."""
         part = slice(genes.start, genes.stop)
         breaks = self._numbered | (np.diff(birth.sources[part]) != 0) | np.diff(birth.mutations[part] != 0)
         return pairwise([genes.start, *(genes.start + 1 + np.flatnonzero(breaks)).tolist(), genes.stop])

@@ -22,7 +22,7 @@ class _Size(QSpinBox):
 
 
 class HiddenLayers(QWidget):
-    """`automatic` is a widget apart, for the heading of the card."""
+    """The editor of the layers' sizes. `automatic` is a widget apart, for the heading of the card."""
 
     edited = Signal()
 
@@ -54,7 +54,7 @@ class HiddenLayers(QWidget):
             self.show_sizes(value)
 
     def show_sizes(self, sizes: tuple[int, ...]) -> None:
-        """Also those that the automatic choice comes to. Changing one of them takes over from it."""
+        """Show the sizes, even automatic ones. Changing one of those takes over from the automatic choice."""
         while len(self.sizes) > len(sizes):
             box = self.sizes.pop()
             box.hide()

@@ -79,7 +79,7 @@ class HistoryPlot(Plot):
 
 
 class FitnessPlot(HistoryPlot):
-    """Fitness is one over an error, so it grows by factors and its axis is logarithmic."""
+    """The fitness by generation. It is one over an error, so it grows by factors and its axis is logarithmic."""
 
     def __init__(self, title: str = "Mean fitness") -> None:
         super().__init__(title, floor=_LEAST_FITNESS)
@@ -162,7 +162,10 @@ class ValidationPlot(HistoryPlot):
         self.heading.set_keys([series.key for series in self.series if series.key.dots and series.key.name])
 
     def follow(self, figure: str, in_folds: bool) -> None:
-        """A score `in_folds` is on all rows but the test rows, so it is not the report's figure for validation."""
+        """Choose the figure to plot.
+
+        A score `in_folds` is on all rows but the test rows, so it is not the report's figure for validation.
+        """
         if (title := f"{'Cross-validated' if in_folds else 'Validation'} {_VALIDATION_TITLES[figure]}") != self.title:
             self.title = title
             self.heading.set_title(title)
@@ -203,7 +206,7 @@ class HistoryView(View):
             plot.view.setXLink(self.plots[0].view)
 
     def refresh(self) -> None:
-        """Out of sight it is drawn once the run rests, so that its lines can stay when the next begins."""
+        """Draw if in sight, or else once the run rests, so that its lines can stay when the next begins."""
         super().refresh()
         if not (self.isVisible() or self.state.running):
             self.draw()

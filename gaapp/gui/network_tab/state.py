@@ -111,7 +111,7 @@ class TabState:
             return None
 
     def take_settings(self, settings: NetworkSettings) -> None:
-        """A `.nn` file holds no threshold, so its network follows the one that is set."""
+        """Take new settings. A `.nn` file holds no threshold, so its network follows the one that is set."""
         self.settings, threshold = settings, settings.threshold or EVEN_THRESHOLD
         for name, network in self.other_networks.items():
             if network.settings is None and network.model.threshold != threshold:

@@ -168,13 +168,19 @@ class NetworkTab(Tab):
         return Sketch.of(draft.table, self.editor.model.roles) if draft and (not dataset or dataset.classes) else None
 
     def _put_work_aside(self, new: Origin) -> None:
-        """A file dropped in the wrong place must not cost a run or edits. Before an example, the window has asked."""
+        """Keep the present work before other data opens.
+
+        A file dropped in the wrong place must not cost a run or edits. Before an example, the window has asked.
+        """
         origin = self.editor.origin
         if origin and not (new.example or self.shows_example) and (self.state.snapshots or origin.edited):
             self._put_aside = self.project_part()
 
     def _data_opened(self) -> None:
-        """An example brings its settings and takes them away again. The user's own stay for their next file."""
+        """Follow newly opened data.
+
+        An example brings its settings and takes them away again. The user's own stay for their next file.
+        """
         self.state.dataset, origin, draft = self.editor.dataset, self.editor.origin, self.editor.draft
         if self.lesson.is_about_a_setting and draft and draft.table.name == DRAWING:  # the lesson goes on with it
             self.results.compare.restore(None)

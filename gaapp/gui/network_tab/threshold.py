@@ -33,7 +33,7 @@ class ThresholdSlider(QWidget):
         self.slider.valueChanged.connect(lambda place: self.chosen.emit(THRESHOLDS[place]))
 
     def show_probabilities(self, probabilities: ClassProbabilities, threshold: float, name: str) -> None:
-        """`name` is that of the positive class."""
+        """Show what a threshold catches. `name` is that of the positive class."""
         self._probabilities, self._name = probabilities, shortened(name, 24)
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):

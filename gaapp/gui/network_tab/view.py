@@ -17,7 +17,10 @@ from gaapp.gui.widgets.message import sentence
 
 
 class View(QWidget):
-    """Widgets go on `contents`. While there is nothing to draw, one line stands in their place."""
+    """The base of the tab's pages.
+
+    Widgets go on `contents`. While there is nothing to draw, one line stands in their place.
+    """
 
     save_asked = Signal(Export)
 

@@ -45,12 +45,15 @@ class Scene:
 
     @property
     def latest(self) -> Census | None:
-        """Only this one has the ancestors."""
+        """The latest census, which alone has the ancestors."""
         return self.snapshots[-1].census if self.snapshots else None
 
 
 class SceneView(QWidget):
-    """Widgets go on `contents`. `work_out` runs on a thread, and `present` gets its result."""
+    """The base of the views of evolution.
+
+    Widgets go on `contents`. `work_out` runs on a thread, and `present` gets its result.
+    """
 
     def __init__(self, hint: str) -> None:
         super().__init__()

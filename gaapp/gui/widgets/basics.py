@@ -65,7 +65,7 @@ def describe(widget: QWidget, name: str, purpose: str = "") -> None:
 
 
 def button(text: str, clicked: Callable[[], object] | None = None, purpose: str = "", role: str = "") -> QPushButton:
-    """The roles are primary and quiet."""
+    """A button, whose role may be primary or quiet."""
     widget = QPushButton(menu_text(text))
     widget.setProperty("role", role)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)

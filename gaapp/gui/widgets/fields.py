@@ -18,7 +18,7 @@ def number_text(typed: str) -> str:
 
 
 class TextField(QLineEdit):
-    """Gives what was typed, for the settings to check."""
+    """A field that gives what was typed, for the settings to check."""
 
     edited = Signal()
 

@@ -21,7 +21,7 @@ class Member(NamedTuple):
 
 
 class FrontPlot(Plot):
-    """The search's own answer is green, and the member on show has a ring."""
+    """A plot of size against error. The search's own answer is green, and the member on show has a ring."""
 
     picked = Signal(int)  # a place in the front
 
@@ -40,7 +40,7 @@ class FrontPlot(Plot):
         self._dots, self._answer = self.dots("best of its size", "accent", 7), self.dots("answer", "success", 10)
 
     def show_front(self, members: Sequence[Member], answer: int | None, current: int | None) -> None:
-        """`members` are smallest first. `answer` is the place of the search's own choice."""
+        """Draw the front. `members` are smallest first. `answer` is the place of the search's own choice."""
         self.members, self.current = members, current
         sizes, errors = self._figures(members)
         self._fit_scale(errors)
@@ -93,7 +93,7 @@ class FrontPlot(Plot):
             event.ignore()
 
     def _fit_scale(self, errors: np.ndarray) -> None:
-        """No error is drawn just below the least, and the hopeless do not squeeze the front."""
+        """Set the error axis. No error is drawn just below the least, and the hopeless do not squeeze the front."""
         known = np.r_[errors, self._others.y]
         self.choose_scale(True, known)
         for series in self.series:

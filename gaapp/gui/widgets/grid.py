@@ -126,7 +126,7 @@ class Grid(QTableView):
             self.cells.edit(lambda: self.cells.without_rows([rows for rows, _ in blocks]))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """As in a spreadsheet, the cell that typing would fill is selected."""
+        """Select the cell that typing would fill, as a spreadsheet does."""
         super().focusInEvent(event)
         if not self.selectionModel().hasSelection():
             self.selectionModel().select(self.currentIndex(), QItemSelectionModel.SelectionFlag.Select)

@@ -153,7 +153,7 @@ def refill(layout: QLayout | None, widgets: Sequence[QWidget]) -> None:
 
 
 def scrolling_column(widgets: Sequence[QWidget]) -> QScrollArea:
-    """Spare height goes to the widgets that can use it, or else below the last."""
+    """A column that scrolls. Spare height goes to the widgets that can use it, or else below the last."""
     shares = tuple(widget.sizePolicy().verticalStretch() for widget in widgets)
     inside = column(*widgets, *[None] * (not any(shares)), stretch=shares, spacing=GAP)
     inside.setObjectName("scrolled")

@@ -22,7 +22,7 @@ def _is_svg(path: Path) -> bool:
 
 
 def save_picture(path: Path, widget: QWidget, paint: Callable[[QPainter], object]) -> None:
-    """`paint` draws at the size of `widget`. The suffix chooses the format."""
+    """Save a painting. `paint` draws at the size of `widget`. The suffix chooses the format."""
     area, buffer = QRect(0, 0, widget.width(), widget.height()), QBuffer()
     device: QSvgGenerator | QImage
     if _is_svg(path):

@@ -28,7 +28,10 @@ _MOST_READINGS = 8
 
 
 class Plot(pg.GraphicsView):
-    """Drag to pan, scroll to zoom, double-click to see everything. With `floor`, the y axis is logarithmic."""
+    """A themed plot.
+
+    Drag to pan, scroll to zoom, double-click to see everything. With `floor`, the y axis is logarithmic.
+    """
 
     def __init__(self, title: str, x_label: str = "", y_label: str = "", floor: float | None = None) -> None:
         super().__init__()
@@ -71,7 +74,10 @@ class Plot(pg.GraphicsView):
         opacity: float = 1.0,
         remembered: bool = False,
     ) -> Series:
-        """With no name it stays out of the legend. A remembered line stays, faintly, when the next run begins."""
+        """A new line.
+
+        With no name it stays out of the legend. A remembered line stays, faintly, when the next run begins.
+        """
         return self._add(Series(Key(name, colour, False, dashed), width, opacity, remembered, self._floor))
 
     def dots(self, name: str, colour: Role, size: float = 7, opacity: float = 1.0) -> Series:
@@ -225,7 +231,10 @@ class Plot(pg.GraphicsView):
         self.readout.hide()
 
     def _lay_out(self) -> None:
-        """pyqtgraph's PlotItem would do this too, but builds dozens of widgets for a menu that is never shown."""
+        """Place the view and the axes.
+
+        pyqtgraph's PlotItem would do this too, but builds dozens of widgets for a menu that is never shown.
+        """
         whole = QGraphicsWidget()
         grid = QGraphicsGridLayout(whole)
         grid.setContentsMargins(6, 6, 12, 2)

@@ -15,7 +15,10 @@ from gaapp.settings.base import Setting, Settings
 
 
 class SettingsForm(QObject):
-    """`settings` are the last that were valid. What cannot be used stays in its field, with the reason below it."""
+    """A form of settings.
+
+    `settings` are the last that were valid. What cannot be used stays in its field, with the reason below it.
+    """
 
     changed = Signal()
 
@@ -122,7 +125,7 @@ class SettingsForm(QObject):
         self.changed.emit()
 
     def _take(self, values: dict[str, Any]) -> None:
-        """Values refused before are tried again, since one setting can make room for another."""
+        """Apply new values. Values refused before are tried again, since one setting can make room for another."""
         trying = {name: value for name, value in self._refused.items() if name not in values} | values
         self._refused, self.problems = {}, {}
         while trying:

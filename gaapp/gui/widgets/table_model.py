@@ -82,7 +82,7 @@ class TableModel(QAbstractTableModel):
         return self.with_cells(top, left, list(csv.reader(io.StringIO(text, newline=""), "excel-tab")))
 
     def with_cleared(self, blocks: list[tuple[range, range]]) -> Any:
-        """Each block is its rows and its columns."""
+        """The contents with these blocks emptied. Each block is its rows and its columns."""
         return self.edited_by(partial(reduce, lambda table, block: editing.with_cleared(table, *block), blocks))
 
     def without_rows(self, blocks: list[range]) -> Any:
@@ -173,7 +173,7 @@ class TableModel(QAbstractTableModel):
         return True
 
     def _replace(self, contents: Any) -> None:
-        """Rows and columns come and go at the end, so that the view keeps its place."""
+        """Show other contents. Rows and columns come and go at the end, so that the view keeps its place."""
         before, self.contents = self.contents, contents
         rows, columns = self.size()
         self.contents = before

@@ -65,7 +65,10 @@ def breed(
     settings: NetworkSettings,
     rng: Generator,
 ) -> Litter:
-    """Most parents are drawn from the first few, and the others from anywhere on the front."""
+    """Children by crossover and mutation.
+
+    Most parents are drawn from the first few, and the others from anywhere on the front.
+    """
     anyone, mates = rng.integers(len(ranked), size=(2, count))
     parents = np.where(rng.random(count) < OUTSIDERS, anyone, (rng.geometric(1 / MEAN_RANK, count) - 1) % len(ranked))
     mates = np.where(rng.random(count) < 1 / settings.crossover, mates, parents)

@@ -22,6 +22,8 @@ _ROWS_ASKED, _ROWS_CORRELATED = 256, 4000
 
 @dataclass(frozen=True, eq=False)
 class Teacher:
+    """The trained ensemble whose answers the graphs learn."""
+
     network: Network
     unseen: Network | None  # its member that did not learn from the validation rows
     calibration: Calibration

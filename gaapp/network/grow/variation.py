@@ -209,7 +209,7 @@ def _adopt(child: Child, incoming: np.ndarray, functions: np.ndarray, count: int
 
 
 def change_function(child: Child) -> str:
-    """The new function is stretched and shifted to send nearly what the old one did."""
+    """Give a neuron another function, stretched and shifted to send nearly what the old one did."""
     study, rng, batch = child.study, child.rng, child.study.batch
     if not len(live := np.flatnonzero(batch.functions[child.parent] != EMPTY)):
         return add_neurons(child)

@@ -126,7 +126,7 @@ def breed(
 
 @kernel(_nrt=False)
 def fingerprint(codes: np.ndarray, constants: np.ndarray, lengths: np.ndarray, prints: np.ndarray) -> None:
-    """Equal trees get equal numbers, and others all but never do."""
+    """Hash each tree. Equal trees get equal numbers, and others all but never do."""
     for tree in range(len(lengths)):
         mixed = np.int64(0)
         for place in range(lengths[tree]):

@@ -32,7 +32,10 @@ _KINDS = ("mutate in place", "grow", "shrink")
 
 
 def rank_keys(hits: Any, undefined: Any, difference: Any, length: Any) -> tuple[Any, Any, Any]:
-    """Smaller is better, for one tree or for arrays. One hit counts as none, or any constant would gain by luck."""
+    """The keys that trees are sorted by.
+
+    Smaller is better, for one tree or for arrays. One hit counts as none, or any constant would gain by luck.
+    """
     return -hits * (hits != 1), undefined, difference + (length + 1) // 2
 
 
@@ -189,7 +192,7 @@ class ClassicFormulaSearch:
         )
 
     def _rank(self, candidate: Candidate) -> tuple[Any, ...]:
-        """As trees rank, except that the answer should hit the pair where there is only one."""
+        """A candidate's sort key: a tree's, except that the answer should hit the pair where there is only one."""
         difference = candidate.error * max(len(self.pairs) - candidate.undefined, 1)
         keys = rank_keys(candidate.hits, candidate.undefined, difference, len(candidate.formula.codes))
         return candidate.hits < len(self.pairs), *keys

@@ -13,7 +13,10 @@ _MEMBER_BYTES = 3000
 
 
 def census_after(before: FormState, after: FormState, breeders: Sequence[Breeder], judge: Judge) -> Census[Formula]:
-    """The front and the islands are alive. Forms that a stage or the user gave are founders, and no winners."""
+    """The census after a generation.
+
+    The front and the islands are alive. Forms that a stage or the user gave are founders, and no winners.
+    """
     census = before.census or Census()
     generation = census.generation + 1
     born = {each.id: (each, island) for island, breeder in enumerate(breeders) for each in breeder.born}

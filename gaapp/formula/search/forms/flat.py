@@ -19,7 +19,10 @@ _AROUND = {  # each shape's nodes in postfix order, with an input standing for z
 
 
 class Flat:
-    """`arguments` has each shape's name and the place of its z, and `divisors` the places that must not be zero."""
+    """A form as a postfix tree.
+
+    `arguments` has each shape's name and the place of its z, and `divisors` the places that must not be zero.
+    """
 
     def __init__(self, form: Form) -> None:
         self.form = form

@@ -31,6 +31,8 @@ SCATTER = 0.03  # a table of which more variance than this is left is no law, an
 
 
 class FormFit(NamedTuple):
+    """A form fitted under one kind of noise."""
+
     flat: Flat
     score: Score
     likeness: float
@@ -38,6 +40,8 @@ class FormFit(NamedTuple):
 
 
 class Judge:
+    """Fits the islands' best forms in full, and keeps the front."""
+
     def __init__(self, pairs: Pairs, allowed: Collection[int], noise: str | None, seed: int) -> None:
         self._pairs, self._allowed, self.units = pairs, allowed, units_of(pairs)
         self.all_rows = Rows.of(pairs, self.units)
@@ -112,7 +116,7 @@ class Judge:
         return replace(formula, constants=tuple(np.nan_to_num(formula.constants).tolist())), float(error)
 
     def formula(self, form: Form) -> Formula | None:
-        """As it is shown, if the allowed operators and floats can write it."""
+        """The form's formula as it is shown, if the allowed operators and floats can write it."""
         formula = Formula.of(written(form, self.units, self._allowed), Arithmetic.REAL, self._pairs.names)
         is_allowed = all(code in self._allowed or code not in OPERATORS for code in formula.codes)
         return formula if is_allowed and all(map(math.isfinite, formula.constants)) else None
@@ -156,7 +160,7 @@ class Judge:
         return replace(score_formula(formula, pairs), relative=score.is_relative)
 
     def _candidate_in_full(self, formula: Formula, score: Score, has_strays: bool) -> Candidate:
-        """The mean of the fits to large random blocks of rows is the fit to all of them, in bounded memory."""
+        """The candidate fitted to all rows in bounded memory, as the mean of its fits to large random blocks."""
         fits = []
         for block in np.array_split(self._order, math.ceil(len(self._order) / _BLOCK_ROWS)):
             flat, rows = FlatFormula(formula, self.units), replace(self.all_rows[block], is_relative=score.is_relative)

@@ -35,6 +35,8 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
+    """Rows to fit forms to, with their weights."""
+
     columns: np.ndarray  # inputs by rows
     targets: np.ndarray
     resolution: np.ndarray  # residuals smaller than this are no reason to prefer one form to another
@@ -44,7 +46,7 @@ class Rows:
 
     @classmethod
     def of(cls, pairs: Pairs, units: np.ndarray) -> Self:
-        """`units` has one for each input, and then the output's."""
+        """The pairs in these units. `units` has one for each input, and then the output's."""
         certainty = np.ones(len(pairs)) if pairs.errors is None else np.median(pairs.errors) / pairs.errors
         columns = np.array(pairs.inputs.T / units[:-1, None], order="C")
         return cls(columns, pairs.outputs / units[-1], _RESOLUTION * pairs.tolerance / units[-1] + 1e-14, certainty)

@@ -44,6 +44,8 @@ _IDS = 1_000_000  # for each island in each generation
 
 
 class FormSearch:
+    """The island model that evolves forms."""
+
     def __init__(self, pairs: Pairs, settings: FormulaSettings, workers: Workers) -> None:
         self.pairs, self.settings, self._workers = pairs, settings, workers
         self._allowed = frozenset(operator_codes(settings.operators, Arithmetic.REAL).tolist())
@@ -148,7 +150,10 @@ class FormSearch:
     def _next_island(
         self, state: FormState, number: int, seed: int, checkpoint: Checkpoint
     ) -> tuple[FormIsland, Breeder]:
-        """The first island keeps to the front. The others start afresh when barren, since it may be a dead end."""
+        """One island a generation on.
+
+        The first island keeps to the front. The others start afresh when barren, since it may be a dead end.
+        """
         best, epoch = state.front[0], state.generation // _EPOCH
         is_contrary = number % 2 == 1 if epoch == 0 else number == ISLANDS - 1 and epoch % 2 == 1
         is_relative = self._judge.noises[-1 if (best.score.is_relative and epoch > 0) != is_contrary else 0]
@@ -188,7 +193,7 @@ class FormSearch:
         return min(len(self._judge.breeding_rows), _ISLAND_ROWS * (4 if self._is_scattered(state) else 1))
 
     def _rows_of(self, is_relative: bool, count: int, turn: int) -> Rows:
-        """All rows get their turn."""
+        """An island's rows. All rows get their turn."""
         order = self._judge.breeding_rows
         chosen = order.take(np.arange(count) + turn * count, mode="wrap")
         return replace(self._judge.all_rows[chosen], is_relative=is_relative)

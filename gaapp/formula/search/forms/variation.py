@@ -56,7 +56,7 @@ def _multiply_all(form: Form, build: Builder) -> Form:
 
 
 def _multiply_by_powers(form: Form, build: Builder) -> Form:
-    """Regression on logarithms gives the guess."""
+    """The form times a power law. Regression on logarithms gives the guess."""
     rows = build.rows
     logs = np.nan_to_num(np.log(abs(np.vstack([rows.targets / build.values(form), rows.columns]))), posinf=0, neginf=0)
     logs -= logs.mean(axis=1, keepdims=True)
@@ -100,7 +100,7 @@ def _nest(form: Form, build: Builder) -> Form:
 
 
 def _widen(form: Form, build: Builder) -> Form:
-    """An input becomes a sum of itself and something else."""
+    """The form with an input made a sum of itself and something else."""
     block, put = _any_place(form, build)
     inner = (Product((power(block.column, build.pick((1.0, 1.0, 2.0))),)),)
     if block.argument:
@@ -116,7 +116,7 @@ def _trim(form: Form, build: Builder) -> Form:
 
 
 def _exchange(form: Form, build: Builder) -> Form:
-    """One part goes, and a new term comes."""
+    """The form with a new term in place of one part."""
     return _add_term(_trim(form, build), build)
 
 

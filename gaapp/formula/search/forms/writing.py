@@ -37,7 +37,7 @@ def _is_input(term: Product) -> bool:
 
 
 def _without_idle_origins(term: Product) -> Product:
-    """An exponential's origin goes into the coefficient, or else becomes a round number."""
+    """The term with each exponential's origin moved into the coefficient, or else rounded."""
     blocks, coefficient = [], term.coefficient
     for block in term.blocks:
         if block.shape == "exponential" and block.centre:
@@ -64,7 +64,7 @@ class _FormWriter:
         self._allowed, self._numbers = allowed, count(1)
 
     def sum(self, form: Form, is_argument: bool = True) -> Node:
-        """In an argument the first coefficient is 1 or -1, and is not written."""
+        """The tree of a sum. In an argument the first coefficient is 1 or -1, and is not written."""
         terms = [(term, is_argument and not index) for index, term in enumerate(map(_with_positive_insides, form))]
         is_polynomial = not is_argument and not any(block.constants for term in form for block in term.blocks)
         terms.sort(key=lambda each: _reading_order(each[0], is_polynomial))

@@ -104,7 +104,10 @@ def _recurrence_terms(earlier: list[Regressor], powers: list[Regressor]) -> Iter
 def quotients(
     allowed: Allowed, above: list[Regressor], powers: list[Regressor], target: Sequence[int]
 ) -> Iterator[Node]:
-    """target = above / below is linear once it is multiplied by `below`, whose highest coefficient is taken as 1."""
+    """Quotients of polynomials that make the target.
+
+    target = above / below is linear once it is multiplied by `below`, whose highest coefficient is taken as 1.
+    """
     for degree in range(1, len(powers)):
         *lower, highest = [list(map(int.__mul__, power.values, target)) for power in powers[: degree + 1]]
         factors = solve([term.values for term in above] + lower, highest)

@@ -158,7 +158,7 @@ def combine_entries(
 
 @kernel(_nrt=False)
 def _is_new(values: np.ndarray, entry: int, seen: np.ndarray) -> bool:
-    """`seen` is a hash set of digests, which gains this entry's."""
+    """Whether an entry's values are new. `seen` is a hash set of digests, which gains this entry's."""
     digest = _MIXER
     for row in range(values.shape[1]):
         digest = (digest ^ np.uint64(values[entry, row])) * _MIXER

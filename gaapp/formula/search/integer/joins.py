@@ -21,7 +21,10 @@ _WORK_PER_PART = 3_000_000  # pairs of entries tried between checkpoints
 
 
 class _Side(NamedTuple):
-    """Group g has the places from `bounds[g, 0]` to `bounds[g, 1]`. Groups, and their members, go shortest first."""
+    """One operand's entries, in groups.
+
+    Group g has the places from `bounds[g, 0]` to `bounds[g, 1]`. Groups, and their members, go shortest first.
+    """
 
     entries: np.ndarray
     levels: np.ndarray

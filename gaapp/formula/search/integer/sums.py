@@ -21,7 +21,10 @@ _PARTNERS = 30_000  # few enough for their hash bank to stay in the processor's 
 
 @dataclass(frozen=True, eq=False)
 class Sums:
-    """Any multiples of the `known` terms may be added. Only the pairs in `rows` count."""
+    """The search for sums of bank entries.
+
+    Any multiples of the `known` terms may be added. Only the pairs in `rows` count.
+    """
 
     bank: Bank
     target: list[int]

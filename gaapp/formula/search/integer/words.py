@@ -96,7 +96,10 @@ class _Screen:
         ]
 
     def hits(self, code: int, operands: np.ndarray) -> list[_Call]:
-        """A call's `factor` is the term of the line that multiplies it or, if negative, a number that divides it."""
+        """The calls that make the target.
+
+        A call's `factor` is the term of the line that multiplies it or, if negative, a number that divides it.
+        """
         for rows, table, forms in self._rounds:
             values, target = _values(code, table, operands), self._target[rows]
             wanted, top = forms @ target.view(np.uint64), int(abs(target).argmax())
@@ -200,7 +203,10 @@ def running_totals(context: Context) -> Found:
 
 
 def _as_totals(recurrence: Node, context: Context) -> Iterator[Node]:
-    """f(x-1) + g is the running sum of g but for a number, and f(x-1) * g its running product but for a factor."""
+    """A recurrence as running totals.
+
+    f(x-1) + g is the running sum of g but for a number, and f(x-1) * g its running product but for a factor.
+    """
     first = opening(context)[:1]
     for code, neutral in (op.RUNNING_SUM, 0), (op.RUNNING_PRODUCT, 1):
         term = substitute(recurrence, {op.EARLIER + 1: constant(neutral)})

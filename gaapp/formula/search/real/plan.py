@@ -115,7 +115,10 @@ def _growth(space: Workspace) -> list[Formula]:
 
 
 def _rescaling(space: Workspace) -> list[Formula]:
-    """A product may have one factor right and the others only close. It is kept, and they are sought anew."""
+    """Products that keep one factor of the best and seek the others anew.
+
+    A product may have one factor right and the others only close. It is kept, and they are sought anew.
+    """
     factors = [
         factor for parent in _parents(space) for factor in parent.expression.as_term().factors if factor.arguments
     ]

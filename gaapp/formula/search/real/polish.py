@@ -37,6 +37,8 @@ def best_of(candidates: Iterable[ExpressionFit]) -> ExpressionFit:
 
 @dataclass(frozen=True)
 class Polisher:
+    """Fits, rounds and rewrites drafts on one sample."""
+
     sample: Sample
     checkpoint: Checkpoint
 
@@ -110,7 +112,7 @@ class Polisher:
         return self.sample.is_hit_by(values_of(expression, self.sample.columns))
 
     def _rounded_further(self, fit: ExpressionFit, template: Template) -> ExpressionFit:
-        """As many of the roundings as really keep the fit. The estimate can be wrong where a number moves far."""
+        """The fit after as many roundings as really keep it. The estimate can be wrong where a number moves far."""
         rounding = Rounding(template, self.sample, fit.weights)
         orders = (True, False) if len(template.free) > 2 else (True,)
         steps = min(map(rounding.in_turn, orders), key=lambda rounded: rounded.bits).steps

@@ -22,7 +22,10 @@ class Rounded(NamedTuple):
 
 
 class Rounding:
-    """Near a fit the errors are linear in the numbers, so the others can make up for a rounding without a new fit."""
+    """The rounding of a fit's numbers.
+
+    Near a fit the errors are linear in the numbers, so the others can make up for a rounding without a new fit.
+    """
 
     def __init__(self, template: Template, sample: Sample, weights: np.ndarray) -> None:
         jacobian = template.jacobian(sample.columns, weights)

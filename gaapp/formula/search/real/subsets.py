@@ -19,7 +19,7 @@ _LOST = 1e-12  # of a term's squared length, less than this share is rounding er
 
 
 class Regression(NamedTuple):
-    """The rows of `fixed` are part of every sum."""
+    """A weighted linear regression. The rows of `fixed` are part of every sum."""
 
     target: np.ndarray
     weights: np.ndarray
@@ -63,7 +63,10 @@ def _take_out(
     along: np.ndarray,
     new: np.ndarray,
 ) -> None:
-    """`along` has each term's part along each new direction. It becomes the new lengths, and `new` the overlaps."""
+    """Project the new directions out of every term.
+
+    `along` has each term's part along each new direction. It becomes the new lengths, and `new` the overlaps.
+    """
     for child in range(len(parents)):
         parent, step = parents[child], steps[child]
         for term in range(along.shape[1]):

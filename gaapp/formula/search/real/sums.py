@@ -99,7 +99,10 @@ def polynomials(atoms: tuple[Expression, ...], most_terms: int, highest: int) ->
 
 
 def quotients(space: Workspace, goal: Goal | None, monomials: Terms, depth: int, width: int) -> Iterator[Expression]:
-    """y = P / (1 - Q) is y = P + y*Q, which is linear in the coefficients of both."""
+    """Quotients of sums that fit the goal.
+
+    y = P / (1 - Q) is y = P + y*Q, which is linear in the coefficients of both.
+    """
     if not goal:
         return
     size = abs(goal.target).max()

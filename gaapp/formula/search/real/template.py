@@ -21,7 +21,10 @@ class Free(NamedTuple):
 
 
 class Template:
-    """Numbers that take more than `free_above` bits are free; the others stay as they are."""
+    """An expression as a postfix tree.
+
+    Numbers that take more than `free_above` bits are free; the others stay as they are.
+    """
 
     def __init__(self, expression: Expression, free_above: float = math.inf) -> None:
         self._expression, self._free_above = expression, free_above

@@ -28,7 +28,10 @@ from gaapp.settings.reading import TableSettings
 
 
 class DatasetEditor(QObject):
-    """Data that cannot be used does not replace what is loaded, unless the user opens it to correct it."""
+    """The controller of the Dataset area.
+
+    Data that cannot be used does not replace what is loaded, unless the user opens it to correct it.
+    """
 
     replacing = Signal(Origin)  # with other data from there, while the old is still in place
     opened = Signal()  # other data, just before `changed`
@@ -243,7 +246,7 @@ class DatasetEditor(QObject):
         self.changed.emit()
 
     def _step_to(self, loaded: Loaded) -> None:
-        """As a change that can be undone."""
+        """Show this data, as a change that can be undone."""
         self._loaded = loaded
         self.model.edit(lambda: loaded.draft)
         self.table.grid.fit_columns()

@@ -38,7 +38,7 @@ class ReadingForm(QWidget):
         field.offer(texts, values.index(current) if current in values else -1)
 
     def show_reading(self, loaded: Loaded) -> None:
-        """Only what the format has. Where reading failed, the format is not known, and all is offered."""
+        """Show the controls that the format has, or all of them where reading failed."""
         reading = loaded.origin.reading
         unread = Source("", "workbook" if loaded.sheets else "text table")
         source = loaded.draft.table.sources[0] if loaded.draft else unread

@@ -32,7 +32,10 @@ _USES = "The label is what is learned. A category gets one input a value. A grou
 
 
 class RowsModel(TableModel):
-    """Its contents are a `Draft`, so that undo also takes back a role, a renaming or another way of reading."""
+    """The grid's model.
+
+    Its contents are a `Draft`, so that undo also takes back a role, a renaming or another way of reading.
+    """
 
     contents: Draft | None
 
@@ -84,7 +87,7 @@ class RowsModel(TableModel):
         return self.table.names[column]
 
     def with_pasted(self, top: int, left: int, text: str) -> Draft:
-        """Whole rows may also be lines of a text file."""
+        """The draft with text pasted in. Whole rows may also be lines of a text file."""
         if left == 0 and "\t" not in text:
             with suppress(InputError):
                 return self.with_cells(top, 0, pasted_lines(text, len(self.table.columns)))

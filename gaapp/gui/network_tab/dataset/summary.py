@@ -71,7 +71,7 @@ class Summary(QWidget):
         self.show_controls(loaded)
 
     def show_controls(self, loaded: Loaded | None, refused: bool = False) -> None:
-        """For what is loaded, or for a file that was refused: then they stand under the reason, as its remedy."""
+        """Show the controls for what is loaded or, under the reason, for a file that was refused."""
         layout = self.layout()
         assert isinstance(layout, QVBoxLayout)
         layout.removeWidget(self._controls)
