@@ -1,6 +1,6 @@
 """How soon gaapp answers on a new computer, where nothing is compiled yet, and the second time. Linux only.
 
-Each line starts the real program with an empty cache. CPU time includes that of the processes that it starts.
+Each line starts the real program with an empty cache.
 """
 
 import json
@@ -17,7 +17,7 @@ COMMANDS = (
     ["formula", "--example", "tea", "--model", "a*exp(-time/tau) + c"],
     ["formula", "--example", "tea"],
 )
-PRESSES = ("network", 0), ("formula", 0), ("formula", 3)  # a tab, and the seconds that pass before its Start
+PRESSES = ("network", 0), ("formula", 0), ("formula", 2)  # a tab, and the seconds that pass before its Start
 
 # The real launch. It tells when the tab is ready, and the wait from Start to the first generation.
 WINDOW = """
@@ -58,8 +58,9 @@ def timed(words, home):
     environment = {"QT_QPA_PLATFORM": "offscreen"} if "DISPLAY" not in os.environ else {}
     environment |= {"XDG_CACHE_HOME": home, "GAAPP_STATE": home}
     start, before = time.time(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    printed = subprocess.check_output([sys.executable, *words], env=os.environ | environment)
-    return printed, start, time.time() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    ended = subprocess.run([sys.executable, *words], env=os.environ | environment, capture_output=True, text=True)
+    assert not ended.returncode, ended.stderr
+    return ended.stdout, start, time.time() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def main():

@@ -77,18 +77,17 @@ def while_compiling(tab):
 
 def launching(folder):
     shown, filled = np.median([launched(nothing) for _ in range(3)], axis=0)
-    yield "From launch until the window shows", f"{shown:.2f} s", "under 1.5 s"
-    yield "From launch until the Network tab is drawn", f"{filled:.2f} s", ""
+    yield "From launch until the window shows", f"{shown:.2f} s"
+    yield "From launch until the Network tab is drawn", f"{filled:.2f} s"
     _, filled, candidates = np.median([launched(first_candidates, "--example", "odd-numbers") for _ in range(3)], 0)
-    yield "From launch until the Formula tab is drawn", f"{filled:.2f} s", ""
-    yield "From Start, pressed at that moment, until the first candidates", f"{candidates:.2f} s", "under 1 s"
+    yield "From launch until the Formula tab is drawn", f"{filled:.2f} s"
+    yield "From Start, pressed at that moment, until the first candidates", f"{candidates:.2f} s"
     if sys.platform == "linux":  # elsewhere the cache cannot be moved
         fresh = {"XDG_CACHE_HOME": str(folder / "cache"), "GAAPP_STATE": str(folder / "state")}
         *_, stall = launched(while_compiling, "--example", "odd-numbers", **fresh)
         yield (
             f"Longest stall in a first launch's first {COMPILING_SECONDS} s of compiling",
             f"{1000 * stall:.0f} ms",
-            "",
         )
 
 
@@ -116,11 +115,11 @@ def responsiveness(tab, path):
         stall = wait(until=lambda: tab.snapshot)
         tab.window().projects.autosave.schedule(0)
         stall = max(stall, wait(1.5))
-        yield f"Longest stall, `{method}` on {ROWS:,} pairs", f"{1000 * stall:.0f} ms", "under 100 ms"
+        yield f"Longest stall, `{method}` on {ROWS:,} pairs", f"{1000 * stall:.0f} ms"
         if not tab.runner.active:
             tab.runner.carry_on()
             wait(0.3)
-        yield f"Stop, `{method}` on {ROWS:,} pairs", f"{1000 * stop(tab):.0f} ms", "under 200 ms"
+        yield f"Stop, `{method}` on {ROWS:,} pairs", f"{1000 * stop(tab):.0f} ms"
         wait(until=lambda: not tab.busy)
     yield from browsing(tab, tab.pairs.grid, f"{ROWS:,} pairs")
 
@@ -134,7 +133,7 @@ def cost_of_watching(tab, path):
             gaapp.find_formula(tab.state.pairs, **tab.form.settings.differences())
             in_api = time.perf_counter() - start
             ratios.append(run_to_end(tab) / in_api)
-        yield f"Time in the window ÷ time in the API, `{method}` on 50 pairs", f"{median(ratios):.2f}", "at most 1.5"
+        yield f"Time in the window ÷ time in the API, `{method}` on 50 pairs", f"{median(ratios):.2f}"
 
 
 def measurements(window, folder):

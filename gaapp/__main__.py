@@ -1,6 +1,7 @@
 """Starts the window or a command."""
 
 import errno
+import gc
 import os
 import sys
 from importlib import import_module
@@ -39,6 +40,7 @@ def _run_command(name: str, words: list[str]) -> int:
     if isinstance(sys.stdout, TextIOWrapper):
         # A pipe's own encoding may lack the letters of the user's names, and a file's name may be no text at all.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(50_000)  # at the usual 700, a first formula spends a sixth of its time looking for garbage
     command = import_module(f"gaapp.cli.{MODULES.get(name, name)}")
     parser = CommandParser(name)
     command.add_arguments(parser)

@@ -22,7 +22,7 @@ from gaapp.gui.main_window import FIRST_EXAMPLES, MainWindow
 from gaapp.gui.preferences import preferences
 from gaapp.gui.theme import theme
 from gaapp.gui.threads import Task, threads
-from gaapp.gui.warm_up import warm_up
+from gaapp.gui.warm_up import start_compiler, warm_up
 
 _SWITCH_SECONDS = 0.0005  # with the usual 5 ms, benchmarks/window.py stalls, and draws under 20 frames a second
 _FIRST_PAINT_MILLISECONDS = 30
@@ -56,6 +56,7 @@ def launch(paths: list[str], example: str | None = None) -> int:
     if example:
         find_example(example, NETWORK_EXAMPLES | FORMULA_EXAMPLES)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered at the next launch
+    compiler = start_compiler()
     gc.disable()  # until the window is filled: there is nothing to collect yet
     application = new_application()
     window = MainWindow()
@@ -73,7 +74,7 @@ def launch(paths: list[str], example: str | None = None) -> int:
         gc.freeze()  # what there is by now stays for good, and looking through it would stall the window
         if not threads.alive:
             gc.enable()
-        QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(warming))
+        QTimer.singleShot(_WARM_UP_MILLISECONDS, window, lambda: warm_up(warming, compiler))
 
     QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, begin)
     status = application.exec()
