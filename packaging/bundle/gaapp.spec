@@ -23,16 +23,15 @@ kernels = [(str(folder), f"gaapp/formula/{BUNDLED.name}/{folder.name}") for fold
 analysis = Analysis(
     [str(Path(SPECPATH) / "entry.py")],
     pathex=[str(project)],
-    # Commands and tabs are imported by name, and so are matplotlib's writers.
+    # Commands and tabs are imported by name.
     hiddenimports=[
         *collect_submodules("gaapp", filter=lambda name: name != "gaapp.sklearn"),
-        "matplotlib.backends.backend_svg",
         "ziamath.fonts",
         "ziafont.fonts",
     ],
     datas=kernels + [file for package in ("gaapp", "ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)],
     module_collection_mode={"gaapp.formula": "pyz+py"},  # kernels are found by a hash of their sources
-    hooksconfig={"matplotlib": {"backends": ["Agg"]}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     # What the development environment holds and libraries import only if they find it.
     excludes=["dask", "distributed", "jax", "mypy", "onnxruntime", "openpyxl", "pytest", "scipy", "sklearn", "sympy", "tkinter"],
 )

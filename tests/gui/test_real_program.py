@@ -1,4 +1,7 @@
-"""The program as users start it, on an X server of its own, driven by its keyboard."""
+"""The program as users start it, on an X server of its own, driven by its keyboard.
+
+`GAAPP_PROGRAM` names an installed program or a bundle's, to try in place of this checkout.
+"""
 
 import os
 import shutil
@@ -41,9 +44,8 @@ def test_both_tabs_run_and_the_project_is_saved(display, own_folders, tmp_path):
         parts = [getattr(gaapp.load_project(path), tab) for path in own_folders.glob("recovery/*/*.gaapp")]
         return any(part and part.run and part.run.progress.stop for part in parts)
 
-    with subprocess.Popen(
-        [sys.executable, "-m", "gaapp"], cwd=tmp_path, env=display, stderr=subprocess.PIPE, text=True
-    ) as program:
+    command = os.environ.get("GAAPP_PROGRAM") or [sys.executable, "-m", "gaapp"]
+    with subprocess.Popen(command, cwd=tmp_path, env=display, stderr=subprocess.PIPE, text=True) as program:
         try:
             focus("^gaapp$")
             xdotool("key", "ctrl+1", "F5")
