@@ -67,7 +67,7 @@ def test_both_tabs_run_and_the_project_is_saved(display, own_folders, tmp_path):
         assert "Traceback" not in program.stderr.read()
 
     project = gaapp.load_project(tmp_path / "both.gaapp")
-    assert project.network_run().progress.generation == 200
+    assert project.network_run().progress.ended_by_itself
     assert project.network_run().result().report.test.accuracy > 0.8
     assert project.formula_run().result().predict(20) == 420
     assert not list(own_folders.glob("recovery/*"))
