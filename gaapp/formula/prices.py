@@ -82,18 +82,20 @@ EXACT_BITS = 14.0  # saved by a formula that has no errors to spell out
 TERM_BITS, OFFSET_BITS = 4.5, 3.0  # for each term but the first, and for one that is a constant
 INNER_TERM_BITS = 1.5  # for either, in an argument
 LIKE_TERM_BITS = 3.0  # for all of a term that has the form of another, as a second decay or peak has
+NEXT_POWER_BITS = 5.0  # for all of one that is the next power of a polynomial
 INPUT_BITS = 1.0  # for each mention, beside saying which input
 SHAPE_BITS = {  # the more sciences use a shape, the fewer
     forms.BRACKET: 0.5,
     **dict.fromkeys(("exponential", "S-curve", "peak"), 1.0),
-    **dict.fromkeys(("rise", "surge", "Gompertz"), 2.0),
-    **dict.fromkeys(("logarithm", "wave", "broad peak", "knee"), 4.0),
+    **dict.fromkeys(("rise", "surge"), 2.0),
+    **dict.fromkeys(("logarithm", "wave", "broad peak", "knee", "Gompertz"), 4.0),
     **dict.fromkeys(("tanh", "arctangent", "valley", "sine"), 5.5),
     **dict.fromkeys(("cosine", "plateau", "arcsine", "corner"), 8.0),
 }
 MIXTURE_BITS = 3.0  # for each further family of shapes: two decays are likelier than a decay and a logarithm
 NESTED_BITS = 18.0  # for a shape of a shape, and four times as many for a shape of that
 BENT_BITS = 3.0  # for a shape of anything but inputs as they are, or an unusual power of a shape
+WARPED_BITS = 14.0  # for a peak, a step or a wave along anything but its one input as it is: these can mimic any curve
 OVERLAP_BITS = 4.0  # for a product of two blocks of one input, unless it is a saturation
 FITTED_POWER_BITS = -0.5  # a fitted exponent is known beforehand to be small, as other constants are not
 STEEP_POWER_BITS, STEEP = 3.0, 4.0  # for each doubling of a fitted exponent beyond this

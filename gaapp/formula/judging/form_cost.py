@@ -4,7 +4,19 @@ import math
 from collections.abc import Sequence
 
 from gaapp.formula import prices
-from gaapp.formula.expression.forms import BRACKET, INPUT, SHAPES, Block, Form, blocks_in, is_saturation, is_shift
+from gaapp.formula.expression.forms import (
+    BRACKET,
+    INPUT,
+    SHAPES,
+    Block,
+    Form,
+    Product,
+    blocks_in,
+    is_saturation,
+    is_shift,
+    key_of,
+    power,
+)
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.holes import first_hole
 from gaapp.formula.pairs import Pairs
@@ -54,35 +66,54 @@ def independent_rows(rows: int, likeness: float) -> float:
 
 
 def _sum_bits(form: Form, inputs: int, depth: int) -> float:
+    terms, bits = _novel_terms(form)
     has_offset = not depth and len(form) > 1 and not all(term.blocks for term in form)
-    joining = prices.INNER_TERM_BITS if depth else prices.TERM_BITS
-    bits, seen = -joining - (prices.TERM_BITS - prices.OFFSET_BITS) * has_offset, set()
-    for term in form:
-        if term.key in seen:
-            bits += prices.LIKE_TERM_BITS
-            continue
-        seen.add(term.key)
-        bits += joining + sum(_block_bits(block, inputs, depth) for block in term.blocks)
+    bits += (prices.INNER_TERM_BITS if depth else prices.TERM_BITS) * (len(terms) - 1)
+    bits -= (prices.TERM_BITS - prices.OFFSET_BITS) * has_offset
+    for term in terms:
+        bits += sum(_block_bits(block, inputs, depth) for block in term.blocks)
         columns = [column for block in term.blocks for column in block.columns]
         if overlaps := len(columns) - len(set(columns)):
             bits += prices.OVERLAP_BITS * (overlaps - is_saturation(term))
     return bits
 
 
+def _novel_terms(form: Form) -> tuple[Sequence[Product], float]:
+    """The terms that neither repeat another's form nor are a polynomial's next power, and the bits of the others."""
+    if len(form) == 1:
+        return form, 0.0
+    distinct = {term.key: term for term in form}
+    novel = [term for term in distinct.values() if _lower_power(term) not in distinct]
+    return novel, prices.LIKE_TERM_BITS * (len(form) - len(distinct)) + prices.NEXT_POWER_BITS * (
+        len(distinct) - len(novel)
+    )
+
+
+def _lower_power(term: Product) -> str | None:
+    """The key of x^2, for x^3."""
+    block = term.blocks[0] if len(term.blocks) == 1 else None
+    if not block or block.argument or block.fits_exponent or block.exponent < 2:
+        return None
+    return power(block.column, block.exponent - 1).key
+
+
 def _block_bits(block: Block, inputs: int, depth: int) -> float:
     if not block.argument:
         return prices.INPUT_BITS + math.log2(inputs) + _power_bits(block, is_bare=not depth)
+    shape = SHAPES[block.shape]
     nesting = prices.BENT_BITS if depth == 1 and is_shift(block) else prices.NESTED_BITS * depth**2
     bits = prices.SHAPE_BITS[BRACKET] + nesting + _sum_bits(block.argument, inputs, depth + 1)
-    inner = [each for term in block.argument for each in term.blocks]
-    bits += prices.OVERLAP_BITS * (len(inner) - len(block.columns))
-    if block.fits_exponent or block.exponent != (-1 if block.shape == BRACKET else SHAPES[block.shape].exponent):
+    if block.fits_exponent or block.exponent != (-1 if block.shape == BRACKET else shape.exponent):
         bits += prices.BENT_BITS + _power_bits(block, is_bare=False)
+    inner = [each for term in _novel_terms(block.argument)[0] for each in term.blocks]
+    bits += prices.OVERLAP_BITS * (len(inner) - len(block.columns))
     if block.shape == BRACKET:
         return bits + prices.BENT_BITS * sum(abs(each.exponent) != 1 and not each.fits_exponent for each in inner) / 2
-    is_bent = any(each.fits_exponent or abs(each.exponent) != 1 for each in inner)
     bits += prices.BENT_BITS * (len(block.columns) > 1)
-    return bits + prices.BENT_BITS * is_bent * (1 if block.shape == "exponential" else 2)
+    if shape.has_centre and len(block.columns) == 1 and key_of(block.argument) != power(min(block.columns)).key:
+        return bits + prices.WARPED_BITS
+    is_bent = any(each.fits_exponent or abs(each.exponent) != 1 for each in inner)
+    return bits + prices.BENT_BITS * is_bent * (1 if "exponential" in (block.shape, shape.family) else 2)
 
 
 def _power_bits(block: Block, is_bare: bool) -> float:

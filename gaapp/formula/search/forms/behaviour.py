@@ -80,11 +80,12 @@ class Probes:
 
 
 def _is_unseen(shape: str, z: np.ndarray) -> bool:
-    """Whether it is a peak, a step or a knee that hardly any rows show."""
+    """Whether it is a peak, a step or a knee that hardly any rows show, or whose flanks none do."""
     if shape in WAVES or not SHAPES[shape].has_centre:
         return False
-    near = np.count_nonzero(abs(z) < 2.5) if SHAPES[shape].has_rate else len(z)
-    return bool(min(np.count_nonzero(z < 0), np.count_nonzero(z > 0)) < _FEWEST_SHOWING or near <= _FEWEST_SHOWING)
+    if min(np.count_nonzero(z < 0), np.count_nonzero(z > 0)) < _FEWEST_SHOWING:
+        return True
+    return SHAPES[shape].has_rate and bool(np.count_nonzero(abs(z) < 2.5) <= _FEWEST_SHOWING or abs(z).max() < 1)
 
 
 def _pushed_out(columns: np.ndarray, inputs: np.ndarray) -> np.ndarray:
