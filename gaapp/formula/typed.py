@@ -1,5 +1,6 @@
 """Pairs as people type and paste them, read into a table: as 1=3 or 1 → 3, in columns, or as a sequence."""
 
+import math
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -34,6 +35,7 @@ _LEADING_ZERO = re.compile(r"\d(?:,0\d|\s0\d\d)")
 _GROUPING_SPACE = re.compile(rf"(?<=\d)[^\S\t](?=0\d\d\b|\d{{3}}\b(?!\s*(?:{_ARROW.pattern})))")
 _PUZZLE_SIGN = r"(?:\s*[+*xX×·÷#@&$~^°∘⊕⊗★☆△□○]\s*(?!10\^)|\s+[-/]\s+|(?<!\d{4})-)"
 _PUZZLE = re.compile(rf"(?<![^\s,;])-?\d+(?:{_PUZZLE_SIGN}\d+)+\s*(?==|→|->)")
+_SLASHED = re.compile(r"(?<![^\s,;])(\d{1,15})/(\d{1,15})(?=\s*(?:=|→|->))")
 _PUZZLE_WORDS = re.compile(r"\b(?:if|and|then|so)\b", re.IGNORECASE)
 _BLANK = re.compile(r"(?<=[=→>])[ ?_.…]*(?=[,;]|$)", re.MULTILINE)
 _THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+")
@@ -136,10 +138,19 @@ def _pairs_of(table: Table, names: Sequence[str] | None = None) -> Pairs:
 
 def _without_puzzle_signs(text: str) -> str:
     """In 1+4=5, 2+5=12 the sign is not what it seems, and only parts two inputs. It must stand in every pair."""
+    if _slashes_are_signs(text):
+        text = _SLASHED.sub(r"\1 / \2", text)
     if not 0 < len(_PUZZLE.findall(text)) == len(_ARROW.findall(text)) or re.search(r"\d{4}-\d\d?-\d", text):
         return text
     text = _BLANK.sub("?", _PUZZLE_WORDS.sub("", text))
     return _PUZZLE.sub(lambda inputs: re.sub(rf"(?<=\d){_PUZZLE_SIGN}", "; ", inputs[0]), text)
+
+
+def _slashes_are_signs(text: str) -> bool:
+    """Whether all inputs are like 8/2. Fractions would be in their lowest terms, or share a denominator."""
+    slashed = [(int(above), int(below)) for above, below in _SLASHED.findall(text)]
+    are_fractions = all(math.gcd(*each) == 1 for each in slashed) or len({below for _, below in slashed}) == 1
+    return len(slashed) == len(_ARROW.findall(text)) and not are_fractions
 
 
 def _words(text: str, between: re.Pattern[str] = _BETWEEN) -> list[str]:

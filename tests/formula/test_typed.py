@@ -97,6 +97,19 @@ def test_numbers_as_people_write_them(text, x, y):
     assert (pairs.inputs.tolist(), pairs.outputs.tolist()) == ([[each] for each in x], y)
 
 
+@pytest.mark.parametrize(
+    ("text", "inputs"),
+    [
+        ("8/2=16, 9/3=27, 7/5=35, 6/2=?", [[8, 2], [9, 3], [7, 5]]),
+        ("1/2=2 3/4=3", [[0.5], [0.75]]),
+        ("2/4=2 3/4=3 4/4=4", [[0.5], [0.75], [1]]),
+        ("2/4=2 6/8=3 1=4", [[0.5], [0.75], [1]]),
+    ],
+)
+def test_a_slash_parts_two_inputs_unless_it_makes_fractions(text, inputs):
+    assert typed_pairs(text.split()).inputs.tolist() == inputs
+
+
 def test_a_question_mark_asks():
     pairs = typed_pairs(["1,2=3", "8,11=?", "2,2=4"])
     assert (pairs.outputs.tolist(), pairs.questions) == ([3, 4], ("8, 11",))

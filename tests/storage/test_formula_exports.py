@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -86,6 +87,11 @@ CASES = {
     "whole names": with_awkward_names(WHOLE),
     "real names": with_awkward_names(REAL),
 }
+# In SymPy these are sums within sums, which it cannot always work out.
+NESTED_CASES = {
+    "a total in a recurrence": case("f(x-1) - running_sum(gcd(x, 6)), f(5) = 1", WHOLE, TERMS),
+    "words of words": case("digit_sum(prime(x)) + divisor_count(reverse(x + 7)) * prime(digit_sum(x))", WHOLE, TERMS),
+}
 # Symbolic algebra cancels, and knows nothing of where a recurrence starts.
 NO_VALUE_CASES = {
     "gap": case("1 / (1 / x) + (1 / y)^0 + exp(log(x + 1))", REAL, REAL_ROWS),
@@ -108,7 +114,7 @@ def assert_same(values, formula, rows):
         np.testing.assert_allclose(np.array(values, float), np.array(expected, float), rtol=1e-12)
 
 
-@each(CASES | NO_VALUE_CASES | {"exact": case("3^x", WHOLE, [(50,)])})
+@each(CASES | NESTED_CASES | NO_VALUE_CASES | {"exact": case("3^x", WHOLE, [(50,)])})
 def test_python_runs_where_nothing_is_installed(formula, rows):
     program = EXPORTS["python"].write(formula) + f"import json; print(json.dumps([f(*row) for row in {rows}]))"
     printed = subprocess.run([sys.executable, "-I", "-S", "-c", program], capture_output=True, check=True).stdout
@@ -137,7 +143,7 @@ needs_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="there is no 
 
 
 @needs_compiler
-@each(CASES | NO_VALUE_CASES)
+@each(CASES | NESTED_CASES | NO_VALUE_CASES)
 def test_c(formula, rows, tmp_path):
     function = compiled(formula, tmp_path)
     assert_same([function(*row) for row in rows], formula, rows)
@@ -180,6 +186,49 @@ def test_latex_can_be_typeset(formula, rows):
     assert "<b>" not in latex and ziamath.Latex(latex).getsize()[0] > 0
 
 
+def filled_down(formula, row):
+    """The export as a sheet's rows for these inputs, with the answer in the last."""
+    *given, last = (line.split("\t") for line in EXPORTS["excel"].write(formula).split("\n"))
+    if not given:
+        return [["x"], [*map(str, row), *last]]
+    given[1][1 : len(row)] = map(str, row[1:])
+    return (given + [moved(last, step) for step in range(row[0] + 1)])[: 2 + row[0] - int(given[1][0])]
+
+
+def moved(cells, rows):
+    def lower(reference):
+        return f"{reference[1]}{int(reference[2]) + rows}"
+
+    return [re.sub(r"\b([A-Z])(\d+)\b", lower, cell) for cell in cells]
+
+
+def calculated(sheet, folder):
+    """The cells once LibreOffice has read their formulas, parted by tabs and with English numbers."""
+    (folder / "sheet.csv").write_text("\n".join(map("\t".join, sheet)))
+    reading = "--infilter=CSV:9,,76,1,,1033,false,false,false,false,false,-1,true"
+    writing = ["--convert-to", "csv:Text - txt - csv (StarCalc):9,,76,1,,1033,false,false,false", "--outdir", "out"]
+    command = ["soffice", f"-env:UserInstallation={folder.as_uri()}", "--headless", reading, *writing, "sheet.csv"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return [line.split("\t") for line in (folder / "out" / "sheet.csv").read_text().splitlines()]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_a_spreadsheet_calculates_the_same(tmp_path):
+    sheet, checks = [], []
+    for name, (formula, rows) in (CASES | NESTED_CASES).items():
+        for row, value in zip(rows, answers(formula, np.array(rows, object)), strict=True):
+            # A column of totals starts at 1, and spreadsheets take odd roots of negative numbers.
+            if row[0] > 0 or name not in ("running totals", "real powers"):
+                sheet += [moved(cells, len(sheet)) for cells in filled_down(formula, row)]
+                checks.append((name, row, len(sheet) - 1, np.nan if value is None else value))
+    cells, wrong = calculated(sheet, tmp_path), []
+    for name, row, line, value in checks:
+        text = cells[line][len(row)]
+        if (np.nan if text.startswith(("#", "Err")) else float(text)) != pytest.approx(value, 1e-12, nan_ok=True):
+            wrong.append((name, row, text, value))
+    assert wrong == []
+
+
 @pytest.mark.parametrize(
     ("text", "arithmetic", "cells"),
     [
@@ -188,6 +237,7 @@ def test_latex_can_be_typeset(formula, rows):
         ("3 * (x % y) - x / 2", WHOLE, "=3*(A2-B2*QUOTIENT(A2,B2))-QUOTIENT(A2,2)"),
         ("(x + 1) % (y - 2)", WHOLE, "=((A2+1)-(B2-2)*QUOTIENT(A2+1,B2-2))"),
         ("if x < y then gcd(x, y) else (x + 1)!", WHOLE, "=IF(A2<B2,GCD(ABS(A2),ABS(B2)),FACT(A2+1))"),
+        ("1 + running_sum(x^2)", WHOLE, "x\tx2\tf(x)\trunning_sum\n0\t1\t\t0\n=A2+1\t=B2\t=1+D3\t=D2+(A3^2)"),
         ("f(x-1) + x f(x-2), f(0) = 1, f(1) = -2", WHOLE, "x\tf(x)\n0\t1\n1\t-2\n=A3+1\t=B3+A4*B2"),
     ],
 )

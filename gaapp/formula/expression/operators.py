@@ -120,11 +120,11 @@ def _choice(code: int, c: str, excel: str, sympy: str, latex: str) -> Operator:
     return Operator(code, "if", 2, Precedence.ATOM, latex, spelling, None, 4)
 
 
-def _running(code: int, name: str, python: str, excel: str, sympy: str, latex: str) -> Operator:
+def _running(code: int, name: str, python: str, sympy: str, latex: str) -> Operator:
     spelling = Spelling(
         f"{python}({{}} for k_ in counting({{x}}))",
         "{}",  # the export gives each a function of its own
-        f"IF({{x}}=0,{excel[0]},REDUCE({excel[0]},SEQUENCE({{x}}),LAMBDA(t_,k_,t_{excel[1]}({{}}))))",
+        "{}",  # and a column of its own
         f"{sympy}({{}}, (k_, 1, {{x}}))",
     )
     return Operator(code, name, 4, Precedence.ATOM, latex + "_{{{k} = 1}}^{{{x}}} {}", spelling, None, 1)
@@ -133,9 +133,9 @@ def _running(code: int, name: str, python: str, excel: str, sympy: str, latex: s
 # Spreadsheets and SymPy have no loops but these.
 _PLACES = 'ROW(INDIRECT("1:"&LEN(ABS({0}))))'
 _UP_TO = 'ROW(INDIRECT("1:"&({0})))'
-_NEXT_PRIME = (
-    "LET(c_,p_+SEQUENCE(160),d_,SEQUENCE(1,SQRT(p_+160),2),MIN(IF(MMULT((MOD(c_,d_)=0)*(d_<c_),TRANSPOSE(d_)^0)=0,c_)))"
-)
+_NUMBERS = 'ROW(INDIRECT("2:"&14*({0})))'  # they hold the nth prime for any n that a sheet has the rows for
+_DIVISORS = 'ROW(INDIRECT("1:"&INT(SQRT(14*({0})))))'
+_DIVIDES = f"(MOD({_NUMBERS},TRANSPOSE({_DIVISORS}))=0)*(TRANSPOSE({_DIVISORS})<{_NUMBERS})"
 _GCD = "Sum(Piecewise((totient(j_), Eq(Mod({0}, j_) + Mod({1}, j_), 0)), (0, True)), (j_, 1, Abs({0}) + Abs({1})))"
 
 
@@ -245,13 +245,13 @@ _TABLE = (
         PRIME,
         "prime",
         4,
-        f"REDUCE(1,SEQUENCE({{}}),LAMBDA(p_,i_,{_NEXT_PRIME}))",
+        f"SUMPRODUCT(SMALL({_NUMBERS}+1E9*(MMULT({_DIVIDES},{_DIVISORS})>1),{{0}}))",
         "(1 + Sum(Min(1, Max(0, {0} - primepi(j_))), (j_, 1, ceiling(2 * ({0}) * log({0} + 2)))))",
     ),
     _word(DIVISOR_COUNT, "divisor_count", 5, f"SUMPRODUCT(--(MOD({{0}},{_UP_TO})=0))", "divisor_sigma({}, 0)"),
     _word(DIVISOR_SUM, "divisor_sum", 5, f"SUMPRODUCT((MOD({{0}},{_UP_TO})=0)*{_UP_TO})", "divisor_sigma({})"),
-    _running(RUNNING_SUM, "running_sum", "sum", "0+", "Sum", r"\sum"),
-    _running(RUNNING_PRODUCT, "running_product", "math.prod", "1*", "Product", r"\prod"),
+    _running(RUNNING_SUM, "running_sum", "sum", "Sum", r"\sum"),
+    _running(RUNNING_PRODUCT, "running_product", "math.prod", "Product", r"\prod"),
     # Only in what users type
     _function(TAN, "tan", 4),
     _function(ACOS, "acos", 4, r"\arccos"),
