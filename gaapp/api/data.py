@@ -57,7 +57,7 @@ def _draft(paths: Any, /, example: Any = None, validation: Any = None, test: Any
 
 
 def _description(draft: Draft, dataset: Dataset) -> dict[str, Any]:
-    sources = [source for table in (draft.table, *draft.brought.values()) for source in table.sources]
+    sources = [source for table in (draft.table, *draft.held_out.values()) for source in table.sources]
     return {
         "rows": len(dataset),
         "task": dataset.task,
@@ -71,7 +71,7 @@ def _description(draft: Draft, dataset: Dataset) -> dict[str, Any]:
         "positive": None if dataset.positive is None else str(dataset.classes[dataset.positive]),
         "categories": {column.name: list(column.categories) for column in dataset.columns if column.categories},
         "unlabelled": dataset.unlabelled,
-        "brought": {part.name.lower(): int(np.count_nonzero(dataset.parts == part)) for part in draft.brought},
+        "brought": {part.name.lower(): int(np.count_nonzero(dataset.parts == part)) for part in draft.held_out},
         "files": [
             {key: value for key, value in asdict(source).items() if key != "notes" and value not in (None, ())}
             | {"summary": str(source)}

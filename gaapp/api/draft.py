@@ -17,7 +17,7 @@ from gaapp.data.table import ProgressCallback, Role, Table, unwatched
 from gaapp.errors import InputError
 from gaapp.settings.reading import NO_GROUP, ReadSettings
 
-BROUGHT = (Part.VALIDATION, Part.TEST)
+HELD_OUT = (Part.VALIDATION, Part.TEST)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Draft:
 
     origin: Origin
     table: Table
-    brought: dict[Part, Table] = field(default_factory=dict)
+    held_out: dict[Part, Table] = field(default_factory=dict)
 
     @classmethod
     def of_dataset(cls, dataset: Dataset) -> "Draft":
@@ -34,8 +34,8 @@ class Draft:
         group = None if dataset.ordered else NO_GROUP
         reading = ReadSettings.of(task=dataset.task, positive=positive, missing=dataset.schema.missing, group=group)
         origin = Origin(reading=reading, edited=True)
-        brought = {part: table_of(dataset, part) for part in BROUGHT if dataset.brings(part)}
-        return cls(origin, table_of(dataset, Part.MAIN), brought)
+        held_out = {part: table_of(dataset, part) for part in HELD_OUT if dataset.has_part(part)}
+        return cls(origin, table_of(dataset, Part.MAIN), held_out)
 
     @classmethod
     def to_draw_on(cls) -> "Draft":
@@ -58,7 +58,7 @@ class Draft:
         return self.completed(self.main())
 
     def main(self) -> Dataset:
-        """Without the brought rows, and perhaps with too few classes to train on."""
+        """Without the held-out rows, and perhaps with too few classes to train on."""
         missing = self.reading.missing
         dataset = build_dataset(self.table.blanked(missing), self.roles, missing, task=self.reading.task)
         return replace(dataset, ordered=self.reading.group != NO_GROUP)
@@ -66,17 +66,17 @@ class Draft:
     def completed(self, main: Dataset) -> Dataset:
         main.check_trainable(self.table.name)
         dataset = self._with_positive(main)
-        for part, table in self.brought.items():
+        for part, table in self.held_out.items():
             dataset = with_held_out(dataset, table, part)
         return dataset
 
-    def bringing(self, part: Part, path: str | None, progress: ProgressCallback = unwatched) -> "Draft":
+    def with_held_out(self, part: Part, path: str | None, progress: ProgressCallback = unwatched) -> "Draft":
         """With other validation or test rows, or none. They are read with the main files' settings."""
-        brought = {other: table for other, table in self.brought.items() if other != part}
+        held_out = {other: table for other, table in self.held_out.items() if other != part}
         if path:
-            brought[part] = read_new_rows(path, self.main().schema, self.reading, progress)
+            held_out[part] = read_new_rows(path, self.main().schema, self.reading, progress)
         origin = replace(self.origin, validation=path) if part == Part.VALIDATION else replace(self.origin, test=path)
-        return Draft(origin, self.table, dict(sorted(brought.items())))
+        return Draft(origin, self.table, dict(sorted(held_out.items())))
 
     def _with_positive(self, dataset: Dataset) -> Dataset:
         wanted = self.reading.positive
@@ -98,7 +98,7 @@ def read_draft(origin: Origin, progress: ProgressCallback = unwatched) -> Draft:
     else:
         draft = Draft(origin, read_files(origin.paths, origin.reading, progress))
     draft = replace(draft, table=with_names(draft.table, origin.reading.rename))
-    for part, path in zip(BROUGHT, (origin.validation, origin.test), strict=True):
+    for part, path in zip(HELD_OUT, (origin.validation, origin.test), strict=True):
         if path:
-            draft = draft.bringing(part, path, progress)
+            draft = draft.with_held_out(part, path, progress)
     return draft

@@ -105,5 +105,5 @@ def with_class(loaded: Loaded, old: Label, new: str | None) -> Draft:
     if loaded.dataset and loaded.dataset.positive is not None:
         positive = loaded.dataset.classes[loaded.dataset.positive]
         draft = with_reading(draft, positive=new if positive == old else positive)
-    brought = {part: changed(table, locate_columns(table, main.schema)[1]) for part, table in draft.brought.items()}
-    return Draft(draft.origin, changed(draft.table, label_index(loaded.roles)), brought)
+    held_out = {part: changed(table, locate_columns(table, main.schema)[1]) for part, table in draft.held_out.items()}
+    return Draft(draft.origin, changed(draft.table, label_index(loaded.roles)), held_out)

@@ -103,7 +103,7 @@ def load_added(paths: tuple[str, ...], before: Loaded, progress: ProgressCallbac
     added = whole.taken(np.flatnonzero(whole.row_sources >= len(old.sources)))
     origins = np.concatenate([old.row_sources, added.row_sources])
     table = replace(stack_tables([old, added]), sources=whole.sources, origins=origins)
-    return assess(Draft(together.origin, table, before.draft.brought))
+    return assess(Draft(together.origin, table, before.draft.held_out))
 
 
 def _has_no_classes(loaded: Loaded) -> bool:

@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_classic_arguments(parser, "population", "crossover", "mutation")
     for part in ("validation", "test"):
         help = f"a class file of {part} rows; void, or an empty file, splits at random"
-        parser.add_argument(part, metavar=part.upper(), nargs="?", type=_brought_file, help=help)
+        parser.add_argument(part, metavar=part.upper(), nargs="?", type=_held_out_file, help=help)
     add_classic_arguments(parser, "threshold", "metric", "scaling", "tolerance")
     add_flags(parser, NetworkSettings, "the search", leave_out=NetworkSettings.described().keys() - {"seed"})
     parser.epilog = f"The best network goes to {BEST_FILE}. A file that holds weights is first moved to a free name."
@@ -61,7 +61,7 @@ def run(options: Namespace) -> None:
         print(printable(note))
 
 
-def _brought_file(word: str) -> str | None:
+def _held_out_file(word: str) -> str | None:
     path = Path(word)
     empty = path.is_file() and path.stat().st_size < 1024 and not path.read_bytes().strip()
     return None if word == "void" or empty else word

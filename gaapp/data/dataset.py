@@ -237,7 +237,7 @@ class Dataset:
         named = self.group.codes if self.group else None
         return Grouping.find(self.values, self.strata, self.row_parts, named, self.ordered, self.time_order)
 
-    def brings(self, part: Part) -> bool:
+    def has_part(self, part: Part) -> bool:
         return self.parts is not None and bool((self.parts == part).any())
 
     def with_positive(self, name: Label) -> "Dataset":

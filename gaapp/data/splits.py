@@ -28,10 +28,10 @@ def split_rows(dataset: Dataset, validation_share: float, test_share: float, rng
     rows = np.flatnonzero(parts == Part.MAIN)
     strata = dataset.strata[rows]
     # Where one part is brought, the other takes half of the rows, unless a share of 0 asks for none.
-    validation_brought, test_brought = dataset.brings(Part.VALIDATION), dataset.brings(Part.TEST)
-    if validation_brought or test_brought:
-        validation_share = 0.5 if validation_share and not validation_brought else 0
-        test_share = 0.5 if test_share and not test_brought else 0
+    has_validation, has_test = dataset.has_part(Part.VALIDATION), dataset.has_part(Part.TEST)
+    if has_validation or has_test:
+        validation_share = 0.5 if validation_share and not has_validation else 0
+        test_share = 0.5 if test_share and not has_test else 0
     sizes = np.bincount(strata)
     validation = _rounded_down(sizes * validation_share)
     test = _rounded_down((sizes - validation) * test_share)
@@ -86,8 +86,8 @@ def describe_split(dataset: Dataset, split: Split) -> str:
         if grouping.in_blocks:
             how = f"in {grouping.count:,} blocks, since neighbouring rows are alike"
     text = f"Rows were split {how}" + (f", with {' and '.join(kept)} kept together." if kept else ".")
-    if brought := [part.name.lower() for part in (Part.VALIDATION, Part.TEST) if dataset.brings(part)]:
-        text = f"The {' and '.join(brought)} rows were given. " + (f"Other r{text[1:]}" if len(brought) == 1 else "")
+    if given := [part.name.lower() for part in (Part.VALIDATION, Part.TEST) if dataset.has_part(part)]:
+        text = f"The {' and '.join(given)} rows were given. " + (f"Other r{text[1:]}" if len(given) == 1 else "")
     if unused := len(dataset) - len(split.train) - len(split.validation) - len(split.test):
         text = f"{text.strip()} Left out, as related to the given rows: {counted(unused, 'row')}."
     return text.strip()

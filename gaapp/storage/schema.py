@@ -22,7 +22,7 @@ RECORDS = {
     "Pairs": "names output_name inputs outputs tolerance whole_inputs whole_outputs notes questions "
     "errors output_unit cells preparation filled",
     # A table as it was read or edited
-    "Draft": "origin table held_out=brought",
+    "Draft": "origin table held_out",
     "Origin": "paths example validation test reading edited",
     "Table": "names columns sources lines named row_sources=origins declared roles=fixed_roles row_names former_names",
     "Cells": "numbers words codes decimal unit",

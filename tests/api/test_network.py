@@ -185,7 +185,7 @@ def test_a_file_is_classified_whatever_the_order_of_its_columns(frame, tmp_path)
     assert float(first["chance of =low"]) == bare.probabilities[0, 0]
 
 
-def test_brought_rows_keep_their_part(frame, tmp_path):
+def test_held_out_rows_keep_their_part(frame, tmp_path):
     for name, part in (("main", frame[::2]), ("validation", frame[1::4]), ("test", frame[3::8])):
         part.to_csv(tmp_path / f"{name}.csv", index=False)
     dataset = gaapp.load_dataset(

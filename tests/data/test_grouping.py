@@ -131,7 +131,7 @@ def test_a_copy_ties_two_groups_together():
     assert all(is_whole(frame.patient_id.replace("P2", "P0"), split(dataset, seed)) for seed in range(5))
 
 
-def test_rows_related_to_a_brought_file_are_not_learned_from(write):
+def test_rows_related_to_a_held_out_file_are_not_learned_from(write):
     main, test = visits(), visits(patients=range(34, 50), seed=5)
     dataset = gaapp.load_dataset(write(main.to_csv(index=False)), test=write(test.to_csv(index=False), "test.csv"))
     parts = split(dataset)
@@ -310,7 +310,7 @@ def test_a_shuffled_series_is_put_in_order_by_its_timestamps(style, tmp_path):
     assert split(gaapp.load_dataset(frame.assign(when=times))).groups is None
 
 
-def test_a_series_with_timestamps_can_be_trained_together_with_its_brought_rows(write):
+def test_a_series_with_timestamps_can_be_trained_together_with_its_held_out_rows(write):
     frame = pd.DataFrame(walk(), columns=list("abcde"))
     frame = frame.assign(when=pd.date_range("2024-01-01", periods=600, freq="h"), label=np.arange(600) // 50 % 2)
     main, test = write(frame[:500].to_csv(index=False)), write(frame[500:].to_csv(index=False), "test.csv")

@@ -59,7 +59,7 @@ def test_with_both_brought_all_other_rows_train_and_an_overlap_is_noted(files):
     assert leaked_rows(dataset, split(dataset)) == 18
 
 
-def test_class_numbers_in_a_brought_file_mean_the_first_and_the_second_file(write):
+def test_class_numbers_in_a_held_out_file_mean_the_first_and_the_second_file(write):
     paths = write("1 2\n3 4\n", "z.txt"), write("5 6\n7 8\n", "a.txt")
     dataset = load_dataset(*paths, test=write("one 1\n0 1\ntwo 2\n0 2\n", "test.txt"))
     assert dataset.labels[-2:].tolist() == ["z", "a"]
@@ -69,6 +69,6 @@ def test_class_numbers_in_a_brought_file_mean_the_first_and_the_second_file(writ
     ("contents", "message"),
     [("a,b\n1,2\n", "need labels"), ("a,b,class\n1,2,p\n1,2,r\n", "line 3: no training row has")],
 )
-def test_brought_rows_need_known_labels(files, write, contents, message):
+def test_held_out_rows_need_known_labels(files, write, contents, message):
     with pytest.raises(InputError, match=message):
         load_dataset(files[0], test=write(contents))

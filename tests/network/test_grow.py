@@ -8,8 +8,8 @@ from gaapp.errors import InputError
 from gaapp.network.forward import Activation
 from gaapp.network.graph import Function, Graph
 from gaapp.network.grow.batch import Batch, Propagation
-from gaapp.network.grow.lesson import Lesson
-from gaapp.network.grow.variation import Child, Study, remove_connections
+from gaapp.network.grow.transfer_set import TransferSet
+from gaapp.network.grow.variation import Child, Sensitivity, remove_connections
 
 
 def rings(count, seed, noise_columns=0):
@@ -61,16 +61,16 @@ def test_a_graph_that_is_not_feed_forward_is_refused(senders, receivers):
 @pytest.mark.parametrize("output", [Activation.LINEAR, Activation.SOFTMAX])
 def test_a_padded_batch_has_the_gradient_of_finite_differences(output):
     rng, graph = np.random.default_rng(2), handmade(output)
-    lesson = Lesson.of(output, rng.normal(size=(50, 2)), rng.normal(size=(2, 50)).astype(np.float32), rng)
+    transfer = TransferSet.of(output, rng.normal(size=(50, 2)), rng.normal(size=(2, 50)).astype(np.float32), rng)
     batch = Batch.of([graph], room=2)
     propagation = Propagation(batch)
-    gradient = propagation.correlate(propagation.backward(lesson.residuals(propagation.forward(lesson))))
+    gradient = propagation.correlate(propagation.backward(transfer.residuals(propagation.forward(transfer))))
     assert batch.tidy().graph(0).matrix == pytest.approx(graph.matrix, rel=1e-6)
     for place in zip(*batch.weights.nonzero(), strict=True):
         weight, errors = batch.weights[place], []
         for step in (0.003, -0.003):
             batch.weights[place] = weight + step
-            errors.append(lesson.errors(propagation.forward(lesson))[0])
+            errors.append(transfer.errors(propagation.forward(transfer))[0])
         batch.weights[place] = weight
         assert gradient[place] == pytest.approx((errors[0] - errors[1]) / 0.006, abs=0.005)
 
@@ -79,9 +79,9 @@ def test_a_removed_connection_leaves_its_work_to_its_twin():
     rng = np.random.default_rng(3)
     rows = rng.normal(size=(200, 2))[:, [0, 0, 1]]
     graph = Graph.of((3, 1), (), Activation.LINEAR, np.array([[0.5, 2, 1, 0.3]]))
-    lesson = Lesson.of(Activation.LINEAR, rows, graph.logits(rows).astype(np.float32), rng)
-    study = Study(Batch.of([graph]), lesson)
-    child = Child(study.batch.weights[0].copy(), study.batch.functions[0], study, 0, 0, rng, blur=0)
+    transfer = TransferSet.of(Activation.LINEAR, rows, graph.logits(rows).astype(np.float32), rng)
+    sensitivity = Sensitivity(Batch.of([graph]), transfer)
+    child = Child(sensitivity.batch.weights[0].copy(), sensitivity.batch.functions[0], sensitivity, 0, 0, rng, blur=0)
     remove_connections(child, 1)
     assert child.weights[0] == pytest.approx([0.5, 3, 0, 0.3], abs=1e-3)
 

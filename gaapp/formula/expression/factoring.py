@@ -11,7 +11,7 @@ from gaapp.formula.expression.terms import (
     Factor,
     Term,
     common_factors,
-    expanded,
+    expand,
     number,
     product,
     single,
@@ -31,7 +31,7 @@ def shortest(expression: Expression, allowed: Collection[int]) -> Expression:
     """The way to write it that has the least to read. Multiplied out wins a tie."""
     if len(expression.terms) < 2 and not any(each.arguments for each in expression.as_term().factors):
         return expression
-    flat = expanded(expression)
+    flat = expand(expression)
     ways = [each for way in (flat, *_factorings(flat), expression) for each in (way, _with_common_factor(way))]
     trees = {way: tree_of(way, allowed) for way in dict.fromkeys(ways)}
     return min(trees, key=lambda way: (length(trees[way]), trees[way].size))

@@ -16,7 +16,7 @@ def places(tree: Node, place: Place = ()) -> dict[Place, Node]:
     return found
 
 
-def shared(tree: Node, other: Node, among: set[Place] | None = None) -> dict[Place, Place]:
+def shared_nodes(tree: Node, other: Node, among: set[Place] | None = None) -> dict[Place, Place]:
     """The places of the nodes that are in `other` too, with their places there. Only those `among` some, if given.
 
     The largest common branches pair off first, and then operators that stand in the same place or over a pair.

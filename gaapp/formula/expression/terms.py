@@ -200,13 +200,13 @@ def multiplied_out(one: Expression, other: Expression) -> Expression:
     return total(Expression((left,)) * Expression((right,)) for left in one.terms for right in other.terms)
 
 
-def expanded(expression: Expression) -> Expression:
+def expand(expression: Expression) -> Expression:
     """The same with brackets multiplied out, where their exponents are whole and positive and few terms result."""
 
     def spread(term: Term) -> Expression:
         result = Expression((Term(tuple(each for each in term.factors if each.code != BRACKET), term.coefficient),))
         for bracket in (each for each in term.factors if each.code == BRACKET):
-            inner = expanded(*bracket.arguments)
+            inner = expand(*bracket.arguments)
             for _ in range(int(bracket.exponent)):
                 if max(len(result.terms) * len(inner.terms), bracket.exponent) > _MOST_TERMS_MULTIPLIED_OUT:
                     return Expression((term,))

@@ -10,7 +10,7 @@ import numpy as np
 from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.evolution.workers import Workers
 from gaapp.formula.expression.operators import Arithmetic
-from gaapp.formula.expression.terms import expanded, expression_of
+from gaapp.formula.expression.terms import expand, expression_of
 from gaapp.formula.given import given_pairs
 from gaapp.formula.judging.front import unbeaten_first
 from gaapp.formula.judging.scores import drops_a_remainder
@@ -96,7 +96,7 @@ class GuidedSearch:
             drops_a_remainder(each, self._sample) or each.only_whole or not each.fits() for each in formulas
         ):
             return False
-        return len({expanded(expression_of(each.in_real().tree)) for each in formulas}) == 1
+        return len({expand(expression_of(each.in_real().tree)) for each in formulas}) == 1
 
 
 def compile_kernels(arithmetic: Arithmetic) -> None:

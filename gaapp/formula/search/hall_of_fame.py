@@ -44,17 +44,17 @@ class HallOfFame:
         return sample_pairs(self._pairs, _SAMPLE_ROWS, self._settings.seed)
 
     def updated(
-        self, archive: tuple[Entry, ...], proposed: Iterable[Formula], checkpoint: Checkpoint
+        self, elite: tuple[Entry, ...], proposed: Iterable[Formula], checkpoint: Checkpoint
     ) -> tuple[Entry, ...]:
-        """The archive with those of the proposed formulas that deserve a place."""
-        known = {each.candidate.formula: each for each in archive}
+        """The elite with those of the proposed formulas that deserve a place."""
+        known = {each.candidate.formula: each for each in elite}
         fresh = []
         for formula in dict.fromkeys(proposed):
             checkpoint()
             if formula not in known and all(code in self._allowed or code >= CONSTANT for code in formula.codes):
                 fresh.append(self._on_sample(formula))
         if not fresh:
-            return archive
+            return elite
         for each in self._kept([*map(self._on_sample, known), *fresh]):
             checkpoint()
             formula = each.candidate.formula

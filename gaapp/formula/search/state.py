@@ -69,7 +69,7 @@ class Entry:
 class SubSearchState:
     """The state of the search in one arithmetic."""
 
-    archive: tuple[Entry, ...] = ()  # best first
+    elite: tuple[Entry, ...] = ()  # best first
     stages_run: int = 0
     generations_bred: int = 0
     bred_since_stage: int = 0
@@ -98,7 +98,7 @@ class SubSearchState:
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
-        return self.measured or tuple(each.candidate for each in self.archive)
+        return self.measured or tuple(each.candidate for each in self.elite)
 
 
 @dataclass(frozen=True, eq=False)

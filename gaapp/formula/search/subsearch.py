@@ -87,7 +87,7 @@ class SubSearch(ABC):
         """`bred` is the whole run's count of generations, where another search has had some."""
         before = state or self.start(checkpoint)
         context = self.context(
-            rng, checkpoint, sorted((each.candidate.formula for each in before.archive), key=lambda each: each.size)
+            rng, checkpoint, sorted((each.candidate.formula for each in before.elite), key=lambda each: each.size)
         )
         is_due = before.bred_since_stage < self.generations_between(before) or self.is_polishing(before)
         if (self.settings.evolution and is_due) or not self.settings.shortcuts:
@@ -99,12 +99,12 @@ class SubSearch(ABC):
             state = replace(before, stages_run=before.stages_run + 1, bred_since_stage=0)
             proposed = list(stage.run(context))
             name, tried = stage.name, len(proposed) + sum(context.tried)
-        archive = self.hall_of_fame.updated(state.archive, proposed, checkpoint)
-        state = replace(state, archive=archive, stage=name, formulas_tried=state.formulas_tried + tried)
-        if state.census and (archive[0] == before.archive[0] or name != EVOLUTION):
-            stands = archive[0] == before.archive[0] and before.census
+        elite = self.hall_of_fame.updated(state.elite, proposed, checkpoint)
+        state = replace(state, elite=elite, stage=name, formulas_tried=state.formulas_tried + tried)
+        if state.census and (elite[0] == before.elite[0] or name != EVOLUTION):
+            stands = elite[0] == before.elite[0] and before.census
             state = replace(state, census=state.census.won_by(stands.winner if stands else None))
-        is_better = archive[0].bits < before.archive[0].bits - 1
+        is_better = elite[0].bits < before.elite[0].bits - 1
         return replace(state, improved_at=state.generation, bred_since_better=0) if is_better else state
 
     def snapshot(self, state: SubSearchState) -> FormulaSnapshot:

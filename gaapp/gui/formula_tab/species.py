@@ -7,7 +7,7 @@ import numpy as np
 from gaapp.api.formula import FormulaRun
 from gaapp.evolution.census import NOBODY, Individual
 from gaapp.formula.expression.evaluation import answers
-from gaapp.formula.expression.kinship import Place, difference, places, shared
+from gaapp.formula.expression.kinship import Place, difference, places, shared_nodes
 from gaapp.formula.expression.numbers import as_float
 from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula
@@ -89,7 +89,7 @@ class Formulas(Species):
         child = family[0].genome
         own: dict[Place, Role] = {}
         for figure, parent, colour in zip(figures[1:], family[1:], (FIRST, SECOND), strict=False):
-            paired = shared(child.tree, parent.genome.tree, places(child.tree).keys() - own.keys())
+            paired = shared_nodes(child.tree, parent.genome.tree, places(child.tree).keys() - own.keys())
             own |= dict.fromkeys(paired, colour)
             tints = dict.fromkeys(places(parent.genome.tree), LOST) | dict.fromkeys(paired.values(), colour)
             figure.show_formula(parent.genome, tints)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gaapp.api.network import NetworkRun
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import CalculatingView
 from gaapp.gui.widgets.layout import column
 from gaapp.gui.widgets.plot import Plot
@@ -49,7 +49,7 @@ class AnswersPlot(Plot):
 class LiveAnswers(CalculatingView):
     """The fittest organism of the generation on show, on training rows."""
 
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state)
         self.plot = AnswersPlot()
         column(self.plot, on=self.contents)

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
 from gaapp.gui.network_tab.genomes import MOST_GENES, CloseUp, Genomes
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.widgets.basics import label
 from gaapp.gui.widgets.layout import column
@@ -43,7 +43,7 @@ def story(birth: Birth, generation: int, is_one_member: bool = False) -> str:
 
 
 class Breeding(View):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "Press Step to see two parents and their child, one generation at a time.")
         self.story = label(wrap=True)
         self.story.setContentsMargins(8, 8, 8, 0)

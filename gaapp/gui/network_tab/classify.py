@@ -12,7 +12,7 @@ from gaapp.data.target_scale import TargetScale
 from gaapp.errors import InputError
 from gaapp.gui import dialogs
 from gaapp.gui.export import Export
-from gaapp.gui.network_tab.state import NETWORK_SUFFIXES, TabState
+from gaapp.gui.network_tab.state import NETWORK_SUFFIXES, NetworkTabState
 from gaapp.gui.network_tab.typed_rows import RowGrid, TypedRows
 from gaapp.gui.network_tab.view import CalculatingView
 from gaapp.gui.threads import Reporter
@@ -52,7 +52,7 @@ def _given(found: Classification, row: int) -> str:
 
 
 class Classify(CalculatingView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "Once there is a network, type a row or drop a file here to try it.")
         self.typed = TypedRows(None)
         self.typed.setParent(self)

@@ -11,7 +11,7 @@ from gaapp.api.compare import FIGURES, Comparison, compare_methods
 from gaapp.data.dataset import Dataset
 from gaapp.errors import InputError
 from gaapp.gui.export import Export
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.basics import Choice, button
@@ -56,7 +56,7 @@ class SpreadPlot(Plot):
 class Compare(View):
     compared = Signal()
 
-    def __init__(self, state: TabState, check_inputs: Callable[[], Dataset]) -> None:
+    def __init__(self, state: NetworkTabState, check_inputs: Callable[[], Dataset]) -> None:
         super().__init__(state)
         self._check_inputs = check_inputs
         self._made_from: object = None

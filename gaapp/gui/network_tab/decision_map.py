@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from gaapp.api.network import NetworkRun
 from gaapp.data.dataset import Dataset
 from gaapp.data.preparation import Preparation
-from gaapp.gui.network_tab.state import RETRAINED, TabState, class_names
+from gaapp.gui.network_tab.state import RETRAINED, NetworkTabState, class_names
 from gaapp.gui.network_tab.view import CalculatingView
 from gaapp.gui.theme import Role, theme
 from gaapp.gui.threads import Reporter
@@ -168,7 +168,7 @@ def _rows_alone(search: NetworkSearch, columns: tuple[int, ...], report: Reporte
 
 
 class MapView(CalculatingView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "The decision map will appear here, and move as the network evolves.")
         self.plot = MapPlot()
         purpose = "Choose two columns to see along the axes. The others are taken from the nearest rows."

@@ -1,7 +1,7 @@
 """The network on show, drawn with its weights."""
 
 from gaapp.gui.network_tab.diagram import Diagram
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.widgets.layout import column
 from gaapp.network.model import output_names
@@ -13,7 +13,7 @@ class DiagramView(View):
     Once the layers or the data have been changed, it shows the network that the next run will have.
     """
 
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state)
         self.diagram = Diagram()
         column(self.diagram, on=self.contents)

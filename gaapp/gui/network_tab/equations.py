@@ -3,7 +3,7 @@
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import CalculatingView
 from gaapp.gui.widgets.basics import button, label
 from gaapp.gui.widgets.layout import column, row
@@ -13,7 +13,7 @@ _MOST_WEIGHTS = 3000  # more are no use on a screen, and slow to lay out
 
 
 class EquationsView(CalculatingView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "A small network will appear here as equations in your columns' own names and units.")
         self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setFrameShape(QTextEdit.Shape.NoFrame)

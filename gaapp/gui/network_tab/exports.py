@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from gaapp.api.network import NetworkRun, TrainedNetwork
 from gaapp.gui.export import Export, history_export, result_export
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.threads import Reporter, Task
 from gaapp.gui.widgets.basics import button, label, restyle
@@ -34,7 +34,7 @@ _RETRAINING = (
 )
 
 
-def network_export(state: TabState, form: NetworkFormat) -> Export:
+def network_export(state: NetworkTabState, form: NetworkFormat) -> Export:
     title, name = f"{form.title} ({form.suffix})", f"network{form.suffix}"
     return result_export(title, name, state.network, lambda network: network.check_export(form.name))
 
@@ -51,7 +51,7 @@ def _retrained(run: NetworkRun, changes: dict[str, Any], report: Reporter) -> Tr
 class Exports(View):
     retrained = Signal(TrainedNetwork)
 
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "Once there is a network, save it here for gaapp, ONNX, Python, C or a spreadsheet.")
         self.retraining = Task(self)
         self.which = label(role="heading", wrap=True)

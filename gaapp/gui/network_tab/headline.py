@@ -1,6 +1,6 @@
 """How good the network on show is, in one sentence."""
 
-from gaapp.gui.network_tab.state import RETRAINED, TabState
+from gaapp.gui.network_tab.state import RETRAINED, NetworkTabState
 from gaapp.gui.network_tab.view import CalculatingView
 from gaapp.gui.widgets.layout import column
 from gaapp.gui.widgets.message import Message
@@ -20,7 +20,7 @@ def _while_running(snapshot: NetworkSnapshot) -> str:
 
 
 class Headline(CalculatingView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state)
         self.message = Message()
         column(self.message, on=self.contents)

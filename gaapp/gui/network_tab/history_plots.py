@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 
 from gaapp.api.network import NetworkRun
 from gaapp.gui.network_tab.answers import LiveAnswers
-from gaapp.gui.network_tab.state import TabState, class_names
+from gaapp.gui.network_tab.state import NetworkTabState, class_names
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.theme import Role
 from gaapp.gui.widgets.layout import column, row
@@ -196,7 +196,7 @@ class ValidationPlot(HistoryPlot):
 class HistoryView(View):
     """Plots side by side that share their axis of generations."""
 
-    def __init__(self, state: TabState, plots: dict[HistoryPlot, int], hint: str = "") -> None:
+    def __init__(self, state: NetworkTabState, plots: dict[HistoryPlot, int], hint: str = "") -> None:
         super().__init__(state, hint)
         self.plots = list(plots)
         self._drawn: object = None
@@ -242,7 +242,7 @@ class HistoryView(View):
 
 
 class PopulationPlots(HistoryView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         size, age = HistoryPlot("Population size"), HistoryPlot("Age")
         size.trace("population", "organisms")
         age.trace("mean_age", "mean")
@@ -251,7 +251,7 @@ class PopulationPlots(HistoryView):
 
 
 class LivePlots(HistoryView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         self.fitness, self.outputs, self.validation = FitnessPlot(), OutputsPlot(), ValidationPlot()
         super().__init__(state, {self.fitness: 3, self.outputs: 4, self.validation: 3})
         self.answers = LiveAnswers(state)  # in place of the outputs, for a number

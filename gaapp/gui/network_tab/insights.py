@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from gaapp.api.network import NetworkRun
 from gaapp.gui.network_tab.answers import Answers, AnswersPlot, answers_for
-from gaapp.gui.network_tab.state import RETRAINED, TabState, class_names
+from gaapp.gui.network_tab.state import RETRAINED, NetworkTabState, class_names
 from gaapp.gui.network_tab.threshold import ThresholdSlider
 from gaapp.gui.network_tab.view import CalculatingView
 from gaapp.gui.theme import theme
@@ -37,7 +37,7 @@ _TALLEST_BAR = 30
 _CURVE_WIDTH = 34
 
 
-def _rows_in_words(state: TabState, run: NetworkRun) -> str:
+def _rows_in_words(state: NetworkTabState, run: NetworkRun) -> str:
     return "rows that it learned from" if state.choice == RETRAINED else f"{run.judging_rows[0].lower()} rows"
 
 
@@ -48,7 +48,7 @@ def _curves(model: Model, run: NetworkRun, _: Reporter) -> tuple[Model, list[Roc
 
 
 class RocView(CalculatingView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "The ROC curve will appear here.")
         self.plot, self.threshold = Plot("ROC curve", "1 − specificity", "sensitivity"), ThresholdSlider()
         self.plot.set_limits((0, 1), (0, 1))
@@ -88,7 +88,7 @@ class RocView(CalculatingView):
 
 
 class ErrorsView(CalculatingView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "The error of each prediction will appear here.")
         self.plot = AnswersPlot("Errors", of_errors=True)
         column(self.plot, on=self.contents)
@@ -196,7 +196,7 @@ class Bars(Painting):
 
 
 class ImportanceView(CalculatingView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "The columns that matter most will appear here.")
         self.bars = Bars()
         column(self.bars, on=self.contents)

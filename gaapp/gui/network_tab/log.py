@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import Signal
 
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.widgets.layout import column
 from gaapp.gui.widgets.text_table import TextTable
@@ -22,7 +22,7 @@ def _in_two_lines(title: str) -> str:
 class Log(View):
     generation_chosen = Signal(int)  # its place in the history
 
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "The figures of each generation will appear here.")
         self.table = TextTable("Generation log")
         self.table.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)

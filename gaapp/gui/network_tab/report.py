@@ -5,7 +5,7 @@ from functools import partial
 from gaapp.api.network import NetworkRun, TrainedNetwork
 from gaapp.gui.network_tab.answers import Answers, AnswersPlot, answers_for
 from gaapp.gui.network_tab.confusion import ConfusionMatrix
-from gaapp.gui.network_tab.state import PICKED, TabState, class_names
+from gaapp.gui.network_tab.state import PICKED, NetworkTabState, class_names
 from gaapp.gui.network_tab.view import CalculatingView
 from gaapp.gui.threads import Reporter
 from gaapp.gui.widgets.basics import Choice, label
@@ -25,7 +25,7 @@ def _findings(network: TrainedNetwork, run: NetworkRun | None, _: Reporter) -> t
 
 
 class ReportView(CalculatingView):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: NetworkTabState) -> None:
         super().__init__(state, "The report will appear here.")
         self.table, self.confusion, self.answers = TextTable("Report"), ConfusionMatrix(), AnswersPlot("Predictions")
         self.notes = label(role="muted", wrap=True)

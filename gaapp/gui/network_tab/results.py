@@ -20,7 +20,7 @@ from gaapp.gui.network_tab.insights import ErrorsView, ImportanceView, RocView
 from gaapp.gui.network_tab.log import Log
 from gaapp.gui.network_tab.report import ReportView
 from gaapp.gui.network_tab.species import Networks
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.watching.scene import Scene
 from gaapp.gui.watching.views import EvolutionViews
@@ -28,8 +28,10 @@ from gaapp.gui.widgets.basics import Choice
 from gaapp.gui.widgets.layout import Pages, column, row
 
 
-class Results(QObject):
-    def __init__(self, state: TabState, rows: QWidget, check_inputs: Callable[[], Dataset], parent: QObject) -> None:
+class NetworkResults(QObject):
+    def __init__(
+        self, state: NetworkTabState, rows: QWidget, check_inputs: Callable[[], Dataset], parent: QObject
+    ) -> None:
         super().__init__(parent)
         self._state = state
         self.live = LivePlots(state)

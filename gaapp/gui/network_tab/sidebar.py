@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 from gaapp.data.splits import Split
 from gaapp.gui.network_tab.dataset import DatasetEditor
 from gaapp.gui.network_tab.hidden_layers import HiddenLayers
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.threads import Task
 from gaapp.gui.widgets.layout import Card, Fold, column
 from gaapp.gui.widgets.message import Message
@@ -18,7 +18,7 @@ _IN_THE_DATASET_EDITOR = "positive"
 
 
 class Sidebar(QObject):
-    def __init__(self, state: TabState, editor: DatasetEditor, parent: QObject) -> None:
+    def __init__(self, state: NetworkTabState, editor: DatasetEditor, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state
         self._counting = Task(self)
@@ -26,7 +26,7 @@ class Sidebar(QObject):
         self.form = form = SettingsForm(state.settings, self)
         self.hidden = HiddenLayers()
         self.misfit = Message(closable=True)
-        self.split = Fold("Split", column(form.section(["validation_share", "test_share"]), editor.summary.brought))
+        self.split = Fold("Split", column(form.section(["validation_share", "test_share"]), editor.summary.held_out))
         layers = form.section(["max_size", "hidden", "activation", "scaling"], {"hidden": self.hidden})
         network = Card("Network")
         network.header.addWidget(self.hidden.automatic)  # first, so that Tab comes to it before the layers

@@ -40,7 +40,7 @@ class NetworkFile:
 
 
 @dataclass
-class TabState:
+class NetworkTabState:
     settings: NetworkSettings = field(default_factory=NetworkSettings.of)
     dataset: Dataset | None = None
     layers_file: NetworkFile | None = None

@@ -19,9 +19,9 @@ from gaapp.gui.drawing import DrawingPanel
 from gaapp.gui.export import Export, history_export
 from gaapp.gui.network_tab.dataset import DatasetEditor
 from gaapp.gui.network_tab.exports import network_export
-from gaapp.gui.network_tab.results import Results
+from gaapp.gui.network_tab.results import NetworkResults
 from gaapp.gui.network_tab.sidebar import Sidebar
-from gaapp.gui.network_tab.state import KEPT, NETWORK_SUFFIXES, RETRAINED, NetworkFile, TabState
+from gaapp.gui.network_tab.state import KEPT, NETWORK_SUFFIXES, RETRAINED, NetworkFile, NetworkTabState
 from gaapp.gui.runner import Build, Phase
 from gaapp.gui.tab import Tab
 from gaapp.gui.threads import Task
@@ -35,11 +35,11 @@ _REPLACED = "This data has replaced your earlier work. To try a network on a fil
 class NetworkTab(Tab):
     def __init__(self) -> None:
         super().__init__()
-        self.state = TabState()
+        self.state = NetworkTabState()
         self.editor = DatasetEditor(self)
         self.sidebar = Sidebar(self.state, self.editor, self)
         self.form = self.sidebar.form
-        self.results = Results(self.state, self.editor.table, self._checked_dataset, self)
+        self.results = NetworkResults(self.state, self.editor.table, self._checked_dataset, self)
         self.retraining, self._opening = self.results.exports.retraining, Task(self)
         self._settings_are_an_examples = False
         self._run_origin: Origin | None = None
@@ -201,7 +201,7 @@ class NetworkTab(Tab):
 
     def _data_changed(self) -> None:
         self.state.dataset = self.editor.dataset
-        if self.editor.draft and self.editor.draft.brought:
+        if self.editor.draft and self.editor.draft.held_out:
             self.sidebar.split.toggle.setChecked(True)
         self._take_layers_from_file()
         self.sidebar.follow_task()

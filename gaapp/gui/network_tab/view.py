@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from gaapp.api.network import NetworkRun, TrainedNetwork
 from gaapp.gui.calculation import Calculation
 from gaapp.gui.export import Export
-from gaapp.gui.network_tab.state import TabState
+from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.widgets.basics import CENTRE, button, label
 from gaapp.gui.widgets.layout import column
 from gaapp.gui.widgets.message import sentence
@@ -24,7 +24,7 @@ class View(QWidget):
 
     save_asked = Signal(Export)
 
-    def __init__(self, state: TabState, hint: str = "") -> None:
+    def __init__(self, state: NetworkTabState, hint: str = "") -> None:
         super().__init__()
         self.state = state
         self.hint = label(role="muted", wrap=True)
@@ -76,7 +76,7 @@ class View(QWidget):
 class CalculatingView(View):
     """A view whose `draw` calls `calculate`, which answers in `show_result`."""
 
-    def __init__(self, state: TabState, hint: str = "") -> None:
+    def __init__(self, state: NetworkTabState, hint: str = "") -> None:
         super().__init__(state, hint)
         calculation = Calculation(self, self._done, lambda: state.running)
         calculation.task.failed.connect(lambda error: self.show_hint(sentence(error)))

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from gaapp.evolution.census import Census, Individual, milestones
 from gaapp.gui.theme import theme
+from gaapp.gui.watching.close_up import Portrait
 from gaapp.gui.watching.scene import Scene, SceneView, Sitter
-from gaapp.gui.watching.sitting import Portrait
 from gaapp.gui.watching.species import Species, error_words
 from gaapp.gui.widgets.basics import Paragraph, button
 from gaapp.gui.widgets.layout import column, row

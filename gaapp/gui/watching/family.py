@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from gaapp.evolution.census import Census, Individual, beats
 from gaapp.gui.theme import Role, theme
+from gaapp.gui.watching.close_up import Portrait
 from gaapp.gui.watching.scene import Scene, SceneView, Sitter
-from gaapp.gui.watching.sitting import Portrait
 from gaapp.gui.watching.species import FIRST, LOST, MUTATED, SECOND, Species
 from gaapp.gui.widgets.basics import Paragraph, label
 from gaapp.gui.widgets.layout import column, row
@@ -23,7 +23,7 @@ _KEY: dict[str, Role] = {
 }
 
 
-class _Key(QWidget):
+class _ColourKey(QWidget):
     def __init__(self) -> None:
         super().__init__(minimumHeight=22)
 
@@ -72,7 +72,7 @@ class FamilyView(SceneView):
         )
         self._plus = _sign("+")
         line = row(first, self._plus, self._second, _sign("→"), child, stretch=(1, 0, 1, 0, 1))
-        column(column(self.story, margins=(8, 8, 8, 0)), line, _Key(), stretch=(0, 1), on=self.contents)
+        column(column(self.story, margins=(8, 8, 8, 0)), line, _ColourKey(), stretch=(0, 1), on=self.contents)
 
     def nothing_to_show(self) -> str:
         return "These are founders, and have no parents. Press Step, or move the history slider."

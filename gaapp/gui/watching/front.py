@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from gaapp.evolution.census import Census, Individual, by_lot, front_of
 from gaapp.gui.watching.scene import Scene, SceneView, Sitter
 from gaapp.gui.watching.species import Species
-from gaapp.gui.widgets.front_plot import FrontPlot, Member
+from gaapp.gui.widgets.front_plot import FrontPlot, FrontPoint
 from gaapp.gui.widgets.layout import column
 from gaapp.gui.widgets.series import MOST_DOTS
 
@@ -49,8 +49,8 @@ class FrontView(SceneView):
         self.members, everyone, fronts, census, picked = result
         self._drawn = species, {one.id: one for one in everyone}
         places: dict[int | None, int] = {one.id: place for place, one in enumerate(self.members)}
-        members = [Member(one.size, one.error, f"{species.name(one)}. Click to pick it.") for one in self.members]
-        others, *earlier = ([Member(one.size, one.error) for one in each] for each in (everyone, *fronts))
+        members = [FrontPoint(one.size, one.error, f"{species.name(one)}. Click to pick it.") for one in self.members]
+        others, *earlier = ([FrontPoint(one.size, one.error) for one in each] for each in (everyone, *fronts))
         self.plot.name_errors(species.error_name)
         self.plot.show_population(others, census.population, earlier)
         self.plot.show_front(

@@ -14,7 +14,7 @@ _LEAST_ERROR = 1e-12  # the axis is logarithmic
 _CLICK_PIXELS = 4  # a longer way between press and release is a drag
 
 
-class Member(NamedTuple):
+class FrontPoint(NamedTuple):
     size: float
     error: float
     words: str = ""  # shown under the pointer
@@ -30,7 +30,7 @@ class FrontPlot(Plot):
         self.setAccessibleDescription("The best of each size. Click one, or use the left and right keys.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.members: Sequence[Member] = ()
+        self.members: Sequence[FrontPoint] = ()
         self.current: int | None = None
         self._pressed = QPointF()
         self._earlier = [self.line("", "muted", 1, opacity=0.25) for _ in range(earlier)]
@@ -39,7 +39,7 @@ class FrontPlot(Plot):
         self._halo = self.rings("", "text", 15)
         self._dots, self._answer = self.dots("best of its size", "accent", 7), self.dots("answer", "success", 10)
 
-    def show_front(self, members: Sequence[Member], answer: int | None, current: int | None) -> None:
+    def show_front(self, members: Sequence[FrontPoint], answer: int | None, current: int | None) -> None:
         """Draw the front. `members` are smallest first. `answer` is the place of the search's own choice."""
         self.members, self.current = members, current
         sizes, errors = self._figures(members)
@@ -59,7 +59,9 @@ class FrontPlot(Plot):
         if name != self.y_label:
             self.set_labels(self.x_label, name)
 
-    def show_population(self, everyone: Sequence[Member], alive: int, earlier: Sequence[Sequence[Member]]) -> None:
+    def show_population(
+        self, everyone: Sequence[FrontPoint], alive: int, earlier: Sequence[Sequence[FrontPoint]]
+    ) -> None:
         """In grey: the living, or as many of them as are given, and the fronts of earlier generations."""
         name = "the others" if len(everyone) == alive else f"{len(everyone):,} of {alive:,}"
         self._others.key = replace(self._others.key, name=name)
@@ -104,7 +106,7 @@ class FrontPlot(Plot):
             self.set_limits(y=(heights.min() - 0.1, top + 0.1))
 
     @staticmethod
-    def _figures(members: Sequence[Member]) -> np.ndarray:
+    def _figures(members: Sequence[FrontPoint]) -> np.ndarray:
         return np.array([member[:2] for member in members], float).reshape(-1, 2).T
 
     def _nearest(self, point: QPointF) -> int:

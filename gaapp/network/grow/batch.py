@@ -8,7 +8,7 @@ import numpy as np
 
 from gaapp.network.forward import Activation, activate
 from gaapp.network.graph import BIAS, Function, Graph
-from gaapp.network.grow.lesson import Lesson
+from gaapp.network.grow.transfer_set import TransferSet
 
 FUNCTIONS = tuple(Function)
 EMPTY = -1  # in place of a function, where there is no neuron
@@ -90,7 +90,7 @@ class Batch:
 
 
 class Propagation:
-    """A batch's passes over a lesson's rows. The caller may change the batch's weights in place between passes."""
+    """A batch's passes over a transfer set. The caller may change the batch's weights in place between passes."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
@@ -103,17 +103,17 @@ class Propagation:
             for start, stop in ((0, batch.front), (batch.front, batch.hidden))
         ]
 
-    def forward(self, lesson: Lesson) -> np.ndarray:
+    def forward(self, transfer: TransferSet) -> np.ndarray:
         """The outputs: (organisms, outputs, rows)."""
-        batch, rows = self.batch, len(lesson)
+        batch, rows = self.batch, len(transfer)
         weights, first, front, hidden = batch.weights, batch.first, batch.front, batch.hidden
-        self.lesson = lesson
-        self.sums = sums = (weights[:, :, :first].reshape(-1, first) @ lesson.inputs).reshape(len(batch), -1, rows)
-        self.signals, self._slopes = signals, slopes = np.zeros((2, len(batch), hidden, rows), np.float32)
+        self.transfer = transfer
+        self.sums = sums = (weights[:, :, :first].reshape(-1, first) @ transfer.inputs).reshape(len(batch), -1, rows)
+        self.signals, self._derivatives = signals, derivatives = np.zeros((2, len(batch), hidden, rows), np.float32)
         for groups, start, stop in zip(self._groups, (0, front), (front, hidden), strict=True):
             for function, members in groups:
                 signals[members] = values = function(own := sums[members])
-                slopes[members] = function.derivative(own, values)
+                derivatives[members] = function.derivative(own, values)
             if groups:
                 sums[:, stop:] += _product(weights[:, stop:, first + start : first + stop], signals[:, start:stop])
         return activate(batch.output, sums[:, hidden:].copy())
@@ -126,18 +126,18 @@ class Propagation:
         for start, stop in ((batch.front, batch.hidden), (0, batch.front)):
             if start < stop:
                 sent = _product(batch.weights[:, stop:, first + start : first + stop].mT, all_deltas[:, stop:])
-                np.multiply(sent, self._slopes[:, start:stop], out=all_deltas[:, start:stop])
+                np.multiply(sent, self._derivatives[:, start:stop], out=all_deltas[:, start:stop])
         return all_deltas
 
     def correlate(self, deltas: np.ndarray, power: int = 1) -> np.ndarray:
         """For every connection, present or not, the sum of its receiver's deltas times a power of its signal."""
-        inputs, signals = (part if power == 1 else part**power for part in (self.lesson.inputs, self.signals))
+        inputs, signals = (part if power == 1 else part**power for part in (self.transfer.inputs, self.signals))
         direct = (deltas.reshape(-1, deltas.shape[2]) @ inputs.T).reshape(*deltas.shape[:2], -1)
         return np.concatenate([direct, deltas @ signals.mT], axis=2)
 
     def hessian(self, organism: int, roots: np.ndarray, neurons: np.ndarray, senders: np.ndarray) -> np.ndarray:
         """The Gauss-Newton matrix of those connections, from the organism's backpropagated curvature roots."""
-        jacobian = np.concatenate([self.lesson.inputs, self.signals[organism]])[senders]
+        jacobian = np.concatenate([self.transfer.inputs, self.signals[organism]])[senders]
         jacobian *= roots[neurons]
         return jacobian @ jacobian.T
 

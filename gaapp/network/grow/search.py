@@ -10,9 +10,9 @@ from gaapp.errors import InputError
 from gaapp.evolution.census import Brood, Census, Individual, front_of
 from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.network.graph import Graph
-from gaapp.network.grow.breeding import Litter, breed, dense, immigrant, linear, prune
-from gaapp.network.grow.school import School
+from gaapp.network.grow.breeding import Offspring, breed, dense, immigrant, linear, prune
 from gaapp.network.grow.selection import Tradeoff
+from gaapp.network.grow.trainer import Trainer
 from gaapp.network.problem import Problem
 from gaapp.network.snapshot import NetworkSnapshot, ScoredNetwork
 
@@ -37,24 +37,26 @@ class GrowState:
 class GrowSearch:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.settings, self.objective = problem, problem.settings, problem.objective
-        self._school: School | None = None
+        self._trainer: Trainer | None = None
 
-    def school(self, checkpoint: Checkpoint = lambda: None) -> School:
+    def trainer(self, checkpoint: Checkpoint = lambda: None) -> Trainer:
         """Made in the first step, where the work can be given up. It follows from the seed, and so is never saved."""
-        self._school = self._school or School(self.problem, checkpoint)
-        return self._school
+        self._trainer = self._trainer or Trainer(self.problem, checkpoint)
+        return self._trainer
 
     @cached_property
     def tradeoff(self) -> Tradeoff:
-        return Tradeoff(self.school().noise, self.settings.max_size or math.inf)
+        return Tradeoff(self.trainer().noise, self.settings.max_size or math.inf)
 
     def step(self, state: GrowState | None, rng: Generator, checkpoint: Checkpoint) -> GrowState:
-        school, before = self.school(checkpoint), state.snapshot if state else None
+        trainer, before = self.trainer(checkpoint), state.snapshot if state else None
         generation = before.generation + 1 if before else 1
         advance = self._evolve if self.settings.selection else self._prune
         population, front, born = advance(state, generation, rng, checkpoint)
         answer = min(front, key=self.tradeoff.cost)
-        kept = before.kept if before and answer.id == self._answer(before).id else school.score(answer, rng, checkpoint)
+        kept = (
+            before.kept if before and answer.id == self._answer(before).id else trainer.score(answer, rng, checkpoint)
+        )
         snapshot = self._describe(generation, population, front, kept)
         snapshot = replace(snapshot, census=self._count(state, snapshot, population, born))
         if state and self.tradeoff.cost(answer) >= state.cost_to_beat:
@@ -81,12 +83,12 @@ class GrowSearch:
         """The next population, its front, and all who were born. The first is the linear ancestor and its mutants."""
         size, tradeoff = self.settings.population, self.tradeoff
         parents = list(before.population) if before else self._ancestor(rng, checkpoint)
-        litter = self._breed(parents, math.ceil(size * BIRTHS) if before else size - 1, rng)
-        children = self._raise(litter, generation, rng, checkpoint)
+        offspring = self._breed(parents, math.ceil(size * BIRTHS) if before else size - 1, rng)
+        children = self._train(offspring, generation, rng, checkpoint)
         if before and before.idle == PATIENCE - 1 and self._is_far(before):  # no small step helps, as with a parity
-            teacher = self.school().teacher
-            litter = immigrant(teacher.unseen or teacher.network, teacher.inputs, self.school().lesson)
-            children += self._raise(litter, -generation, rng, checkpoint, rounds=5)
+            teacher = self.trainer().teacher
+            offspring = immigrant(teacher.unseen or teacher.network, teacher.inputs, self.trainer().transfer)
+            children += self._train(offspring, -generation, rng, checkpoint, rounds=5)
         population = tradeoff.survivors(parents + children, size) if before else tradeoff.ranked(parents + children)
         return population, front_of(filter(tradeoff.fits, population)), children if before else parents + children
 
@@ -94,37 +96,37 @@ class GrowSearch:
         self, before: GrowState | None, generation: int, rng: Generator, checkpoint: Checkpoint
     ) -> tuple[list[Individual], ...]:
         """The same networks after more pruning and training, and the front of all that they have been."""
-        size, lesson = self.settings.population, self.school().lesson
+        size, transfer = self.settings.population, self.trainer().transfer
         if before:
-            litter, earlier = prune(before.population, generation, lesson, rng), list(before.snapshot.front)
+            offspring, earlier = prune(before.population, generation, transfer, rng), list(before.snapshot.front)
         else:  # a linear network, pruned to any budget, gives it an answer from the start
-            litter, earlier = dense(size, lesson, rng), self._ancestor(rng, checkpoint)
-            earlier += self._raise(self._breed(earlier, 1, rng), -1, rng, checkpoint)
-        population = self._raise(litter, generation, rng, checkpoint)
+            offspring, earlier = dense(size, transfer, rng), self._ancestor(rng, checkpoint)
+            earlier += self._train(self._breed(earlier, 1, rng), -1, rng, checkpoint)
+        population = self._train(offspring, generation, rng, checkpoint)
         best = front_of(filter(self.tradeoff.fits, earlier + population))
         return population, front_of(self.tradeoff.survivors(best, size)), earlier + population
 
     def _ancestor(self, rng: Generator, checkpoint: Checkpoint) -> list[Individual]:
-        if ancestor := self._raise(linear(self.school().lesson), 0, rng, checkpoint, rounds=3):
+        if ancestor := self._train(linear(self.trainer().transfer), 0, rng, checkpoint, rounds=3):
             return ancestor
         raise InputError(
             "the inputs are so large that every network overflows", "scaling", "Scale them", field="scaling"
         )
 
-    def _breed(self, parents: list[Individual], count: int, rng: Generator) -> Litter:
-        return breed(parents, count, self.school().lesson, self.tradeoff, self.settings, rng)
+    def _breed(self, parents: list[Individual], count: int, rng: Generator) -> Offspring:
+        return breed(parents, count, self.trainer().transfer, self.tradeoff, self.settings, rng)
 
-    def _raise(
-        self, litter: Litter, generation: int, rng: Generator, checkpoint: Checkpoint, rounds: int = 1
+    def _train(
+        self, offspring: Offspring, generation: int, rng: Generator, checkpoint: Checkpoint, rounds: int = 1
     ) -> list[Individual]:
-        """Train a litter. Any that overflows is lost. Founders get ids of their own from a `generation` below 1."""
-        batch, first_id = litter.batch.tidy(), generation * self.settings.population
+        """Train offspring, losing any that overflows. Founders get ids of their own from a `generation` below 1."""
+        batch, first_id = offspring.batch.tidy(), generation * self.settings.population
         for _ in range(rounds):
-            errors = self.school().teach(batch, rng, checkpoint)
-        born, cut_off = max(abs(generation), 1), (litter.batch.neurons - batch.neurons).tolist()
+            errors = self.trainer().train_and_score(batch, rng, checkpoint)
+        born, cut_off = max(abs(generation), 1), (offspring.batch.neurons - batch.neurons).tolist()
         return [
             pedigree.of(first_id + index, born, batch.graph(index), max(float(error), 0), cut_off[index])
-            for index, (pedigree, error) in enumerate(zip(litter.pedigrees, errors, strict=True))
+            for index, (pedigree, error) in enumerate(zip(offspring.pedigrees, errors, strict=True))
             if error < math.inf
         ]
 
@@ -150,7 +152,7 @@ class GrowSearch:
         self, generation: int, population: list[Individual], front: list[Individual], kept: ScoredNetwork
     ) -> NetworkSnapshot:
         answer = min(front, key=self.tradeoff.cost)
-        outputs = self.school().mean_outputs([one.genome for one in (answer, *population)])
+        outputs = self.trainer().mean_outputs([one.genome for one in (answer, *population)])
         headline = self.objective.figure_names[-1]
         return NetworkSnapshot(
             generation=generation,

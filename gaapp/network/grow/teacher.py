@@ -84,14 +84,14 @@ def _hybrid(problem: Problem, inputs: np.ndarray, checkpoint: Checkpoint) -> Tea
 
 
 def _sensitivities(teacher: Teacher, rows: np.ndarray) -> np.ndarray:
-    """For each of its inputs, the root mean square of the logits' slopes, times the input's spread."""
+    """For each of its inputs, the root mean square of the logits' derivatives, times the input's spread."""
     *hidden, last = (matrix.astype(np.float32) for matrix in teacher.network.matrices)
     rows = rows[:, teacher.inputs]
     signals, gates = rows, []
     for matrix in hidden:
         signals = np.maximum(signals @ matrix[:, 1:].T + matrix[:, 0], 0)
         gates.append(signals > 0)
-    slopes = last[np.arange(len(rows)) % len(last), 1:]  # each row asks for one output
+    derivatives = last[np.arange(len(rows)) % len(last), 1:]  # each row asks for one output
     for matrix, gate in zip(hidden[::-1], gates[::-1], strict=True):
-        slopes = (slopes * gate) @ matrix[:, 1:]
-    return np.sqrt(np.square(slopes).mean(axis=0)) * rows.std(axis=0)
+        derivatives = (derivatives * gate) @ matrix[:, 1:]
+    return np.sqrt(np.square(derivatives).mean(axis=0)) * rows.std(axis=0)

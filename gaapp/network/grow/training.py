@@ -7,7 +7,7 @@ import numpy as np
 from gaapp.evolution.run import Checkpoint
 from gaapp.network.graph import BIAS
 from gaapp.network.grow.batch import Batch, Propagation
-from gaapp.network.grow.lesson import Lesson
+from gaapp.network.grow.transfer_set import TransferSet
 
 MOST_WEIGHTS_IN_HESSIAN = 100  # past this, Adam gets further for the same work
 NEWTON_STEPS = 3
@@ -20,7 +20,9 @@ BETA_1, BETA_2 = 0.9, 0.99
 
 
 @np.errstate(all="ignore")
-def train(batch: Batch, lesson: Lesson, pool: Lesson, rng: np.random.Generator, checkpoint: Checkpoint) -> None:
+def train(
+    batch: Batch, transfer: TransferSet, pool: TransferSet, rng: np.random.Generator, checkpoint: Checkpoint
+) -> None:
     """Change the weights that are not zero, in place."""
     sizes = batch.sizes
     is_small = sizes <= MOST_WEIGHTS_IN_HESSIAN
@@ -30,13 +32,13 @@ def train(batch: Batch, lesson: Lesson, pool: Lesson, rng: np.random.Generator, 
         inputs = senders[: batch.first]
         part = replace(batch[group], weights=batch.weights[group].compress(senders, axis=2))
         if is_small[group[0]]:
-            _levenberg_marquardt(part, lesson.enough_for(np.median(sizes[group])).narrowed(inputs), checkpoint)
+            _levenberg_marquardt(part, transfer.enough_for(np.median(sizes[group])).narrowed(inputs), checkpoint)
         else:
             _adam(part, pool, inputs, rng, checkpoint)
         batch.weights[np.ix_(group, np.arange(batch.weights.shape[1]), senders)] = part.weights
 
 
-def _levenberg_marquardt(batch: Batch, lesson: Lesson, checkpoint: Checkpoint) -> None:
+def _levenberg_marquardt(batch: Batch, transfer: TransferSet, checkpoint: Checkpoint) -> None:
     propagation, is_present = Propagation(batch), batch.weights != 0
     connections, sizes = [own.nonzero() for own in is_present], batch.sizes
     is_real = np.arange(sizes.max()) < sizes[:, None]  # the weights are padded to one length
@@ -46,18 +48,18 @@ def _levenberg_marquardt(batch: Batch, lesson: Lesson, checkpoint: Checkpoint) -
     best, errors, damping = weights.copy(), np.full(len(batch), np.inf), np.full(len(batch), 3 * DAMPING)
     for step in range(NEWTON_STEPS + 1):
         checkpoint()
-        outputs = propagation.forward(lesson)
-        tried = lesson.errors(outputs)
+        outputs = propagation.forward(transfer)
+        tried = transfer.errors(outputs)
         improved = tried < errors
         best[improved], errors[improved] = weights[improved], tried[improved]
         if step == NEWTON_STEPS:
             break
         damping *= np.where(improved, 1 / 3, 20)
-        slopes = propagation.correlate(propagation.backward(lesson.residuals(outputs)))
-        roots = propagation.backward(lesson.curvature_roots(outputs))
+        derivatives = propagation.correlate(propagation.backward(transfer.residuals(outputs)))
+        roots = propagation.backward(transfer.curvature_roots(outputs))
         for organism in np.flatnonzero(improved).tolist():
             size, own = sizes[organism], connections[organism]
-            gradient[organism, :size] = slopes[organism][own]
+            gradient[organism, :size] = derivatives[organism][own]
             hessian[organism, :size, :size] = propagation.hessian(organism, roots[organism], *own)
         ridge = (damping * errors.clip(1e-7, 1e7))[:, None, None] + 1e-5 * hessian
         weights = best - np.linalg.solve(hessian + ridge * identity, gradient[..., None])[..., 0]
@@ -65,7 +67,9 @@ def _levenberg_marquardt(batch: Batch, lesson: Lesson, checkpoint: Checkpoint) -
     batch.weights[is_present] = best[is_real]
 
 
-def _adam(batch: Batch, pool: Lesson, inputs: np.ndarray, rng: np.random.Generator, checkpoint: Checkpoint) -> None:
+def _adam(
+    batch: Batch, pool: TransferSet, inputs: np.ndarray, rng: np.random.Generator, checkpoint: Checkpoint
+) -> None:
     """The rate falls to nothing, so that the child ends at rest."""
     propagation, flat = Propagation(batch), batch.weights.reshape(-1)
     present = np.flatnonzero(flat)

@@ -9,8 +9,8 @@ from numpy.random import Generator
 from gaapp.caching import cached_property
 from gaapp.network.graph import BIAS, Function
 from gaapp.network.grow.batch import EMPTY, FUNCTIONS, Batch, Propagation
-from gaapp.network.grow.lesson import Lesson
 from gaapp.network.grow.training import MOST_WEIGHTS_IN_HESSIAN
+from gaapp.network.grow.transfer_set import TransferSet
 from gaapp.phrases import counted
 
 CANDIDATES = 48  # random neurons, of which a mutation keeps the best
@@ -19,17 +19,17 @@ SEED = 1e-6  # a new connection's weight, since 0 means that there is none
 _TINY = 1e-12
 
 
-class Study:
-    """What one pass over the lesson tells of a batch of parents."""
+class Sensitivity:
+    """What one pass over the transfer set tells of a batch of parents."""
 
     @np.errstate(all="ignore")
-    def __init__(self, batch: Batch, lesson: Lesson) -> None:
-        lesson = lesson.enough_for(np.median(batch.sizes))
-        self.batch, self.lesson, self.propagation = batch, lesson, Propagation(batch)
+    def __init__(self, batch: Batch, transfer: TransferSet) -> None:
+        transfer = transfer.enough_for(np.median(batch.sizes))
+        self.batch, self.transfer, self.propagation = batch, transfer, Propagation(batch)
         propagation = self.propagation
-        outputs = propagation.forward(lesson)
-        self.deltas = propagation.backward(lesson.residuals(outputs))
-        self.roots = propagation.backward(lesson.curvature_roots(outputs))
+        outputs = propagation.forward(transfer)
+        self.deltas = propagation.backward(transfer.residuals(outputs))
+        self.roots = propagation.backward(transfer.curvature_roots(outputs))
         self.curvatures = np.square(self.roots)
         gradient = propagation.correlate(self.deltas)
         means, self.diagonal = (propagation.correlate(self.curvatures, power) for power in (1, 2))
@@ -58,7 +58,7 @@ class Child:
 
     weights: np.ndarray
     functions: np.ndarray
-    study: Study
+    sensitivity: Sensitivity
     parent: int
     price: float  # the error that one weight is worth
     rng: Generator
@@ -67,7 +67,7 @@ class Child:
     @cached_property
     def signals(self) -> np.ndarray:
         """What each of the parent's nodes sends."""
-        return np.concatenate([self.study.lesson.inputs, self.study.propagation.signals[self.parent]])
+        return np.concatenate([self.sensitivity.transfer.inputs, self.sensitivity.propagation.signals[self.parent]])
 
     @property
     def size(self) -> int:
@@ -90,21 +90,21 @@ def remove_connections(child: Child, count: int = 0) -> str:
 
 def _prune(child: Child, count: int, worth: float = 0, among: np.ndarray | None = None) -> int:
     """Optimal Brain Surgeon (Hassibi and Stork, 1993), or for a large graph Optimal Brain Damage (LeCun, 1990)."""
-    study, matrix = child.study, child.weights
-    neurons, senders = present = study.batch.weights[child.parent].nonzero()
+    sensitivity, matrix = child.sensitivity, child.weights
+    neurons, senders = present = sensitivity.batch.weights[child.parent].nonzero()
     weights = matrix[present].astype(float)
-    is_free = (weights != 0) & ((senders != BIAS) | (neurons < study.batch.hidden))  # outputs keep their biases
+    is_free = (weights != 0) & ((senders != BIAS) | (neurons < sensitivity.batch.hidden))  # outputs keep their biases
     is_free &= True if among is None else among[senders]
     blur = np.where(is_free, child.blurred(np.full(len(weights), 0.5)), np.nan)
     if len(weights) > MOST_WEIGHTS_IN_HESSIAN:
-        costs = blur * weights**2 * study.diagonal[child.parent][present]
+        costs = blur * weights**2 * sensitivity.diagonal[child.parent][present]
         count = min(max(count, min(int(np.count_nonzero(costs < worth)), len(weights) // 2)), int(is_free.sum()))
         removed = costs.argsort()[:count]
-        taken_up = weights[removed] * study.shifts[child.parent][present][removed]
+        taken_up = weights[removed] * sensitivity.shifts[child.parent][present][removed]
         matrix[neurons[removed], senders[removed]] = 0
         matrix[:, BIAS] += np.bincount(neurons[removed], taken_up, len(matrix)) * (matrix[:, BIAS] != 0)
         return count
-    covariance, done = study.covariance(child.parent).copy(), 0
+    covariance, done = sensitivity.covariance(child.parent).copy(), 0
     while is_free.any():
         costs = np.divide(blur * weights**2, covariance.diagonal(), out=np.full(len(blur), np.inf), where=is_free)
         if costs[cheapest := costs.argmin()] >= worth and done >= count:
@@ -124,8 +124,8 @@ def add_connections(child: Child) -> str:
 
 def _connect(child: Child, count: int = 0) -> int:
     """Where the gradient promises most. Returns how many are new."""
-    study, gains, size = child.study, child.study.gains[child.parent], child.size
-    open_places = np.flatnonzero((study.batch.weights[child.parent] == 0) & (gains > 0))
+    sensitivity, gains, size = child.sensitivity, child.sensitivity.gains[child.parent], child.size
+    open_places = np.flatnonzero((sensitivity.batch.weights[child.parent] == 0) & (gains > 0))
     chosen = open_places[(-child.blurred(gains.take(open_places))).argsort()[: count or child.some(size, 0.3)]]
     child.weights.put(chosen, SEED)
     return child.size - size
@@ -140,10 +140,10 @@ def rewire(child: Child) -> str:
 
 def remove_node(child: Child) -> str:
     """A neuron or an input, most likely one that does little."""
-    study, first = child.study, child.study.batch.first
-    work = (child.weights**2 * study.diagonal[child.parent]).sum(axis=0)
+    sensitivity, first = child.sensitivity, child.sensitivity.batch.first
+    work = (child.weights**2 * sensitivity.diagonal[child.parent]).sum(axis=0)
     work[BIAS] = 0
-    if not len(nodes := np.flatnonzero(work * study.batch.weights[child.parent].any(axis=0))):
+    if not len(nodes := np.flatnonzero(work * sensitivity.batch.weights[child.parent].any(axis=0))):
         return "removed nothing"
     node = nodes[child.blurred(work[nodes] ** 0.25).argmin()]
     removed = _prune(child, len(child.weights), among=np.arange(len(work)) == node)
@@ -157,7 +157,7 @@ def remove_node(child: Child) -> str:
 
 def add_neurons(child: Child) -> str:
     """The most promising of some random neurons, as in cascade-correlation (Fahlman and Lebiere, 1990)."""
-    rng, batch, signals = child.rng, child.study.batch, child.signals
+    rng, batch, signals = child.rng, child.sensitivity.batch, child.signals
     is_live = child.functions != EMPTY
     is_deep = is_live[: batch.front].any() and rng.random() < 0.25
     heard = np.count_nonzero(child.weights[:, : batch.first + is_deep * batch.front], axis=0)
@@ -165,7 +165,7 @@ def add_neurons(child: Child) -> str:
     fan_in = max(int(rng.integers(1, 4)), int(usual * rng.random() * 1.5), 8 * (rng.random() < 0.15))
 
     # Each looks along the line from a row that the parent gets wrong to another row, through a few nodes.
-    mistakes = np.abs(child.study.deltas[child.parent, batch.hidden :]).sum(axis=0).cumsum()
+    mistakes = np.abs(child.sensitivity.deltas[child.parent, batch.hidden :]).sum(axis=0).cumsum()
     wrong = mistakes.searchsorted(rng.random(CANDIDATES) * mistakes[-1]).clip(max=len(mistakes) - 1)
     senders = signals[: len(heard)]
     directions = (senders[:, wrong] - senders[:, rng.integers(len(mistakes), size=CANDIDATES)]).T
@@ -184,23 +184,23 @@ def add_neurons(child: Child) -> str:
 
 def _adopt(child: Child, incoming: np.ndarray, functions: np.ndarray, count: int, is_deep: bool = False) -> str:
     """Connect the best of these neurons to those that would gain most by them, and say which they were."""
-    study, batch, parent = child.study, child.study.batch, child.parent
+    sensitivity, batch, parent = child.sensitivity, child.sensitivity.batch, child.parent
     values = incoming @ child.signals[: incoming.shape[1]]
     for index, function in enumerate(FUNCTIONS):
         values[functions == index] = function(values[functions == index])
     later = batch.hidden if is_deep else batch.front
-    deltas, curvatures = study.deltas[parent, later:], study.curvatures[parent, later:]
+    deltas, curvatures = sensitivity.deltas[parent, later:], sensitivity.curvatures[parent, later:]
     totals = curvatures.sum(axis=1) + _TINY
     means = values @ curvatures.T / totals
-    slopes = values @ deltas.T - means * deltas.sum(axis=1)
+    derivatives = values @ deltas.T - means * deltas.sum(axis=1)
     spreads = np.maximum(np.square(values) @ curvatures.T - means**2 * totals, 1e-3 * totals)
-    gains = slopes**2 / spreads
+    gains = derivatives**2 / spreads
 
     places = np.flatnonzero(child.functions[is_deep * batch.front : later] == EMPTY) + is_deep * batch.front
     chosen = (-gains.sum(axis=1)).argsort()[: min(count, len(places))]
     for place, candidate in zip(places, chosen, strict=False):
         is_heard = gains[candidate] >= gains[candidate].max() * child.rng.random()
-        outgoing = -slopes[candidate] / spreads[candidate] * is_heard / (len(chosen) * max(is_heard.sum(), 1))
+        outgoing = -derivatives[candidate] / spreads[candidate] * is_heard / (len(chosen) * max(is_heard.sum(), 1))
         child.weights[place, : incoming.shape[1]] = incoming[candidate]
         child.weights[later:, batch.first + place] = outgoing
         child.weights[later:, BIAS] -= outgoing * means[candidate] * (child.weights[later:, BIAS] != 0)
@@ -210,13 +210,15 @@ def _adopt(child: Child, incoming: np.ndarray, functions: np.ndarray, count: int
 
 def change_function(child: Child) -> str:
     """Give a neuron another function, stretched and shifted to send nearly what the old one did."""
-    study, rng, batch = child.study, child.rng, child.study.batch
+    sensitivity, rng, batch = child.sensitivity, child.rng, child.sensitivity.batch
     if not len(live := np.flatnonzero(batch.functions[child.parent] != EMPTY)):
         return add_neurons(child)
     neuron = live[rng.integers(len(live))]
     old = child.functions[neuron]
     new = child.functions[neuron] = (old + rng.integers(1, len(FUNCTIONS))) % len(FUNCTIONS)
-    sums, sent = (part[child.parent, neuron, ::4] for part in (study.propagation.sums, study.propagation.signals))
+    sums, sent = (
+        part[child.parent, neuron, ::4] for part in (sensitivity.propagation.sums, sensitivity.propagation.signals)
+    )
     stretches = np.exp(rng.normal(0, 0.7, (CANDIDATES, 1))) * rng.choice([-1, 1], (CANDIDATES, 1))
     shifts = rng.normal(0, 1.2, (CANDIDATES, 1)) * (rng.random((CANDIDATES, 1)) < 0.7)
     values = FUNCTIONS[new]((stretches * sums + shifts).astype(np.float32))
@@ -234,7 +236,7 @@ def change_function(child: Child) -> str:
 
 def cross(child: Child, mate: int) -> str:
     """The mate's first-layer neurons that the child most lacks, or if it has none, its connections to the outputs."""
-    batch = child.study.batch
+    batch = child.sensitivity.batch
     theirs, functions = batch.weights[mate, :, : batch.first], batch.functions[mate]
     if len(live := np.flatnonzero(functions[: batch.front] != EMPTY)):
         return f"took {_adopt(child, theirs[live], functions[live], child.some(len(live), 0.3))}"

@@ -38,7 +38,7 @@ class IntegerSearch(SubSearch):
         return evolve(state, scorers, seeds, context, self.hall_of_fame.bits) if scorers else (state, [])
 
     def needs_no_more_stages(self, state: SubSearchState) -> bool:
-        if state.archive[0].bits <= planned_at(state.stages_run).pointless_below:
+        if state.elite[0].bits <= planned_at(state.stages_run).pointless_below:
             return True
         # Remainders give one set of outputs many spellings, of which the first to be found is seldom the shortest.
         formula = state.best.formula

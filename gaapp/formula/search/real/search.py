@@ -82,7 +82,7 @@ class RealSearch(SubSearch):
         state = super().step(before, rng, checkpoint, bred)
         assert state.forms
         if state.stage != EVOLUTION and not self._has_exact_law(state):
-            new = [each.candidate.formula for each in state.archive[:_HANDED_ON] if each not in before.archive]
+            new = [each.candidate.formula for each in state.elite[:_HANDED_ON] if each not in before.elite]
             forms = self._forms.joined_by(
                 state.forms, map(self._with_fitted_numbers, new), f"a shortcut's formula ({state.stage})", checkpoint
             )
@@ -146,7 +146,7 @@ class RealSearch(SubSearch):
         return [score_formula(guess, self.pairs) for guess in self._guesses]
 
     def _has_exact_law(self, state: SubSearchState) -> bool:
-        return any(self._is_law(each.candidate) for each in state.archive[:_HANDED_ON])
+        return any(self._is_law(each.candidate) for each in state.elite[:_HANDED_ON])
 
     @cached_property
     def _is_law(self) -> Callable[[Candidate], bool]:

@@ -59,7 +59,7 @@ class DatasetEditor(QObject):
         self.summary.paste.clicked.connect(self.paste_table)
         self.summary.file_removed.connect(self.remove_file)
         self.summary.bring_asked.connect(self._ask_to_bring)
-        self.summary.brought_removed.connect(self.bring)
+        self.summary.held_out_removed.connect(self.bring)
         self.summary.classes.renamed.connect(self.rename_class)
         self.summary.classes.removed.connect(self.rename_class)
         self.summary.target.chosen.connect(self.choose)
@@ -203,10 +203,12 @@ class DatasetEditor(QObject):
         if not (draft := self.draft):
             return
         if path is None:
-            self.model.edit(lambda: draft.bringing(Part(part), None))
+            self.model.edit(lambda: draft.with_held_out(Part(part), None))
             return
         (name,) = _absolute([path])
-        self._load(lambda report: loading.assess(draft.bringing(Part(part), name, report)), self._take_brought, (name,))
+        self._load(
+            lambda report: loading.assess(draft.with_held_out(Part(part), name, report)), self._take_held_out, (name,)
+        )
 
     # The way from files to what is shown
 
@@ -229,7 +231,7 @@ class DatasetEditor(QObject):
         else:
             self._refuse(loaded)
 
-    def _take_brought(self, loaded: Loaded) -> None:
+    def _take_held_out(self, loaded: Loaded) -> None:
         if loaded.problem:
             self._show_failure(loaded.problem)
         else:
@@ -280,7 +282,7 @@ class DatasetEditor(QObject):
                 self.changed.emit()
 
     def _when_assessed(self, draft: Draft, done: Callable[[Loaded], None]) -> None:
-        cells = sum(len(table) * len(table.columns) for table in (draft.table, *draft.brought.values()))
+        cells = sum(len(table) * len(table.columns) for table in (draft.table, *draft.held_out.values()))
         self._assessing.start_if_large(cells, partial(loading.assess, draft), done)
 
     def _show(self, loaded: Loaded | None) -> None:

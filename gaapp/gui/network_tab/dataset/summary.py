@@ -7,7 +7,7 @@ from typing import get_args
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from gaapp.api.draft import BROUGHT
+from gaapp.api.draft import HELD_OUT
 from gaapp.api.loading import Loaded
 from gaapp.assets.examples import NETWORK_EXAMPLES
 from gaapp.data.dataset import Part
@@ -29,12 +29,12 @@ _INVITATION = "Drop a table or class files anywhere on the window."
 class Summary(QWidget):
     file_removed = Signal(int)
     bring_asked = Signal(int)  # a `Part`
-    brought_removed = Signal(int)
+    held_out_removed = Signal(int)
 
     def __init__(self, loading: Task) -> None:
         super().__init__()
         self.files = column(spacing=0)
-        self.brought = column(spacing=0)  # the tab shows it beside the shares of the split
+        self.held_out = column(spacing=0)  # the tab shows it beside the shares of the split
         self.about, self.notes = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self.size_line, self.remark = label(wrap=True), Message(narrow=True)
         self.classes = ClassList()
@@ -67,7 +67,7 @@ class Summary(QWidget):
         self.edit_class.setVisible(bool(dataset and dataset.classes))
         self.add.setEnabled(bool(loaded and loaded.origin.paths))
         refill(self.files.layout(), self._file_rows(loaded) if loaded else [])
-        refill(self.brought.layout(), [self._brought_row(loaded, part) for part in BROUGHT] if loaded else [])
+        refill(self.held_out.layout(), [self._held_out_row(loaded, part) for part in HELD_OUT] if loaded else [])
         self.show_controls(loaded)
 
     def show_controls(self, loaded: Loaded | None, refused: bool = False) -> None:
@@ -105,13 +105,13 @@ class Summary(QWidget):
         more = len(sources) - _MOST_FILES_SHOWN
         return [*rows, label(f"and {counted(more, 'more file')}", "muted")] if more > 0 else rows
 
-    def _brought_row(self, loaded: Loaded, part: Part) -> QWidget:
-        title, table = part.name.capitalize(), loaded.draft.brought.get(part) if loaded.draft else None
+    def _held_out_row(self, loaded: Loaded, part: Part) -> QWidget:
+        title, table = part.name.capitalize(), loaded.draft.held_out.get(part) if loaded.draft else None
         if table is None:
             return _named_row(f"{title}: drawn from these rows", "", "Choose…", partial(self.bring_asked.emit, part))
         text = f"{title}: {table.sources[0].short_name}"
         return _named_row(
-            text, f"{table.name}\n{counted(len(table), 'row')}", "Remove", partial(self.brought_removed.emit, part)
+            text, f"{table.name}\n{counted(len(table), 'row')}", "Remove", partial(self.held_out_removed.emit, part)
         )
 
     def _show_class_menu(self) -> None:

@@ -22,7 +22,7 @@ def editor(user):
     holder = QWidget()
     editor = DatasetEditor(holder)
     row = QHBoxLayout(holder)
-    for widget in (editor.summary, editor.summary.brought, editor.table):
+    for widget in (editor.summary, editor.summary.held_out, editor.table):
         row.addWidget(widget)
     user.show(holder)
     editor.open_example("iris")
@@ -178,12 +178,12 @@ def test_test_rows_can_be_brought_and_follow_a_renaming(editor, drop, user, tmp_
     drop(TABLE)
     (tmp_path / "test.csv").write_text("kind,colour,size\nb,r,0.25\n")
     user.will_open(tmp_path / "test.csv")
-    user.click(editor.summary.brought.findChildren(QPushButton)[-1])
+    user.click(editor.summary.held_out.findChildren(QPushButton)[-1])
     user.wait_for(editor)
     editor.rename_class(1, "z")
     assert editor.dataset.labels[editor.dataset.parts == Part.TEST].tolist() == ["z"]
-    user.click(editor.summary.brought.findChildren(QPushButton)[-1])
-    assert not editor.dataset.brings(Part.TEST)
+    user.click(editor.summary.held_out.findChildren(QPushButton)[-1])
+    assert not editor.dataset.has_part(Part.TEST)
 
 
 def test_copied_cells_become_a_table(editor, user):

@@ -11,9 +11,9 @@ from gaapp.evolution.streams import Purpose, stream
 from gaapp.network.forward import Activation, activate
 from gaapp.network.graph import Graph
 from gaapp.network.grow.batch import Batch, Propagation
-from gaapp.network.grow.lesson import Lesson, focus, jitter
 from gaapp.network.grow.teacher import train_teacher
 from gaapp.network.grow.training import train
+from gaapp.network.grow.transfer_set import TransferSet, importance_sample, jitter
 from gaapp.network.model import Network
 from gaapp.network.problem import Examples, Problem
 from gaapp.network.sampling import StratifiedSampler, rows_to_score
@@ -25,8 +25,8 @@ CLASS_NOISE, NUMBER_NOISE, LEAST_NOISE = 0.01, 0.003, 1e-4
 NOISE_POWER = -0.15
 
 JITTERED_FOR_INPUT, FEWEST_JITTERED, MOST_JITTERED = 400, 9000, 60_000
-MOST_IN_LESSON, MOST_IN_EXAM = 3000, 2000
-JITTERED_CELLS, LESSON_OUTPUTS = 20_000_000, 50_000  # at most, so that very many columns or classes fit in memory
+MOST_IN_TRANSFER, MOST_HELD_OUT = 3000, 2000
+JITTERED_CELLS, TRANSFER_OUTPUTS = 20_000_000, 50_000  # at most, so that very many columns or classes fit in memory
 
 # A number is also asked for on rows with a few cells far out. To miss the teacher's by over WILD deviations there is
 # wild, and costs so many doublings of size if it happens on all. Learning those rows instead would double the size.
@@ -35,8 +35,11 @@ FAR_ROWS, FAR_STRETCH, WILD, WILD_COST = 300, 15, 2, 5
 ROWS_SHOWN = 120  # real ones, on which the plots' mean outputs are taken
 
 
-class School:
-    """Small graphs learn from the `lesson`, and large ones from the pool that it is drawn from. Others are the exam."""
+class Trainer:
+    """Distils the teacher into graphs, and scores them on rows that are held out.
+
+    Small graphs learn from the `transfer` set, and large ones from the pool that it is drawn from.
+    """
 
     @np.errstate(all="ignore")  # unscaled inputs may overflow
     def __init__(self, problem: Problem, checkpoint: Checkpoint) -> None:
@@ -48,11 +51,11 @@ class School:
         strata, has_classes = objective.strata(known.targets), activation is not Activation.LINEAR
         sampler = StratifiedSampler(np.arange(len(known)), strata)
 
-        # Classes are taught with their true probabilities, so a teacher that only guesses has nothing to teach.
+        # Classes are distilled with their true probabilities, so a teacher that only guesses has nothing to teach.
         confidence = teacher.calibration.scale
         self._calibration = replace(teacher.calibration, scale=1.0)
 
-        def taught(network: Network, rows: np.ndarray) -> np.ndarray:
+        def teacher_logits(network: Network, rows: np.ndarray) -> np.ndarray:
             return network.logits(rows[:, teacher.inputs], checkpoint) * np.float32(confidence)
 
         count = JITTERED_FOR_INPUT * len(teacher.inputs) * objective.outputs**0.5 + 2 * len(known)
@@ -61,51 +64,52 @@ class School:
         rows = np.zeros((int(count), known.inputs.shape[1]), np.float32)
         read = known.inputs.take(teacher.inputs, axis=1)
         rows[:, teacher.inputs] = jitter(read[sampler.draw(len(rows), rng)], read, rng)
-        everything, third = Lesson.of(activation, rows, taught(teacher.network, rows), rng), len(rows) // 3
-        most = max(LESSON_OUTPUTS // objective.outputs, 300)
-        self._pool, self._exam = everything[third:], focus(everything[:third], min(third // 3, MOST_IN_EXAM, most), rng)
-        self.lesson = focus(self._pool, min(third, MOST_IN_LESSON, most), rng)
+        everything, third = TransferSet.of(activation, rows, teacher_logits(teacher.network, rows), rng), len(rows) // 3
+        most = max(TRANSFER_OUTPUTS // objective.outputs, 300)
+        self._pool = everything[third:]
+        self._held_out = importance_sample(everything[:third], min(third // 3, MOST_HELD_OUT, most), rng)
+        self.transfer = importance_sample(self._pool, min(third, MOST_IN_TRANSFER, most), rng)
 
-        guessing = float(self.lesson.errors(self._pool.wanted.mean(axis=1)[None, :, None])[0])
+        guessing = float(self.transfer.errors(self._pool.wanted.mean(axis=1)[None, :, None])[0])
         noise = CLASS_NOISE * np.clip(guessing, 0, 1) ** 0.5 if has_classes else NUMBER_NOISE * teacher.error**0.5
         self.noise = max(float(noise) * (len(known) / 1000) ** NOISE_POWER, LEAST_NOISE)
 
-        self._far: Lesson | None = None
+        self._far: TransferSet | None = None
         if not has_classes:
             far = rows[:FAR_ROWS] * np.where(
                 rng.random(rows[:FAR_ROWS].shape) < 2 / len(teacher.inputs), FAR_STRETCH, 1
             )
             self._far, self._range = (
-                Lesson.of(activation, far, taught(teacher.network, far), rng),
+                TransferSet.of(activation, far, teacher_logits(teacher.network, far), rng),
                 (known.targets.min(), known.targets.max()),
             )
 
         shown = known[sampler.draw(ROWS_SHOWN + 2 * strata.max(), rng)]
-        self._shown = Lesson.of(activation, shown.inputs, np.zeros((1, len(shown))), rng), shown.targets
-        self._validation: tuple[Lesson, Examples] | None = None
+        self._shown = TransferSet.of(activation, shown.inputs, np.zeros((1, len(shown))), rng), shown.targets
+        self._validation: tuple[TransferSet, Examples] | None = None
         if teacher.unseen and len(held_out := problem.validation):
-            wanted = activate(activation, taught(teacher.unseen, self.lesson.inputs[1:].T))
+            wanted = activate(activation, teacher_logits(teacher.unseen, self.transfer.inputs[1:].T))
             scored = held_out[rows_to_score(objective.strata(held_out.targets))]
-            self._validation = replace(self.lesson, wanted=wanted), scored
+            self._validation = replace(self.transfer, wanted=wanted), scored
 
     @np.errstate(all="ignore")
-    def teach(self, batch: Batch, rng: np.random.Generator, checkpoint: Checkpoint) -> np.ndarray:
+    def train_and_score(self, batch: Batch, rng: np.random.Generator, checkpoint: Checkpoint) -> np.ndarray:
         """Train the graphs in place, and return their errors on rows that they did not learn from."""
-        train(batch, self.lesson, self._pool, rng, checkpoint)
+        train(batch, self.transfer, self._pool, rng, checkpoint)
         propagation = Propagation(batch)
-        errors = self._exam.errors(propagation.forward(self._exam))
+        errors = self._held_out.errors(propagation.forward(self._held_out))
         if self._far:
             misses = propagation.forward(self._far).clip(*self._range) - self._far.wanted.clip(*self._range)
             errors += WILD_COST * self.noise * (np.abs(misses) > WILD).mean(axis=(1, 2))
         return errors
 
     def score(self, answer: Individual, rng: np.random.Generator, checkpoint: Checkpoint) -> ScoredNetwork:
-        """The validation figures are a twin's, taught again by the teacher's member that never saw those rows."""
+        """The validation figures are a twin's, distilled again from the teacher's member that never saw those rows."""
         network = replace(answer.genome, calibration=self._calibration)
         if self._validation is None:
             return ScoredNetwork(network, answer.generation, dict.fromkeys(self._objective.figure_names))
-        batch, (lesson, rows) = Batch.of([network]), self._validation
-        train(batch, lesson, lesson, rng, checkpoint)
+        batch, (transfer, rows) = Batch.of([network]), self._validation
+        train(batch, transfer, transfer, rng, checkpoint)
         twin = replace(batch.graph(0), calibration=self._calibration)
         totals = self._objective.totals_of(twin.logits(rows.inputs, checkpoint)[None], rows.targets, self._calibration)
         return ScoredNetwork(network, answer.generation, totals.figures(), float(totals.score[0]), twin)

@@ -15,7 +15,7 @@ _TINY = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TransferSet:
     """Rows, on the last axis of each array, with the outputs that are wanted for them."""
 
     activation: Activation
@@ -25,7 +25,9 @@ class Lesson:
     signs: np.ndarray  # random, like `wanted`: one direction a row stands for the curvature of all outputs
 
     @classmethod
-    def of(cls, activation: Activation, rows: np.ndarray, logits: np.ndarray, rng: np.random.Generator) -> "Lesson":
+    def of(
+        cls, activation: Activation, rows: np.ndarray, logits: np.ndarray, rng: np.random.Generator
+    ) -> "TransferSet":
         """From (rows, inputs) and the teacher's logits for them."""
         ones, signs = np.ones(len(rows), np.float32), rng.choice(np.array([-1, 1], np.float32), logits.shape)
         inputs = np.ascontiguousarray(with_bias_input(rows, ones.dtype).T)
@@ -34,15 +36,15 @@ class Lesson:
     def __len__(self) -> int:
         return len(self.weights)
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "Lesson":
+    def __getitem__(self, rows: np.ndarray | slice) -> "TransferSet":
         parts = (self.inputs, self.wanted, self.weights, self.signs)
-        return Lesson(self.activation, *(part[..., rows] for part in parts))
+        return TransferSet(self.activation, *(part[..., rows] for part in parts))
 
-    def enough_for(self, weights: float) -> "Lesson":
+    def enough_for(self, weights: float) -> "TransferSet":
         """As many of the first rows as it takes to fit so many weights."""
         return self[: max(int(ROWS_FOR_WEIGHT * weights), FEWEST_ROWS)]
 
-    def narrowed(self, inputs: np.ndarray) -> "Lesson":
+    def narrowed(self, inputs: np.ndarray) -> "TransferSet":
         return replace(self, inputs=self.inputs[inputs])
 
     def errors(self, outputs: np.ndarray) -> np.ndarray:
@@ -90,17 +92,17 @@ def jitter(rows: np.ndarray, known: np.ndarray, rng: np.random.Generator) -> np.
     return np.where(np.isfinite(moved), moved, rows)
 
 
-def focus(lesson: Lesson, count: int, rng: np.random.Generator) -> Lesson:
+def importance_sample(transfer: TransferSet, count: int, rng: np.random.Generator) -> TransferSet:
     """An importance sample, with more of the rows about which the teacher is in doubt, or that have a rare input."""
-    doubt = np.ones(len(lesson))
-    if lesson.activation is not Activation.LINEAR:
-        doubt = np.sqrt((lesson.wanted * (1 - lesson.wanted)).sum(axis=0, dtype=float))
-    deviations = lesson.inputs - lesson.inputs.mean(axis=1, keepdims=True)
+    uncertainty = np.ones(len(transfer))
+    if transfer.activation is not Activation.LINEAR:
+        uncertainty = np.sqrt((transfer.wanted * (1 - transfer.wanted)).sum(axis=0, dtype=float))
+    deviations = transfer.inputs - transfer.inputs.mean(axis=1, keepdims=True)
     deviations *= deviations
     rarity = np.nan_to_num(deviations / (deviations.mean(axis=1, keepdims=True) + _TINY)).max(axis=0)
-    importance = 0.5 + doubt / (doubt.mean() + _TINY) + rarity / (rarity.mean() + _TINY)
+    importance = 0.5 + uncertainty / (uncertainty.mean() + _TINY) + rarity / (rarity.mean() + _TINY)
     ends = importance.cumsum()
-    rows = ends.searchsorted((rng.permutation(count) + rng.random()) * (ends[-1] / count)).clip(max=len(lesson) - 1)
+    rows = ends.searchsorted((rng.permutation(count) + rng.random()) * (ends[-1] / count)).clip(max=len(transfer) - 1)
     weights = 1 / importance[rows]
-    inputs, wanted, signs = (part.take(rows, axis=1) for part in (lesson.inputs, lesson.wanted, lesson.signs))
-    return Lesson(lesson.activation, inputs, wanted, (weights / weights.mean()).astype(np.float32), signs)
+    inputs, wanted, signs = (part.take(rows, axis=1) for part in (transfer.inputs, transfer.wanted, transfer.signs))
+    return TransferSet(transfer.activation, inputs, wanted, (weights / weights.mean()).astype(np.float32), signs)
