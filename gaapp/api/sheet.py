@@ -16,6 +16,7 @@ from gaapp.data.arrays import as_table
 from gaapp.data.cells import Cells
 from gaapp.data.files import read_table
 from gaapp.data.numerals import MISSING_AMONG_NUMBERS, plain_number, split_unit
+from gaapp.data.replicates import OTHER_REPLICATES
 from gaapp.data.table import UNCERTAINTY, ProgressCallback, Role, Table, Use, columns_used_as
 from gaapp.data.times import holds_times
 from gaapp.data.units import with_unit
@@ -27,6 +28,7 @@ from gaapp.phrases import counted
 from gaapp.settings.reading import ReadSettings, TableSettings
 
 _INPUT = Role(Use.NUMBER)
+_KEPT = (UNCERTAINTY, OTHER_REPLICATES)  # in the grid, though they are no inputs
 _NO_CELLS = Cells(np.empty(0))
 
 
@@ -43,7 +45,7 @@ class Sheet:
         """The columns that are used. With no roles that is all of them, and the output is the last."""
         roles = roles or [*[_INPUT] * (len(table.columns) - 1), Role(Use.LABEL)]
         table, inputs = with_names(table, roles), columns_used_as(roles, Use.NUMBER, Use.CATEGORY)
-        order = inputs + columns_used_as(roles, Use.LABEL) + [i for i, role in enumerate(roles) if role == UNCERTAINTY]
+        order = inputs + columns_used_as(roles, Use.LABEL) + [i for i, role in enumerate(roles) if role in _KEPT]
         columns = tuple(_with_points(table.columns[index]) for index in order)
         return cls(tuple(with_unit(table.names[index], table.unit(index)) for index in order), columns, len(inputs))
 
@@ -187,7 +189,7 @@ def sheet_of_file(path: Path, settings: TableSettings, progress: ProgressCallbac
     read = read_table(path, settings, progress)
     table, roles = assigned(as_written(read), ReadSettings())
     words = [f"Read {counted(len(table), 'row')} from {path.name} ({read.sources[0]}).", *table.notes]
-    dropped = [(name, role) for name, role in zip(table.names, roles, strict=True) if role != UNCERTAINTY]
+    dropped = [(name, role) for name, role in zip(table.names, roles, strict=True) if role not in _KEPT]
     words += [f"Column {name!r} is left out: {role.reason}." for name, role in dropped if role.use.is_left_out]
     pairs = read_sheet(sheet := Sheet.of(table, roles)).pairs
     return sheet, " ".join([*words, *(pairs.notes[:-1] if pairs else ())])  # the last is shown beside the grid

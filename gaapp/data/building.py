@@ -11,8 +11,8 @@ from gaapp.data.cells import MOST_ROWS_AS_TYPED, Cells
 from gaapp.data.dataset import Classes, Column, Dataset, Label, Numbers, Schema, default_positive
 from gaapp.data.labels import NO_LABEL, Labels, check_classes, sorted_labels, typed_labels
 from gaapp.data.limits import check_limit
-from gaapp.data.measurements import replicates_name
 from gaapp.data.numerals import MISSING, likeness
+from gaapp.data.replicates import replicates_name
 from gaapp.data.roles import check_are_classes, checked_label, group_column, label_index, other_labels, task_of
 from gaapp.data.table import UNCERTAINTY, Role, Table, Use, columns_used_as
 from gaapp.data.times import clock_of, elapsed_times, holds_times, time_order

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from gaapp.data.cells import Cells
 from gaapp.data.kinds import natural_role
 from gaapp.data.naming import names_counter, names_identifier, names_remarks, words_in
+from gaapp.data.replicates import OTHER_REPLICATES, TRIALS, replicate_sets, replicates_of, summarises
 from gaapp.data.roles import chosen_roles
 from gaapp.data.table import UNCERTAINTY, Role, Table, Use, unique_names
 from gaapp.data.times import holds_times
@@ -15,10 +18,10 @@ from gaapp.errors import InputError
 from gaapp.settings.reading import ReadSettings
 
 _MOST_CATEGORIES = 20  # each is an input of its own
+_MEANS = frozenset(("mean", "average", "avg"))
 _OUTPUTS = ("target", "output", "result", "f(x)")
-_TRIALS = frozenset(("trial", "run", "measurement", "observation", "obs", "reading", "experiment", "rep", "replicate"))
-_NUMBERING = rf"((^|[\s_.-]+)({'|'.join(sorted(_TRIALS))}))?([\s_.#-]*\d+|[ _][A-Z])?$"
 _SPREAD = r"s\.?d\.?|std ?(?:dev|err)?|st\.? ?dev|s\.?e\.?m?\.?|standard (?:deviation|error)|unc|uncertainty|±|\+/-"
+_PLUS_MINUS = re.compile(r"(?<=\d)\s*(?:±|\+/?-)\s*(?=[\d.])")
 _SPREAD_OR_QUANTITY = r"err|errors?|sigma|σ"
 
 
@@ -40,9 +43,17 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
     owners = {index: owners.get(owner, owner) for index, owner in owners.items()}  # a `SEM` after an `SD`
     if (last := numeric[-1]) in free and last - 1 in owners and _stem(table, last) in ("n", "count"):
         roles[numeric.pop()] = Role(Use.IGNORED, "count of repeats")
+    for index in _redundant_summaries(table, numeric, free, owners):
+        roles[index] = Role(Use.IGNORED, "the repeats and their mean say the same")
+    numeric = [index for index in numeric if index == given or not roles[index].use.is_left_out]
+    owners = {index: owner for index, owner in owners.items() if index in numeric}
     output = _likely_output(table, [index for index in numeric if index not in owners]) if given is None else given
     rest = [index for index, role in enumerate(roles) if not role.use.is_left_out and index not in owners]
-    outputs = _replicates(table, output, [index for index in free if index not in owners])
+    outputs = replicates_of(table, output, [index for index in free if index in rest])
+    if len(outputs) > 1:
+        others = {index for each in replicate_sets(table, sorted({*free} & {*rest} - {*outputs})) for index in each}
+        for index in others if set(rest) - set(outputs) - others else ():
+            roles[index] = OTHER_REPLICATES
     for index in outputs if set(rest) - set(outputs) else [output]:
         roles[index] = Role(Use.LABEL)
     for index, owner in owners.items():
@@ -75,15 +86,34 @@ def input_role(table: Table, index: int) -> Role:
     return Role(Use.NUMBER) if count >= len(cells.worded) else Role(Use.IGNORED, "text that forms no few groups")
 
 
-def replicates_name(table: Table, columns: Sequence[int]) -> str:
-    """What these columns measure: `Rate` for `Rate rep 1` and `Rate rep 2`, and `y` where they do not say."""
-    name = re.sub(_NUMBERING, "", split_heading(table.names[columns[0]])[0], flags=re.IGNORECASE)
-    others = [each for index, each in enumerate(table.names) if index not in columns]
-    return unique_names((*others, name or "y"))[-1]
+def with_uncertainties_apart(table: Table) -> Table:
+    """The table with each column of cells such as `1.9 ± 0.1` split in two."""
+    names, columns = [], []
+    for name, cells in zip(table.names, table.columns, strict=True):
+        if 2 * len(cells.worded) > cells.filled and _PLUS_MINUS.search(cells.text(int(cells.worded[0]))):
+            words, codes = cells.distinct
+            halves = zip(*([*_PLUS_MINUS.split(word, 1), ""][:2] for word in words), strict=True)
+            names += [name, f"{split_heading(name)[0]} ±"]
+            columns += [Cells.of_distinct(half, codes, cells.decimal) for half in halves]
+        else:
+            names.append(name)
+            columns.append(cells)
+    return replace(table, names=unique_names(names), columns=tuple(columns)) if len(names) > len(table.names) else table
 
 
 def _stem(table: Table, index: int) -> str:
     return split_heading(table.names[index])[0].lower()
+
+
+def _redundant_summaries(table: Table, numeric: list[int], free: list[int], owners: dict[int, int]) -> list[int]:
+    """A column with the mean of replicates, and its uncertainty; or the replicates, if the user chose their mean."""
+    redundant: list[int] = []
+    for mean in (index for index in numeric if _MEANS & set(words_in(table.names[index]))):
+        for columns in replicate_sets(table, [index for index in numeric if index != mean and index not in owners]):
+            own = [mean, *(index for index, owner in owners.items() if owner == mean)]
+            if summarises(table, mean, columns) and len(table.columns) > len(columns) + len(own):
+                redundant += [index for index in (own if mean in free else columns) if index in free]
+    return redundant
 
 
 def _likely_output(table: Table, columns: Sequence[int]) -> int:
@@ -103,6 +133,8 @@ def _uncertain_column(table: Table, index: int, numeric: Sequence[int]) -> int |
     owner = next((other for other in numeric if other != index and _names_both(table, index, other)), None)
     if owner is None and re.fullmatch(_SPREAD, _stem(table, index)):
         return before[-1]
+    if owner is not None and _stem(table, index).endswith("±"):
+        return owner
     if owner is None and not re.fullmatch(_SPREAD_OR_QUANTITY, _stem(table, index)):
         return None
     # A stress is `sigma` too, and a step `dx`. Unlike them, an uncertainty is small beside its column's spread.
@@ -119,25 +151,9 @@ def _names_both(table: Table, index: int, owner: int) -> bool:
     return bool(re.fullmatch(forms, _stem(table, index)))
 
 
-def _replicates(table: Table, output: int, others: Sequence[int]) -> list[int]:
-    """The output, and the columns that differ from it only by a number in their name and by scatter."""
-
-    def series(index: int) -> list[str]:
-        return words_in(re.sub(r"(?<=[ _])[A-Z]$", "", split_heading(table.names[index])[0]))
-
-    alike = sorted({output, *(index for index in others if series(index) == series(output))})
-    if not table.named or len(alike) == 1 or not _TRIALS.isdisjoint(series(output)):
-        return alike if table.named else [output]
-    cells = np.column_stack([table.columns[index].numbers for index in alike])
-    cells = cells[np.isfinite(cells).all(axis=1)]
-    scatter = cells - cells[:, :1]
-    is_scatter = (scatter > 0).any() and (scatter < 0).any() and abs(scatter).mean() < 0.2 * cells[:, 0].std()
-    return alike if is_scatter else [output]
-
-
 def _counts_rows(table: Table, index: int) -> bool:
     """Many a real input runs 1, 2, 3, so the name has to say so too. Trials may start again at each setting."""
     name, numbers = table.names[index], table.columns[index].numbers
-    is_trial = name.lower() in _TRIALS
+    is_trial = name.lower() in TRIALS
     follows = (np.diff(numbers) == 1) | (is_trial & (numbers[1:] == 1))
     return (is_trial or names_identifier(name) or names_counter(name)) and bool(follows.all())

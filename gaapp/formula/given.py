@@ -12,7 +12,7 @@ from gaapp.data.cells import MOST_ROWS_AS_TYPED, Cells
 from gaapp.data.dataset import Dataset, Schema
 from gaapp.data.locating import locate_columns
 from gaapp.data.matching import as_rows, match_rows
-from gaapp.data.measurements import input_role, measurement_roles
+from gaapp.data.measurements import input_role, measurement_roles, with_uncertainties_apart
 from gaapp.data.numerals import plain_number
 from gaapp.data.preparation import Preparation
 from gaapp.data.table import UNCERTAINTY, Role, Table, Use, columns_used_as, unique_names
@@ -87,7 +87,8 @@ def assigned(
     table: Table, settings: ReadSettings, first: int | None = 1, errors: str | None = None
 ) -> tuple[Table, list[Role]]:
     """The table and its columns' roles. With no inputs it is a sequence from `first`, and gets a column of them."""
-    table = with_typed_numbers(table.blanked(settings.missing))
+    table = table.blanked(settings.missing)
+    table = with_typed_numbers(table if first is None else with_uncertainties_apart(table))  # a grid keeps its columns
     if errors is None:
         roles = measurement_roles(table, settings)
     else:

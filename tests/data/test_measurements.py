@@ -3,7 +3,7 @@ import pytest
 
 from gaapp.data.building import build_measurements
 from gaapp.data.files import read_pasted
-from gaapp.data.measurements import measurement_roles
+from gaapp.data.measurements import measurement_roles, with_uncertainties_apart
 from gaapp.settings.reading import ReadSettings
 
 RISING = "1,10.1,{}\n2,19.8,{}\n3,30.3,{}\n5,49.9,{}"
@@ -69,3 +69,30 @@ def test_rows_with_no_output_or_no_input_are_left_out_and_counted():
     assert (dataset.values.tolist(), dataset.labels.tolist(), dataset.unlabelled) == ([[1], [2]], [3, 5], 3)
     assert "3 rows (1, 3, 5)" in dataset.notes[0]
     np.testing.assert_array_equal(measured("a,b,v\n1,,3\n2,4,5").values, [[1, np.nan], [2, 4]])
+
+
+def test_a_title_spans_the_unnamed_replicates_beside_it():
+    dataset = measured(f"S,Control,\n{AGAIN}")
+    assert (dataset.schema.names, dataset.label, len(dataset)) == (("S",), "Control", 8)
+    assert measured("S,Control,\n" + RISING.format(40, 3, 22, 8)).schema.names == ("S", "Control")
+
+
+def test_the_mean_of_replicates_is_neither_their_output_nor_their_input():
+    text = "S,Rep 1,Rep 2,Mean,SD\n1,9,11,10,1.4\n2,21,19,20,1.4\n3,28,32,30,2.8"
+    dataset, means = measured(text), measured(text, label="Mean")
+    assert (dataset.schema.names, dataset.labels.tolist()) == (("S",), [9, 11, 21, 19, 28, 32])
+    assert (means.schema.names, means.target.errors.tolist()) == (("S",), [1.4, 1.4, 2.8])
+    assert measured("x1,x2,mean\n9,11,10\n21,19,20\n28,32,30").schema.names == ("x1", "x2")
+
+
+def test_the_replicates_of_another_group_are_no_inputs():
+    text = "S,Control 1,Control 2,Drug 1,Drug 2\n1,9,11,4,5\n2,21,19,10,9\n3,28,32,15,16"
+    for chosen, label in (({}, "Drug"), ({"label": "Control 1"}, "Control")):
+        dataset = measured(text, **chosen)
+        assert (dataset.schema.names, dataset.label, len(dataset)) == (("S",), label, 6)
+
+
+def test_a_cell_may_hold_a_value_with_its_uncertainty():
+    table = with_uncertainties_apart(read_pasted("S,v (m/s)\n1,1.9 ± 0.1\n2,\n4,2.0+/-0.4\n8,2.1±0.3"))
+    dataset = build_measurements(table, measurement_roles(table, ReadSettings()))
+    assert (dataset.labels.tolist(), dataset.target.errors.tolist()) == ([1.9, 2, 2.1], [0.1, 0.4, 0.3])

@@ -11,6 +11,7 @@ from gaapp.formula.expression.domain import real_constant
 from gaapp.formula.expression.trees import Formula, Node
 
 _PURE_NUMBERS = (0.5, 1, 2, 3, 4, 10, math.pi)  # any other may stand for a quantity, as in x - 1970
+_ANY_POWER = 1 / math.e  # stands for a fitted exponent, which no unit may keep
 _RAISED = str.maketrans("23", "²³")
 
 
@@ -37,6 +38,9 @@ def dimensions(formula: Formula) -> dict[str, np.ndarray]:
         power = 0.5 if node.code == op.SQRT else real_constant(node.operands[1]) if node.code == op.POWER else None
         if power is not None and math.isfinite(power) and not _is_fitted(node.operands[1:]):
             return power * first
+        if node.code == op.POWER and node.operands[1].name and formula.labels.count(node.operands[1].name) > 1:
+            zeros.append(last)
+            return _ANY_POWER * first  # so that x^n and K^n can be added
         # People take powers and logarithms of bare quantities, such as x^b, and leave the unit to another constant.
         is_bare = node.code in (op.POWER, op.LOG, op.LOG10) and not _is_fitted(node.operands[:1])
         zeros.extend(parts[is_bare:])
@@ -48,6 +52,7 @@ def dimensions(formula: Formula) -> dict[str, np.ndarray]:
     powers, is_settled = -inverse @ given, np.diag(inverse @ wanted) > 1 - 1e-9
     if not np.allclose(wanted @ powers, -given):
         return {}
+    is_settled &= np.all((12 * powers).round(6) % 1 == 0, axis=1)
     return {name: powers[place].round(6) for place, name in enumerate(names) if is_settled[place]}
 
 

@@ -3,6 +3,7 @@
 from gaapp.errors import InputError
 from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse_guess
+from gaapp.formula.expression.tokens import fault
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.measured.laws import named_model, same_curve
 from gaapp.formula.measured.model import ParametricModel, has_constants, read_model
@@ -19,7 +20,13 @@ def model_in(settings: FormulaSettings, pairs: Pairs) -> ParametricModel | None:
         raise InputError("there is no model to fit", "guess", "Type one, such as a*exp(-x/tau) + c", field="guess")
     if not text or not (only_fits or has_constants(text, pairs)):
         return None
-    return read_model(named_model(text, pairs.names, pairs.inputs) or text, pairs)
+    written = named_model(text, pairs.names, pairs.inputs) or text
+    try:
+        return read_model(written, pairs)
+    except InputError as error:
+        if written == text or error.column is None:
+            raise
+        raise fault(error.cause, max(error.column - len(written) + len(text), 0), error.remedy) from None  # as typed
 
 
 def guessed(settings: FormulaSettings, pairs: Pairs, arithmetic: Arithmetic) -> Formula:

@@ -106,21 +106,22 @@ MODELS = {
 }
 
 
-def named_model(name: str, names: tuple[str, ...], inputs: np.ndarray) -> str | None:
-    """The text of the model that has this name, if one has and no input. Raises where one has nearly that name."""
-    words = re.split(r"[\s_–-]+", name.strip())
-    if name in names or {*words} & {*names, "x"} or not all(map(str.isalpha, words)):
+def named_model(text: str, names: tuple[str, ...], inputs: np.ndarray) -> str | None:
+    """The text of the model that is named here, with any clauses after its name. Raises for nearly such a name."""
+    name, *clauses = re.split(r"(?=[,;])", text, maxsplit=1)
+    words = re.split(r"[\s_–-]+", name := name.strip())
+    if name in names or not all(map(str.isalpha, words)):
         return None
     if (model := MODELS.get(key := "-".join(words).lower())) is None:
         titles = {each.title.lower(): known for known, each in MODELS.items()} | {known: known for known in MODELS}
-        if len(key) > 3 and (alike := get_close_matches(key, titles)):
+        if len(key) > 3 and not {*words} & {*names, "x"} and (alike := get_close_matches(key, titles)):
             remedy = f"Did you mean {' or '.join(dict.fromkeys(titles[each] for each in alike))}?"
-            raise InputError(f"no model is named {name.strip()!r}", "guess", remedy, field="guess")
+            raise InputError(f"no model is named {name!r}", "guess", remedy, field="guess")
         return None
     if len(names) > 1:
         remedy = f"Leave the other columns out, or write the model: {model.text_for(names[0], inputs[:, 0])}"
         raise InputError(f"a named model takes one input, and there are {len(names)}", "guess", remedy, field="guess")
-    return suited_text(model, names[0], inputs[:, 0])
+    return suited_text(model, names[0], inputs[:, 0]) + "".join(clauses)
 
 
 def suited_text(model: NamedModel, name: str, inputs: np.ndarray) -> str:

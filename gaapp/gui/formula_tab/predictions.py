@@ -36,10 +36,13 @@ class Predictions(QWidget):
         self.typed = QPlainTextEdit(tabChangesFocus=True)
         describe(self.typed, "Values to answer for", "Type or paste them, with a line for each.")
         self.typed.textChanged.connect(self._typed)
-        self.table = TextTable("Predictions")
+        self.table = TextTable("Predictions", about=dict.fromkeys(("low", "high"), "An end of the 95% interval."))
         self.problem = label(role="problem", wrap=True)
         self.problem.hide()
-        choices, both = row(self.direction, self.open, stretch=(1,)), row(self.typed, self.table, stretch=(1, 4))
+        choices, both = (
+            row(self.direction, self.open, stretch=(1,)),
+            row(self.typed, self.table, stretch=(1, 4), spacing=2),
+        )
         column(choices, both, self.problem, stretch=(0, 1), margins=(4, 6, 4, 4), on=self)
 
     def show_formula(self, found: FoundFormula | None) -> None:
@@ -78,7 +81,9 @@ class Predictions(QWidget):
         self.problem.setText(sentence(result) if isinstance(result, InputError) else "")
         self.problem.setVisible(isinstance(result, InputError))
         header, lines = self._sheet or ([], [])
-        self.table.show_cells(header, len(lines), lambda line: [*map(_text, lines[line])])
+        self.table.show_cells(
+            [title.removesuffix(" (95%)") for title in header], len(lines), lambda line: [*map(_text, lines[line])]
+        )
 
 
 def _wanted(found: FoundFormula, backwards: bool) -> str:

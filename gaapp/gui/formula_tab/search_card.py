@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from gaapp.api.formula import MODELS
 from gaapp.errors import InputError
+from gaapp.formula.measured.laws import suited_text
 from gaapp.formula.measured.report import r2_text
 from gaapp.formula.pairs import Pairs
 from gaapp.gui.formula_tab.candidates import error_text
@@ -70,7 +71,7 @@ class SearchCard(Card):
         """For the first input, if there are several."""
         name, inputs = (self._pairs.names[0], self._pairs.inputs[:, 0]) if self._pairs else ("x", np.zeros(1))
         self.models.setCurrentIndex(-1)
-        self.form.change(guess=list(MODELS.values())[place].text_for(name, inputs))
+        self.form.change(guess=suited_text(list(MODELS.values())[place], name, inputs))
 
     def _show_score(self, guess: Answer | None) -> None:
         self.guess, score = guess, ""

@@ -294,7 +294,8 @@ class FormulaTab(Tab):
         """Until there is a run or a saved formula to show, the guess is the answer."""
         guess, answer = self.search.guess, self.state.answer
         stands_in = self.runner.run is None and (answer is None or answer.pairs is not None)
-        self.results.curves.show_guess(guess.curves[0] if guess and not stands_in else None)
+        is_fitted = (run := self.runner.run) and run.settings.method == "fit" and self.is_current(run)
+        self.results.curves.show_guess(guess.curves[0] if guess and not stands_in and not is_fitted else None)
         if stands_in:
             self.results.show_answer(guess)
 

@@ -69,6 +69,7 @@ def test_each_named_model_finds_its_own_constants_again(name):
         ("a*t^b", ["", ""]),
         ("a*exp(-(t/b)^c)", ["m/s", "s", ""]),
         ("a*b*t", ["", ""]),
+        ("a*K^n/(K^n + t^n)", ["m/s", "s", ""]),
     ],
 )
 def test_units(model, units):
@@ -224,3 +225,12 @@ def test_a_concentration_keeps_its_own_brackets():
     found = gaapp.fit_formula("michaelis-menten", {"[S] (mM)": X}, 50 * X / (9 + X) + NOISE)
     assert found.form == "Vmax*[S] / (Km + [S])"
     assert parse_model(found.form, found.names)[0].codes == found.formula.codes
+
+
+def test_a_named_model_takes_clauses_and_may_share_a_word_with_a_column():
+    rows = {"dose": X, "alive": 90 / (1 + X / 30) + NOISE}
+    found = gaapp.fit_formula("dose-response, final = 0", rows)
+    assert found.constants["final"].fixed and found.constants["EC50"].value == pytest.approx(30, rel=0.05)
+    with pytest.raises(InputError, match="no constant 'top'") as raised:
+        gaapp.find_formula(rows, guess="dose-response, top = 0")
+    assert raised.value.column == 15

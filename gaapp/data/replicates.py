@@ -1,0 +1,59 @@
+"""Replicates: columns side by side that hold repeated measurements of one quantity."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from gaapp.data.naming import words_in
+from gaapp.data.table import Role, Table, Use, unique_names
+from gaapp.data.units import split_heading
+
+TRIALS = frozenset(("trial", "run", "measurement", "observation", "obs", "reading", "experiment", "rep", "replicate"))
+OTHER_REPLICATES = Role(Use.IGNORED, "a repeat of another output")
+
+_NUMBERING = rf"((^|[\s_.-]+)({'|'.join(sorted(TRIALS))}))?([\s_.#-]*\d+|[ _][A-Z])?$"
+
+
+def replicates_of(table: Table, column: int, others: Sequence[int]) -> list[int]:
+    """That column, and those others that differ from it only by a number in their name and by scatter."""
+    series = _series(table, column)
+    alike = sorted({column, *(index for index in others if _series(table, index) == series)})
+    if not table.named or len(alike) == 1 or not TRIALS.isdisjoint(series):
+        return alike if table.named else [column]
+    cells = _full_rows(table, alike)
+    scatter = cells - cells[:, :1]
+    is_scatter = (scatter > 0).any() and (scatter < 0).any() and abs(scatter).mean() < 0.2 * cells[:, 0].std()
+    return alike if is_scatter else [column]
+
+
+def replicate_sets(table: Table, columns: Sequence[int]) -> list[list[int]]:
+    """Each set of two or more replicates among these columns."""
+    one_of_each = {_series(table, index): index for index in columns}.values()
+    return [each for index in one_of_each if len(each := replicates_of(table, index, columns)) > 1]
+
+
+def summarises(table: Table, mean: int, replicates: Sequence[int]) -> bool:
+    """Whether a column holds the mean of these replicates, but for rounding."""
+    cells = _full_rows(table, [mean, *replicates])
+    return len(cells) > 1 and bool(np.all(abs(cells[:, 0] - cells[:, 1:].mean(axis=1)) <= 0.02 * np.ptp(cells)))
+
+
+def replicates_name(table: Table, columns: Sequence[int]) -> str:
+    """What these columns measure: `Rate` for `Rate rep 1` and `Rate rep 2`, and `y` where they do not say."""
+    name = re.sub(_NUMBERING, "", split_heading(table.names[columns[0]])[0], flags=re.IGNORECASE)
+    others = [each for index, each in enumerate(table.names) if index not in columns]
+    return unique_names((*others, name or "y"))[-1]
+
+
+def _series(table: Table, index: int) -> tuple[str, ...]:
+    """The words of a column's name, without its number. One with no name has the title that spans it from the left."""
+    while index > 1 and re.fullmatch(r"x\d+", table.names[index]) and "x1" not in table.names:
+        index -= 1
+    name = split_heading(table.names[index])[0]
+    return tuple(words_in(re.sub(r"(?<=[ _])[A-Z]$", "", name)))
+
+
+def _full_rows(table: Table, columns: Sequence[int]) -> np.ndarray:
+    cells = np.column_stack([table.columns[index].numbers for index in columns])
+    return cells[np.isfinite(cells).all(axis=1)]
