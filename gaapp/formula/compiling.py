@@ -18,7 +18,7 @@ from contextlib import suppress
 from functools import cache, partial
 from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numba
 import numpy as np
@@ -58,6 +58,10 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
 
 class _Locator(UserProvidedCacheLocator):
     """Keeps the source's path and date out of the cache, since the folder's name already stands for the source."""
+
+    @classmethod
+    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> Self:
+        return cls(py_func, py_file)  # numba's own asks that the file exist, and a bundle's paths lead nowhere
 
     @classmethod
     def get_suitable_cache_subpath(cls, py_file: str) -> str:

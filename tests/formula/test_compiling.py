@@ -123,6 +123,16 @@ def test_kernels_that_a_bundle_brings_are_loaded_wherever_it_is_put(launch, tmp_
     assert brought == {path: path.read_bytes() for path in compiling.BUNDLED.glob("*/*")}
 
 
+def test_a_kernel_is_cached_though_its_code_names_no_real_file_as_in_a_bundle(launch):
+    def loaded():
+        function = launch(2).bystander.py_func
+        function.__code__ = function.__code__.replace(co_filename="nowhere/apart.py")
+        return compiling.kernel(function)
+
+    assert loaded()(10) == 9
+    assert (again := loaded())(10) == 9 and again.stats.cache_hits
+
+
 def test_folders_that_were_not_used_for_months_are_deleted(launch, tmp_path):
     launch(2)
     folder = tmp_path / "cache" / "kernels"
