@@ -24,7 +24,7 @@ from gaapp.settings.reading import TableSettings, TaskKind
 from gaapp.storage.documents import document_text
 from gaapp.storage.network_equations import equations_text
 from gaapp.storage.network_recipe import ignored_names
-from gaapp.storage.networks import NETWORK_DOCUMENT, SavedNetwork, find_format
+from gaapp.storage.networks import NETWORK_DOCUMENT, SavedNetwork, find_format, suffix_of
 from gaapp.storage.sheets import csv_text, write_csv
 from gaapp.storage.writing import write_file
 
@@ -159,7 +159,7 @@ class TrainedNetwork:
         return Classification(self.model, rows, logits)
 
     def export(self, format: str) -> str | bytes:
-        """The contents of a file: bytes for "onnx" and "excel", and text for the other `NETWORK_FORMATS`."""
+        """The contents of a file: bytes for ONNX and "excel", and text for the other `NETWORK_FORMATS`."""
         form = find_format(format)
         return form.export(self.model) if form.export else document_text(NETWORK_DOCUMENT, self.saved())
 
@@ -172,8 +172,8 @@ class TrainedNetwork:
         return find_format(format).losses(self.model)
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
-        """The suffix chooses the format: .json, .nn, .onnx, .py, .c, .h, .xlsx or .txt."""
-        write_file(path, self.export(find_format(Path(path).suffix, str(path)).name), overwrite)
+        """The suffix chooses the format: .json, .nn, .onnx, .f32.onnx, .py, .c, .h, .xlsx or .txt."""
+        write_file(path, self.export(find_format(suffix_of(path), str(path)).name), overwrite)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

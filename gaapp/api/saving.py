@@ -8,7 +8,7 @@ from gaapp.api.network import NetworkRun, TrainedNetwork, load_network
 from gaapp.api.project import SUFFIX, Project, is_project, load_project
 from gaapp.errors import InputError
 from gaapp.storage.documents import document_kind
-from gaapp.storage.networks import NETWORK_FORMATS
+from gaapp.storage.networks import NETWORK_FORMATS, suffix_of
 from gaapp.storage.sheets import write_csv
 
 AnyRun = NetworkRun | FormulaRun
@@ -40,7 +40,7 @@ def save_run(run: AnyRun, path: str | Path, overwrite: bool = False) -> list[str
 
 def save_result(result: TrainedNetwork | FoundFormula, path: str | Path, overwrite: bool) -> list[str]:
     result.save(path, overwrite)
-    return result.export_notes(Path(path).suffix) if isinstance(result, TrainedNetwork) else []
+    return result.export_notes(suffix_of(path)) if isinstance(result, TrainedNetwork) else []
 
 
 def load_result(path: str | Path) -> TrainedNetwork | FoundFormula:
@@ -64,7 +64,7 @@ def check_can_save(run: AnyRun, path: str | Path) -> None:
     if not run.progress.generation and suffix != SUFFIX:
         raise InputError("there is nothing to save before the first generation", str(path))
     if isinstance(run, NetworkRun) and suffix not in RUN_SUFFIXES:
-        run.result().check_export(suffix)
+        run.result().check_export(suffix_of(path))
 
 
 def _network_charts(run: NetworkRun) -> list[Chart]:
@@ -78,7 +78,8 @@ def _network_charts(run: NetworkRun) -> list[Chart]:
         for code, name in enumerate(run.dataset.classes)
     }
     scores = {"score": [snapshot.validation_score for snapshot in snapshots]}
-    title = f"Validation {'accuracy' if outputs else 'R²'}, and the generation kept"
+    rows = "Cross-validated" if run.settings.is_cross_validated else "Validation"
+    title = f"{rows} {'accuracy' if outputs else 'R²'}, and the generation kept"
     return [
         Chart("Mean fitness", fitness, logarithmic=True),
         *([Chart("Best organism's outputs", outputs)] if outputs else []),

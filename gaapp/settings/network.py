@@ -217,6 +217,11 @@ class NetworkSettings(SearchSettings):
     def learns_from_validation_rows(self) -> bool:
         return self.method == "grow" or (self.method == "hybrid" and self.hidden is None)
 
+    @property
+    def is_cross_validated(self) -> bool:
+        """Whether each generation is scored in folds of all rows but the test rows, and not on the validation rows."""
+        return self.method == "hybrid" and self.learns_from_validation_rows
+
     def changed(self, **values: Any) -> Self:
         leaves_grow = values.get("method", "grow") != "grow"  # and with it the budget, which no other method heeds
         return super().changed(**({"max_size": None} if leaves_grow and self.method == "grow" else {}) | values)

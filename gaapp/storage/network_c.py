@@ -205,7 +205,9 @@ def check_fits_single(model: Model) -> None:
         spoilt.append(model.preparation.schema.label)
     if spoilt:
         cause = f"single precision cannot tell the values of {spoilt[0]!r} apart"
-        raise InputError(cause, remedy="Save it as .c, in double precision, or subtract a constant or change the unit")
+        raise InputError(
+            cause, remedy="Save it as .c or .onnx, in double precision, or subtract a constant or change the unit"
+        )
 
 
 def _is_spoilt(mean: float, spread: float) -> bool:

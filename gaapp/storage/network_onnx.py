@@ -1,4 +1,7 @@
-"""A network as an ONNX model, in double precision so that columns far from zero keep their digits."""
+"""A network as an ONNX model.
+
+Double precision keeps the digits of columns far from zero. OpenCV and ONNX Runtime before 1.18 need single precision.
+"""
 
 import json
 import math
@@ -15,6 +18,7 @@ from gaapp.network.forward import Activation
 from gaapp.network.graph import Function, Graph
 from gaapp.network.model import Model
 from gaapp.network.wiring import live_matrices, neurons
+from gaapp.storage.network_c import check_fits_single
 from gaapp.storage.network_recipe import gap_numbers, ignored_names, input_arrays, known_spellings
 
 _OPERATORS: dict[Function | Activation, str] = {
@@ -44,7 +48,8 @@ class _OnnxGraph:
     Values are passed around by name. An array given in place of a name becomes a constant.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, single: bool) -> None:
+        self.single, self.real = single, TensorProto.FLOAT if single else TensorProto.DOUBLE
         self.inputs: list[ValueInfoProto] = []
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
@@ -61,13 +66,22 @@ class _OnnxGraph:
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
+    def choose(self, mask: np.ndarray, chosen: str, others: str) -> str:
+        """The columns in the mask from `chosen`, and the rest from `others`. OpenCV takes no mask for Where."""
+        places = np.arange(len(mask)) + len(mask) * ~mask
+        return self.node("Gather", self.node("Concat", chosen, others, axis=1), places, axis=1)
+
     def _constant(self, value: Any) -> str:
-        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self.constants)}"))
+        array = np.asarray(value)
+        array = array.astype(np.float32) if self.single and array.dtype.kind == "f" else array
+        self.constants.append(numpy_helper.from_array(array, f"constant_{len(self.constants)}"))
         return self.constants[-1].name
 
 
-def onnx_bytes(model: Model) -> bytes:
-    graph = _OnnxGraph()
+def onnx_bytes(model: Model, single: bool = False) -> bytes:
+    if single:
+        check_fits_single(model)
+    graph = _OnnxGraph(single)
     signals = _logits(graph, model, _prepared(graph, model))
     graph.metadata["ignored"] = json.dumps(ignored_names(model))
     outputs = _class_outputs(graph, model, signals) if model.classes else _number_outputs(graph, model, signals)
@@ -90,7 +104,7 @@ def _logits(graph: _OnnxGraph, model: Model, signals: str) -> str:
         own = list(islice(functions, len(matrix)))
         for function in dict.fromkeys(own):
             values = _applied(graph, function, sums)
-            sent = values if sent == sums else graph.node("Where", [one is function for one in own], values, sent)
+            sent = values if sent == sums else graph.choose(np.array([one is function for one in own]), values, sent)
         signals = graph.node("Concat", signals, sent, axis=1) if isinstance(model.network, Graph) else sent
     return graph.node("Gemm", signals, last[:, 1:], last[:, 0], transB=1)
 
@@ -102,24 +116,25 @@ def _applied(graph: _OnnxGraph, function: Function | Activation, values: str) ->
 
 
 def _class_outputs(graph: _OnnxGraph, model: Model, logits: str) -> list[ValueInfoProto]:
-    classes = label_array(model.classes)
+    """In single precision the label is the class's index, since OpenCV has no text."""
+    classes = np.arange(len(model.classes)) if graph.single else label_array(model.classes)
     if classes.dtype.kind not in "bif":
         classes = np.array([str(name) for name in model.classes], object)
     graph.node("Gather", classes, _decided(graph, model, logits), output="label")
     graph.metadata["classes"] = json.dumps(model.classes)
     return [
         helper.make_tensor_value_info("label", helper.np_dtype_to_tensor_dtype(classes.dtype), ["rows"]),
-        helper.make_tensor_value_info("probabilities", TensorProto.DOUBLE, ["rows", len(classes)]),
+        helper.make_tensor_value_info("probabilities", graph.real, ["rows", len(classes)]),
     ]
 
 
 def _number_outputs(graph: _OnnxGraph, model: Model, outputs: str) -> list[ValueInfoProto]:
     scale = model.scale
     assert scale
-    number = graph.node("Add", graph.node("Mul", graph.node("Squeeze", outputs, [1]), scale.deviation), scale.mean)
-    graph.node("Clip", number, scale.lowest, scale.highest, output="prediction")
+    number = graph.node("Add", graph.node("Mul", outputs, scale.deviation), scale.mean)
+    graph.node("Squeeze", graph.node("Clip", number, scale.lowest, scale.highest), [1], output="prediction")
     graph.metadata["target"] = json.dumps(model.preparation.schema.label)
-    return [helper.make_tensor_value_info("prediction", TensorProto.DOUBLE, ["rows"])]
+    return [helper.make_tensor_value_info("prediction", graph.real, ["rows"])]
 
 
 def _prepared(graph: _OnnxGraph, model: Model) -> str:
@@ -127,12 +142,12 @@ def _prepared(graph: _OnnxGraph, model: Model) -> str:
         model.preparation,
         input_arrays(model).values(),
     )
-    cells = _cells(graph, model, sources)
+    cells = graph.node("Mul", _cells(graph, model, sources), 1.0)  # or OpenCV miscounts the rows of a later Concat
     inputs = _tamed(graph, cells, centres, widths) if widths.any() else cells
     if preparation.has_categories:
-        hits = graph.node("Cast", graph.node("Equal", cells, categories * 1.0), to=TensorProto.DOUBLE)
-        inputs = graph.node("Where", categories == NUMBER, inputs, hits)
-    inputs = graph.node("Where", graph.node("IsNaN", cells), fills, inputs)
+        hits = graph.node("Cast", graph.node("Equal", cells, categories * 1.0), to=graph.real)
+        inputs = graph.choose(categories == NUMBER, inputs, hits)
+    inputs = graph.node("Where", graph.node("Equal", cells, cells), inputs, fills)  # OpenCV has no IsNaN
     inputs = graph.node("Mul", graph.node("Add", inputs, add), multiply)
     if preparation.scaling == "softmax":
         return graph.node("Sigmoid", inputs)
@@ -148,14 +163,14 @@ def _tamed(graph: _OnnxGraph, cells: str, centres: np.ndarray, widths: np.ndarra
     size = graph.node("Clip", graph.node("Abs", x), 0.0, LIMIT)
     root = graph.node("Sqrt", graph.node("Add", graph.node("Mul", size, size), 1.0))
     asinh = graph.node("Mul", graph.node("Sign", x), graph.node("Log", graph.node("Add", size, root)))
-    return graph.node("Where", widths > 0, asinh, cells)
+    return graph.choose(widths > 0, asinh, cells)
 
 
 def _cells(graph: _OnnxGraph, model: Model, sources: np.ndarray) -> str:
     """For each live input its column's cell, with a category as its index and NaN for what is missing."""
     names, known = model.preparation.schema.names, known_spellings(model)
     numbers = [column for column in range(len(names)) if column not in known]
-    parts = [graph.input("numbers", TensorProto.DOUBLE, [names[column] for column in numbers])] if numbers else []
+    parts = [graph.input("numbers", graph.real, [names[column] for column in numbers])] if numbers else []
     for gap in gap_numbers(model.preparation) if numbers else ():
         parts = [graph.node("Where", graph.node("Equal", parts[0], gap), math.nan, parts[0])]
     texts = graph.input("categories", TensorProto.STRING, [names[column] for column in known]) if known else ""
@@ -168,7 +183,7 @@ def _cells(graph: _OnnxGraph, model: Model, sources: np.ndarray) -> str:
             values_floats=list(map(float, categories.values())) or [math.nan],
             default_float=math.nan,
         )
-        parts.append(graph.node("Cast", indices, to=TensorProto.DOUBLE))
+        parts.append(graph.node("Cast", indices, to=graph.real))
     places = np.argsort([*numbers, *known])
     return graph.node("Gather", graph.node("Concat", *parts, axis=1), places[sources], axis=1)
 
@@ -183,5 +198,7 @@ def _decided(graph: _OnnxGraph, model: Model, logits: str) -> str:
     graph.node(
         "Concat", *((other, probability) if model.positive else (probability, other)), axis=1, output="probabilities"
     )
-    is_positive = graph.node("Greater", graph.node("Squeeze", probability, [1]), model.threshold)
-    return graph.node("Where", is_positive, model.positive, 1 - model.positive)
+    # Greater and Where would do, but give wrong labels in OpenCV.
+    margins = graph.node("Sub", model.threshold, probability), graph.node("Sub", probability, model.threshold)
+    is_positive = graph.node("ArgMax", graph.node("Concat", *margins, axis=1), axis=1, keepdims=0)
+    return graph.node("Gather", [1 - model.positive, model.positive], is_positive)

@@ -56,22 +56,36 @@ class NetworkFormat:
     losses: Callable[[Model], list[str]] = lambda model: []
 
 
-def _onnx_bytes(model: Model) -> bytes:
+def _onnx_bytes(model: Model, single: bool = False) -> bytes:
     from gaapp.storage.network_onnx import onnx_bytes  # onnx is slow to load
 
-    return onnx_bytes(model)
+    return onnx_bytes(model, single)
 
 
 NETWORK_FORMATS = (
     NetworkFormat("json", ".json", "gaapp network", None),
     NetworkFormat("nn", ".nn", "Classic network", nn_text, check_fits_nn, lost_in_nn),
     NetworkFormat("onnx", ".onnx", "ONNX", _onnx_bytes, losses=ignoring_note),
+    NetworkFormat(
+        "onnx32",
+        ".f32.onnx",
+        "ONNX, single precision",
+        partial(_onnx_bytes, single=True),
+        check_fits_single,
+        ignoring_note,
+    ),
     NetworkFormat("python", ".py", "Python", python_source, losses=ignoring_note),
     NetworkFormat("c", ".c", "C", c_source, losses=ignoring_note),
     NetworkFormat("c32", ".h", "C, single precision", partial(c_source, single=True), check_fits_single, ignoring_note),
     NetworkFormat("excel", ".xlsx", "Spreadsheet", excel_bytes, check_fits_excel, excel_notes),
     NetworkFormat("equations", ".txt", "Equations", equations_text, check_fits_equations),
 )
+
+
+def suffix_of(path: str | Path) -> str:
+    """The longest suffix of a format that the name ends in, or else its own."""
+    known = [form.suffix for form in NETWORK_FORMATS if Path(path).name.lower().endswith(form.suffix)]
+    return max(known, key=len, default=Path(path).suffix.lower())
 
 
 def find_format(name: str, place: str = "") -> NetworkFormat:

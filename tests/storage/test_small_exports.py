@@ -9,6 +9,8 @@ import subprocess
 from dataclasses import replace
 
 import numpy as np
+import onnx
+import onnxruntime
 import openpyxl
 import pandas as pd
 import pytest
@@ -45,6 +47,22 @@ def network(request, frame):
 
 def numbers_of(network, rows):
     return network.predict(rows)[:, None] if network.task == "regression" else network.predict_proba(rows)
+
+
+def test_onnx_in_single_precision_has_no_doubles_and_gives_nearly_the_same(network, frame, tmp_path):
+    for name in ("network.F32.onnx", "f32.onnx"):
+        network.save(tmp_path / name)
+    single, double = (
+        {each.data_type for each in onnx.load(tmp_path / name).graph.initializer}
+        for name in ("network.F32.onnx", "f32.onnx")
+    )
+    assert single == {onnx.TensorProto.FLOAT, onnx.TensorProto.INT64} and onnx.TensorProto.DOUBLE in double
+    onnx.checker.check_model(tmp_path / "network.F32.onnx", full_check=True)
+    feeds = {"numbers": frame.iloc[:, :3].to_numpy(np.float32), "categories": frame.iloc[:, 3:].to_numpy()}
+    *labels, numbers = onnxruntime.InferenceSession(tmp_path / "network.F32.onnx").run(None, feeds)
+    assert numbers.reshape(len(frame), -1) == pytest.approx(numbers_of(network, frame), abs=2e-3)
+    if network.task != "regression":
+        assert network.classes[labels[0]].tolist() == network.predict(frame).tolist()
 
 
 def test_single_precision_has_no_doubles_and_gives_nearly_the_same(network, frame, tmp_path):
@@ -232,6 +250,7 @@ def test_ignored_columns_may_be_absent_by_name(frame, tmp_path):
     [
         ("nn", lambda: as_grown(random_model(as_dataset(*blobs()))), "cannot hold a grown network.*method hybrid"),
         ("c32", lambda: CASES["zscore"]()[0], r"single precision cannot tell the values of '\*/ x /\*' apart.*\.c"),
+        ("onnx32", lambda: CASES["zscore"]()[0], r"single precision cannot tell.*\.onnx, in double"),
         ("excel", lambda: random_model(as_dataset(*blobs()), hidden=(500,)), "8,192 characters.*max_size"),
         ("equations", lambda: CASES["energy"]()[0], "cannot hold energy scaling.*robust"),
     ],

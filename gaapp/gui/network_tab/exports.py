@@ -1,5 +1,6 @@
 """Taking the network away: retraining it on all rows, and every format, with what each cannot hold."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,11 +18,13 @@ from gaapp.gui.widgets.message import TaskBar
 from gaapp.network.limits import spelled_layers
 from gaapp.phrases import counted
 from gaapp.storage.networks import NETWORK_FORMATS, NetworkFormat
+from gaapp.storage.writing import write_file
 
 _PURPOSES = {
     "json": "The whole network, with its columns, settings and report. gaapp opens it again.",
     "nn": "Layers, scaling and weights as plain numbers.",
     "onnx": "For ONNX Runtime, and so for most languages and devices.",
+    "onnx32": "The same in floats, for OpenCV and older runtimes. Its label is the index of the class.",
     "python": "One file that needs only numpy.",
     "c": "One file that needs only the C maths library.",
     "c32": "The same in floats, for a small chip. Its first lines say how much memory it needs.",
@@ -36,7 +39,12 @@ _RETRAINING = (
 
 def network_export(state: NetworkTabState, form: NetworkFormat) -> Export:
     title, name = f"{form.title} ({form.suffix})", f"network{form.suffix}"
-    return result_export(title, name, state.network, lambda network: network.check_export(form.name))
+    network = state.network
+    export = result_export(title, name, network, lambda network: network.check_export(form.name))
+    if not (network and export.write):
+        return export
+    # Both kinds of ONNX may be given a name that ends in .onnx, so the name does not choose.
+    return replace(export, write=lambda path: write_file(path, network.export(form.name), overwrite=True))
 
 
 def _retrained(run: NetworkRun, changes: dict[str, Any], report: Reporter) -> TrainedNetwork:

@@ -263,7 +263,7 @@ class LivePlots(HistoryView):
         self.outputs.setVisible(has_classes)
         self.answers.setVisible(not has_classes)
         settings = self.state.run.settings if self.state.run else None
-        in_folds = bool(settings and settings.method == "hybrid" and settings.learns_from_validation_rows)
+        in_folds = bool(settings and settings.is_cross_validated)
         self.validation.follow("accuracy" if has_classes else "r2", in_folds)
         super().draw()
         if self.state.snapshot:
