@@ -10,12 +10,12 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QStackedWidget, QWidget
 
-from gaapp.api.experiment import data_of
 from gaapp.assets.examples import Example
 from gaapp.errors import InputError
 from gaapp.evolution.run import Progress
 from gaapp.gui import dialogs
 from gaapp.gui.drawing import DrawingPanel
+from gaapp.gui.earlier_runs import EarlierRuns
 from gaapp.gui.experiment import ExperimentPanel
 from gaapp.gui.export import Export
 from gaapp.gui.lesson import Lesson
@@ -29,16 +29,12 @@ from gaapp.gui.widgets.message import Message, TaskBar
 from gaapp.gui.widgets.painting import Painting
 from gaapp.gui.widgets.plot import Plot
 from gaapp.gui.widgets.settings_form import SettingsForm
-from gaapp.settings.variants import contrast
 
 SIDEBAR_WIDTH = 330
 
 
 class Tab(QWidget):
-    """The base of both tabs.
-
-    A subclass makes its widgets, calls `arrange`, and fills in the methods of the first two groups.
-    """
+    """The base of both tabs. Each makes its widgets, calls `arrange`, and fills in the first two groups of methods."""
 
     form: SettingsForm  # of the run's settings
     drawing: DrawingPanel
@@ -57,9 +53,7 @@ class Tab(QWidget):
         self.out_of_date = False
         self._out_of_date_note = Message()
         self._stage = QStackedWidget()
-        self._last_data: object = None
-        self._made_with: Any = None  # the latest run's number of data, and its settings
-        self._data_number = 0  # counts the data that runs have had
+        self._earlier_runs = EarlierRuns()
         self._saving = Task(self, essential=True)
         self._reopening = False
 
@@ -208,7 +202,7 @@ class Tab(QWidget):
     def clear_run(self) -> None:
         """Drop the run and the faint earlier ones, as when other data is opened."""
         self.runner.clear()
-        self._last_data = None
+        self._earlier_runs.forget_data()
         self._forget_generation()
         self.forget_earlier_runs()
         self.show_run(None)
@@ -238,7 +232,7 @@ class Tab(QWidget):
         return self.findChildren(Plot)
 
     def plot_exports(self, suffix: str) -> list[Export]:
-        """Each plot and picture. One that is out of sight has no size yet, and may not have been drawn."""
+        """Each plot's and picture's export. One that is out of sight has no size yet, and may not have been drawn."""
         pictures: list[Plot | Painting] = [*self.plots(), *self.findChildren(Painting)]
         return [
             Export(plot.title, f"{plot.title.lower().replace(' ', '-')}.{suffix}", plot.save, draws=True)
@@ -316,22 +310,10 @@ class Tab(QWidget):
         self.controls.shown.clear()
 
     def _run_began(self) -> None:
-        run = self.runner.run
-        for plot in self.plots():
-            plot.keep_faintly(self._made_with)
-        if (data := data_of(run)) != self._last_data:
-            self._last_data, self._data_number = data, self._data_number + 1
-        self._made_with = self._data_number, run.settings
-        for plot in self.plots():
-            plot.name_earlier_runs(self._what_differed)
+        self._earlier_runs.make_way_for(self.runner.run, self.plots())
         self._forget_generation()
         self.show_run(self.runner.run)
         self.check_currency()
-
-    def _what_differed(self, made_with: Any) -> str:
-        data_number, settings = made_with
-        differences = "other data" * (data_number != self._data_number), contrast(settings, self._made_with[1])
-        return ", ".join(filter(None, differences)) or "the same settings"
 
     def _run_advanced(self) -> None:
         progress = self.runner.progress

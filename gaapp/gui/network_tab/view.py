@@ -5,35 +5,26 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton
 
 from gaapp.api.network import NetworkRun, TrainedNetwork
 from gaapp.gui.calculation import Calculation
 from gaapp.gui.export import Export
 from gaapp.gui.network_tab.state import NetworkTabState
-from gaapp.gui.widgets.basics import CENTRE, button, label
-from gaapp.gui.widgets.layout import column
+from gaapp.gui.widgets.basics import button
 from gaapp.gui.widgets.message import sentence
+from gaapp.gui.widgets.page import Page
 
 
-class View(QWidget):
-    """The base of the tab's pages.
-
-    Widgets go on `contents`. While there is nothing to draw, one line stands in their place.
-    """
+class View(Page):
+    """The base of the tab's pages."""
 
     save_asked = Signal(Export)
 
     def __init__(self, state: NetworkTabState, hint: str = "") -> None:
-        super().__init__()
+        super().__init__(hint)
         self.state = state
-        self.hint = label(role="muted", wrap=True)
-        self.hint.setAlignment(CENTRE)
-        self.contents = QWidget()
-        self._usual_hint = hint
         self._stale = True
-        column(self.hint, self.contents, on=self)
-        self.show_hint(hint)
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -45,7 +36,7 @@ class View(QWidget):
 
     def clear(self) -> None:
         """Forget what was drawn."""
-        self.show_hint(self._usual_hint)
+        self.show_hint(self.usual_hint)
 
     def save_button(self, title: str, export: Callable[[], Export], purpose: str = "") -> QPushButton:
         return button(f"{title}…", lambda: self.save_asked.emit(export()), purpose)
@@ -59,14 +50,6 @@ class View(QWidget):
         if network:
             self.show_hint(f"{self.state.choice} came without its rows. Try it on some under {self.state.use_title}.")
         return None
-
-    def show_hint(self, text: str) -> None:
-        self.hint.setText(text)
-        self.hint.setVisible(bool(text))
-        self.contents.setVisible(not text)
-
-    def show_contents(self) -> None:
-        self.show_hint("")
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:

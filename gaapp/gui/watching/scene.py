@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
 
 from gaapp.evolution.census import Census, Individual
 from gaapp.gui.calculation import Calculation
 from gaapp.gui.threads import Reporter
 from gaapp.gui.watching.species import Species
-from gaapp.gui.widgets.basics import CENTRE, label
-from gaapp.gui.widgets.layout import column
+from gaapp.gui.widgets.page import Page
 
 Sitter = tuple[Individual, np.ndarray]  # with its look
 
@@ -49,21 +47,13 @@ class Scene:
         return self.snapshots[-1].census if self.snapshots else None
 
 
-class SceneView(QWidget):
-    """The base of the views of evolution.
-
-    Widgets go on `contents`. `work_out` runs on a thread, and `present` gets its result.
-    """
+class SceneView(Page):
+    """The base of the views of evolution. `work_out` runs on a thread, and `present` gets its result."""
 
     def __init__(self, hint: str) -> None:
-        super().__init__()
+        super().__init__(hint)
         self.scene = Scene()
-        self.hint, self.contents, self._usual_hint = label(hint, "muted", wrap=True), QWidget(), hint
-        self.hint.setAlignment(CENTRE)
-        self.hint.setContentsMargins(24, 0, 24, 0)
         self._calculation = Calculation(self, self._done, lambda: self.scene.running, REST_SECONDS)
-        column(self.hint, self.contents, on=self)
-        self.contents.hide()
 
     def census(self) -> Census | None:
         return self.scene.census
@@ -76,17 +66,17 @@ class SceneView(QWidget):
         raise NotImplementedError
 
     def nothing_to_show(self) -> str:
-        return self._usual_hint
+        return self.usual_hint
 
     def show_scene(self, scene: Scene) -> None:
         if scene.species is not self.scene.species:
-            self._say(self._usual_hint)
+            self._say(self.usual_hint)
         self.scene = scene
         if not self.isVisible():
             return
         species, census = scene.species, self.census()
         if not (species and census):
-            self._say(species.without_evolution(not scene.running) if species and scene.snapshot else self._usual_hint)
+            self._say(species.without_evolution(not scene.running) if species and scene.snapshot else self.usual_hint)
             return
 
         def work(report: Reporter) -> Any:
@@ -107,14 +97,9 @@ class SceneView(QWidget):
 
     def _say(self, text: str) -> None:
         self._calculation.forget()
-        self._show_hint(text)
-
-    def _show_hint(self, text: str) -> None:
-        self.hint.setText(text)
-        self.hint.setVisible(bool(text))
-        self.contents.setVisible(not text)
+        self.show_hint(text)
 
     def _done(self, result: Any) -> None:
-        self._show_hint("" if result else self.nothing_to_show())
+        self.show_hint("" if result else self.nothing_to_show())
         if result and self.scene.species:
             self.present(self.scene.species, result)
