@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -13,11 +13,11 @@ import numpy as np
 from gaapp.errors import InputError
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.numbers import brief_text
-from gaapp.formula.expression.operators import CONSTANT, INPUT
+from gaapp.formula.expression.operators import ADD, CONSTANT, DIVIDE, INPUT, MULTIPLY, POWER, SUBTRACT
 from gaapp.formula.expression.parser import Clause, parse_model, without_heading, without_units
 from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.tokens import fault, tokens
-from gaapp.formula.expression.trees import Formula
+from gaapp.formula.expression.trees import Formula, Node, constant
 from gaapp.formula.pairs import Pairs
 from gaapp.phrases import counted, listed
 
@@ -57,8 +57,7 @@ class ParametricModel:
                 cause = f"{name} is given as {brief_text(given)}, outside its bounds of {low:g} to {high:g}"
                 raise fault(cause, position, "Change the value or the bounds")
         fixed = values["="]
-        labels = tuple("" if name in fixed else name for name in formula.labels)
-        formula = replace(formula.with_values(fixed), labels=labels if any(labels) else ())
+        formula = formula.with_tree(_with_fixed(formula.tree, fixed)) if fixed else formula
         return cls(formula, bounds, values["~"], fixed)
 
     @property
@@ -66,6 +65,18 @@ class ParametricModel:
         """A row of lower and a row of upper bounds."""
         pairs = [self.bounds.get(name, (-math.inf, math.inf)) for name in self.formula.fitted]
         return np.array(pairs, float).reshape(-1, 2).T.copy()
+
+
+def _with_fixed(node: Node, fixed: Mapping[str, float]) -> Node:
+    """The tree with numbers for these constants, and without those that then do nothing, as in `0 + a` and `a^1`."""
+    if not node.operands:
+        return constant(fixed[node.name]) if node.name in fixed else node
+    operands = [_with_fixed(each, fixed) for each in node.operands]
+    neutral = {ADD: 0, SUBTRACT: 0, MULTIPLY: 1, DIVIDE: 1, POWER: 1}.get(node.code)
+    for side in () if neutral is None else (1, 0) if node.code in (ADD, MULTIPLY) else (1,):
+        if fixed.get(node.operands[side].name) == neutral:
+            return operands[1 - side]
+    return node._replace(operands=tuple(operands))
 
 
 def has_constants(text: str, pairs: Pairs) -> bool:

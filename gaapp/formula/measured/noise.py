@@ -11,6 +11,8 @@ from gaapp.formula.expression.trees import Formula, constant, operation
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import NOISE_FLOOR
 
+_NOISE_POWERS = (0, 0.5, 1)  # of the output, with which scatter may grow: constant, as that of counts, or relative
+
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
@@ -108,3 +110,20 @@ def with_derivatives(formula: Formula, inputs: np.ndarray) -> tuple[np.ndarray, 
     blocks = np.array_split(inputs, 1 + len(inputs) // 4096)  # which fit the processor's cache
     parts = [jacobian(*flat(formula), np.array(block.T, float, order="C")) for block in blocks]
     return np.concatenate([values for values, _ in parts]), np.hstack([derivatives for _, derivatives in parts])
+
+
+@np.errstate(all="ignore")
+def noise_kinds(formula: Formula, data: Measurements, trusted: np.ndarray) -> list[tuple[Measurements, float]]:
+    """The rows under each kind of noise, constant first, with the log-likelihood that it lacks on the trusted ones."""
+    heights = abs(real_values(formula, data.inputs))
+    are_counts = np.array_equal(data.outputs, data.outputs.round())
+    heights = np.maximum(heights, 1 if are_counts else 1e-3 * heights.max())  # no scatter vanishes with its curve
+    kinds = [Measurements(data.inputs, data.outputs, heights**power) for power in _NOISE_POWERS]
+    misfits = np.array([_misfit(formula, kind[trusted]) for kind in kinds])
+    return list(zip(kinds, (misfits - misfits.min()).tolist(), strict=True))
+
+
+def _misfit(formula: Formula, data: Measurements) -> float:
+    """The negative log-likelihood of the best fit, where the errors are known up to a common factor."""
+    left = np.linalg.norm(data.residuals(data.best_fit(formula)))
+    return float(len(data) * np.log(left) - np.log(data.weights(data.outputs)).sum())

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.measured.noise import Measurements
+from gaapp.formula.measured.noise import Measurements, noise_kinds
 from gaapp.formula.measured.student import t_quantile
 
 _FALSE_ALARMS = 0.005  # the share of clean tables in which some row is marked as an outlier
 _MOST_OUTLIERS = 0.1  # a share of the rows
 _SUSPECT = 4  # times the median miss, which noise exceeds in one row of 150
 _FEW_ROWS = 200
-_NOISE_POWERS = (0, 0.5, 1)  # of the output, with which scatter may grow: constant, as that of counts, or relative
 _PLAUSIBLE = 3.0  # of the log-likelihood: odds of 20 to 1
 
 
@@ -22,21 +20,10 @@ def outliers_of(formula: Formula, data: Measurements, constants: int) -> np.ndar
     if not len(outliers) or data.errors is not None:
         return outliers
     others = np.delete(np.arange(len(data)), outliers)
-    heights = abs(real_values(data[others].best_fit(formula), data.inputs))
-    is_counted = np.array_equal(data.outputs, data.outputs.round())
-    heights = np.maximum(heights, 1 if is_counted else 1e-3 * heights.max())  # no scatter vanishes with its curve
-    kinds = [Measurements(data.inputs, data.outputs, heights**power) for power in _NOISE_POWERS]
-    costs = [_misfit(formula, kind[others]) for kind in kinds]
-    for kind, cost in zip(kinds, costs, strict=True):
-        if cost < min(costs) + _PLAUSIBLE:
+    for kind, misfit in noise_kinds(data[others].best_fit(formula), data, others):
+        if misfit < _PLAUSIBLE:
             outliers = np.intersect1d(outliers, _too_far(kind.best_fit(formula), kind, constants))
     return outliers
-
-
-def _misfit(formula: Formula, data: Measurements) -> float:
-    """The negative log-likelihood of the best fit, where the errors are known up to a common factor."""
-    left = np.linalg.norm(data.residuals(data.best_fit(formula)))
-    return float(len(data) * np.log(left) - np.log(data.weights(data.outputs)).sum())
 
 
 def _too_far(formula: Formula, data: Measurements, constants: int) -> np.ndarray:

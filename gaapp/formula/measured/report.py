@@ -21,7 +21,7 @@ from gaapp.formula.measured.fit import Fit, Law, r_squared, typical_error, with_
 from gaapp.formula.measured.held_out import HeldOut, linear_values
 from gaapp.formula.measured.laws import has_values, recognise
 from gaapp.formula.measured.model import ParametricModel
-from gaapp.formula.measured.noise import Measurements
+from gaapp.formula.measured.noise import Measurements, noise_kinds
 from gaapp.formula.measured.outliers import outliers_of
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.remainders import holds_in_real
@@ -35,6 +35,7 @@ _TELLING = 3.0  # times the noise, for one new row to tell two curves apart
 _LONGER = 6  # by which a law's usual form may exceed the size of the formula as it was found
 _FEWEST_COUNTS = 8  # fewer whole pairs are more likely a puzzle
 _SHARP = 1e-4  # the relative error within which an exact curve settles a constant
+_SURELY = 7.0  # of the log-likelihood: odds of 1000 to 1
 _POOR = 0.5  # R²
 _MOST_OUTLIERS_NAMED = 3
 
@@ -195,6 +196,8 @@ def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, te
         and _have_a_pattern(np.delete(residuals, outliers), np.delete(pairs.inputs[:, fit.used[0]], outliers))
     ):
         yield f"The residuals follow a pattern{', so the standard errors are too small' * bool(formula.labels)}."
+    elif not is_exact and _scatter_grows(fit):
+        yield "The scatter grows with the output, so the standard errors are rough: give error bars, or relative noise."
     kept = r_squared(np.delete(pairs.outputs, outliers), np.delete(values, outliers)) if leaves_out else r2
     if (kept or 0) < _POOR and len(pairs.names) == 1 and np.ptp(pairs.outputs):
         yield "That is a poor fit: do not rely on it."
@@ -207,6 +210,14 @@ def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, te
 def _numbers_in(formula: Formula) -> int:
     """Its fitted constants or, in a guess, the numbers that someone else fitted."""
     return len(formula.fitted or with_labels(formula).fitted)
+
+
+def _scatter_grows(fit: Fit) -> bool:
+    """Whether a fit that took the noise to be constant is surely wrong in that."""
+    rows = fit.rows
+    if rows.relative or rows.errors is not None or not fit.constants or not fit.freedom:
+        return False
+    return noise_kinds(fit.formula, rows, np.delete(np.arange(len(rows)), fit.outliers))[0][1] > _SURELY
 
 
 def _have_a_pattern(residuals: np.ndarray, along: np.ndarray) -> bool:

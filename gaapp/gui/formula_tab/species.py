@@ -11,12 +11,14 @@ from gaapp.formula.expression.kinship import Place, difference, places, shared_n
 from gaapp.formula.expression.numbers import as_float
 from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula
+from gaapp.formula.measured.effects import logarithmic_steps, place_of_zero, spans_decades
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.gui.formula_tab.brief import brief_text
 from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.theme import Role
 from gaapp.gui.watching.portraits import Curves, Portraits
 from gaapp.gui.watching.species import FIRST, LOST, MUTATED, SECOND, Species
+from gaapp.gui.widgets.series import logarithms
 
 _POINTS = 80
 
@@ -43,10 +45,15 @@ class Formulas(Species):
         self._inputs, across = some.exact_inputs, some.inputs[:, 0]
         if len(pairs.names) > 1:
             return Curves(some.outputs, some.outputs, some.outputs, scattered=True)
+        given = pairs.inputs[:, 0]
+        is_logarithmic = not pairs.is_whole and spans_decades(given, is_input=True)
         if pairs.whole_inputs is None:
-            across = np.union1d(across, np.linspace(across[0], across[-1], _POINTS // 2))
+            steps = np.linspace(across[0], across[-1], _POINTS // 2)
+            across = np.union1d(across, logarithmic_steps(given, len(steps)) if is_logarithmic else steps)
             self._inputs = across[:, None]
-        return Curves(pairs.inputs[:, 0], pairs.outputs, across)
+        if is_logarithmic:
+            given, across = (logarithms(each, place_of_zero(given)) for each in (given, across))
+        return Curves(given, pairs.outputs, across)
 
     def look_of(self, genome: Formula) -> np.ndarray:
         return np.array(

@@ -39,6 +39,8 @@ class TextField(QLineEdit):
         values = value if isinstance(value, tuple) else () if value is None else (value,)
         digits = 4 if value == self._setting.default else 15  # a default such as 2/11 counts in full until it is edited
         self.setText(" ".join(f"{item:.{digits}g}" if isinstance(item, float) else str(item) for item in values))
+        if not self.hasFocus():
+            self.setCursorPosition(0)  # a long text shows its start
 
 
 class ChoiceField(Choice):

@@ -277,3 +277,16 @@ def test_the_population_of_constants_can_be_watched():
 def test_error_bars_reach_the_grid_of_a_project():
     pairs = gaapp.evolve_formula({"t": T}, COOLING, errors=np.linspace(2, 0.1, 30)).pairs
     assert read_sheet(sheet_of_pairs(pairs)).pairs == pairs
+
+
+def test_scatter_that_grows_under_a_fit_with_constant_noise_is_pointed_at():
+    t = np.linspace(0, 20, 60)
+    y = 600 * np.exp(-t / 4) * np.random.default_rng(0).lognormal(0, 0.03, 60)
+    assert "scatter grows" in gaapp.fit_formula("decay", t, y).explanation
+    assert "scatter" not in gaapp.fit_formula("decay", t, y, noise="relative").explanation
+    assert "scatter" not in gaapp.fit_formula(DECAY, {"t": T}, COOLING).explanation
+
+
+def test_a_constant_that_is_fixed_to_do_nothing_leaves_the_formula():
+    found = gaapp.fit_formula("c + (a - c)*exp(-(t/tau)^n) - b*t^n", {"t": T}, COOLING, fixed={"c": 0, "n": 1})
+    assert found.form == "a * exp(-(t / tau)) - b*t" and found.constants["c"].fixed
