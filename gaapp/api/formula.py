@@ -25,7 +25,7 @@ from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.given import checked_names, given_pairs, with_errors
 from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.measured.fit import r_squared, with_digits
-from gaapp.formula.measured.guess import guessed, model_in
+from gaapp.formula.measured.guess import fit_guess, model_in
 from gaapp.formula.measured.held_out import held_out_rows, held_out_scores
 from gaapp.formula.measured.laws import MODELS, named_model
 from gaapp.formula.measured.model import with_clauses
@@ -240,7 +240,7 @@ class _LateSearch:
         settings = self._settings
         if settings.method != "guided" or settings.arithmetic == "whole" or not model_in(settings, self._pairs):
             return None
-        formula = guessed(settings, self._pairs, Arithmetic.REAL)
+        formula = fit_guess(settings, self._pairs, Arithmetic.REAL)
         return replace(score_formula(formula, self._pairs), relative=settings.noise == "relative")
 
     @cached_property

@@ -15,7 +15,7 @@ from gaapp.formula.judging.rivals import rivals_of
 from gaapp.formula.judging.scores import candidate_of, fits_all, outcome, score_formula
 from gaapp.formula.judging.verdicts import is_no_rule, verdict_of
 from gaapp.formula.measured.fit import r_squared, typical_error, with_labels
-from gaapp.formula.measured.guess import guessed, in_users_terms
+from gaapp.formula.measured.guess import fit_guess, in_users_terms
 from gaapp.formula.measured.held_out import HeldOut
 from gaapp.formula.measured.report import (
     account_in_words,
@@ -111,7 +111,7 @@ def judge_guess(text: str, pairs: Pairs, settings: FormulaSettings | None = None
     readings, faults = [], []
     for arithmetic in arithmetics_for(pairs, settings):
         try:
-            readings.append(score_formula(guessed(settings, pairs, arithmetic), pairs))
+            readings.append(score_formula(fit_guess(settings, pairs, arithmetic), pairs))
         except InputError as fault:
             faults.append(fault)
     if not readings:

@@ -21,7 +21,7 @@ from gaapp.data.table import UNCERTAINTY, ProgressCallback, Role, Table, Use, co
 from gaapp.data.times import holds_times
 from gaapp.data.units import with_unit
 from gaapp.errors import InputError
-from gaapp.formula.given import assigned, number_fault, numbered, table_pairs, with_names
+from gaapp.formula.given import assign_roles, number_fault, number_terms, table_pairs, with_names
 from gaapp.formula.pairs import MOST_INPUTS, Pairs
 from gaapp.formula.typed import as_written, pasted_table
 from gaapp.phrases import counted
@@ -34,7 +34,10 @@ _NO_CELLS = Cells(np.empty(0))
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """Inputs, then the output, then any replicates and uncertainty. The last row is never empty."""
+    """The cells of the pairs grid.
+
+    Inputs, then the output, then any replicates and uncertainty. The last row is never empty.
+    """
 
     names: tuple[str, ...] = ("x", "y")
     columns: tuple[Cells, ...] = (_NO_CELLS, _NO_CELLS)
@@ -86,12 +89,12 @@ class Sheet:
             if len(self) and len(table) + table.named == len(re.findall(r"\S.*", text)):  # beside others, no sequence
                 sheet = self.with_name(left, table.names[0]) if table.named else self
                 return sheet.with_cells(top, left, table.columns)
-            table = numbered(table)
+            table = number_terms(table)
         width = len(table.columns)
         are_pairs = width > self.output or (width > 1 and (not len(self) or "\t" not in text))
         if are_pairs and top == 0 and (len(table) > 1 or not len(self)):
             if table.named:
-                table, roles = assigned(table, ReadSettings())  # no pasted column is dropped: reading notes them
+                table, roles = assign_roles(table, ReadSettings())  # no pasted column is dropped: reading notes them
                 return Sheet.of(table, [one if one.use == Use.LABEL or one == UNCERTAINTY else _INPUT for one in roles])
             return replace(self, columns=Sheet.of(table).columns) if width == self.width else Sheet.of(table)
         return self.with_cells(top, 0 if are_pairs else left, table.columns)
@@ -165,7 +168,7 @@ def read_sheet(sheet: Sheet) -> Reading:
     reading = Reading()
     if len(sheet):
         try:
-            table, roles = assigned(sheet.table, ReadSettings.of(label=sheet.table.names[sheet.output]), first=None)
+            table, roles = assign_roles(sheet.table, ReadSettings.of(label=sheet.table.names[sheet.output]), first=None)
             reading = Reading(table, roles)
             return replace(reading, pairs=table_pairs(table, roles))
         except InputError as fault:
@@ -187,7 +190,7 @@ def sheet_of_pairs(pairs: Pairs) -> Sheet:
 def sheet_of_file(path: Path, settings: TableSettings, progress: ProgressCallback) -> tuple[Sheet, str]:
     """A file as a sheet, and words on how it was read. Faulty cells stay, to be marked."""
     read = read_table(path, settings, progress)
-    table, roles = assigned(as_written(read), ReadSettings())
+    table, roles = assign_roles(as_written(read), ReadSettings())
     words = [f"Read {counted(len(table), 'row')} from {path.name} ({read.sources[0]}).", *table.notes]
     dropped = [(name, role) for name, role in zip(table.names, roles, strict=True) if role not in _KEPT]
     words += [f"Column {name!r} is left out: {role.reason}." for name, role in dropped if role.use.is_left_out]

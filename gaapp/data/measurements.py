@@ -69,7 +69,7 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
 
 
 def input_role(table: Table, index: int) -> Role:
-    """Numbers and times are inputs, and so is text that sorts the rows into a few groups."""
+    """A column's role. Numbers and times are inputs, and so is text that sorts the rows into a few groups."""
     cells, name = table.columns[index], table.names[index]
     count = len(cells.known_numbers())
     if name in table.fixed_roles or not cells.filled:

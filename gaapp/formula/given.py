@@ -50,7 +50,7 @@ def given_pairs(
     table = as_table(list(x) if isinstance(x, set) else x, "x")
     table = replace(table, named=table.named and not all(map(str.isdigit, table.names)))
     if y is None or isinstance(y, str):
-        return table_pairs(*assigned(table, ReadSettings.of(label=y), errors=errors), names)
+        return table_pairs(*assign_roles(table, ReadSettings.of(label=y), errors=errors), names)
     outputs = as_table(y, "y")
     if len(outputs.columns) != 1:
         raise InputError(f"there are {len(outputs.columns)} columns of outputs", "y", "Search for one at a time")
@@ -83,7 +83,7 @@ def with_errors(pairs: Pairs, errors: Any) -> Pairs:
     return replace(pairs, errors=uncertainties(replace(table, names=("errors",)), 0, rows))
 
 
-def assigned(
+def assign_roles(
     table: Table, settings: ReadSettings, first: int | None = 1, errors: str | None = None
 ) -> tuple[Table, list[Role]]:
     """The table and its columns' roles. With no inputs it is a sequence from `first`, and gets a column of them."""
@@ -98,10 +98,10 @@ def assigned(
         roles[spread] = UNCERTAINTY
     if first is None or columns_used_as(roles, Use.NUMBER, Use.CATEGORY):
         return table, roles
-    return numbered(table, first), [Role(Use.NUMBER), *roles]
+    return number_terms(table, first), [Role(Use.NUMBER), *roles]
 
 
-def numbered(table: Table, first: int = 1) -> Table:
+def number_terms(table: Table, first: int = 1) -> Table:
     """The terms of a sequence, behind a new column of inputs that count up."""
     counts = as_table(range(first, first + len(table)), "first").columns[0]
     names = unique_names((*table.names, "n" if "x" in table.names else "x"))
@@ -150,7 +150,7 @@ def with_typed_numbers(table: Table) -> Table:
 
 
 def number_fault(text: str, place: str = "", row: int | None = None, column: int | None = None) -> InputError:
-    """Why this is no number."""
+    """The error that says why this is no number."""
     cause, remedy = f"{shortened(text)!r} is not a number", "Write it like 1200, -0.5, 2/3 or 6.7e-11"
     if "," in text and plain_number(text, ",") and plain_number(text, "."):
         cause = f"{text} is ambiguous: its comma may be the decimal mark, or may group thousands"
@@ -198,7 +198,10 @@ def checked_names(given: Sequence[str] | str | None, count: int) -> tuple[str, .
 
 
 def _with_headings(table: Table, schema: Schema) -> Table:
-    """A column may also go by the name that it has in the formula, and a lone one in memory by any."""
+    """The table under the schema's names.
+
+    A column may also go by the name that it has in the formula, and a lone one in memory by any.
+    """
     headings = dict(zip(input_names(schema), schema.names, strict=True))
     if len(table.names) == 1 == len(headings) and table.sources[0].format == "cells" and not table.unit(0):
         return replace(table, named=False)

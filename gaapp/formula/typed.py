@@ -17,12 +17,12 @@ from gaapp.data.numerals import is_word, plain_number, split_unit
 from gaapp.data.table import Table
 from gaapp.errors import InputError
 from gaapp.formula.expression.numbers import MINUS_SIGNS, typed_number
-from gaapp.formula.given import assigned, number_fault, numbered, table_pairs
+from gaapp.formula.given import assign_roles, number_fault, number_terms, table_pairs
 from gaapp.formula.pairs import Pairs, input_names
 from gaapp.phrases import listed
 from gaapp.settings.reading import ReadSettings, TableSettings
 
-Rows = list[list[str]]
+TextRows = list[list[str]]
 
 _ARROW = re.compile(r"\|?-+>|=+>?|[→↦⇒⟶➔:]")
 _TIME = re.compile(r"\d:\d\d:\d\d|[-/.]\d+[ T]\d\d?:\d\d|^\d\d?:[0-5]\d[,; ][^:]*\d$")
@@ -87,7 +87,7 @@ def typed_pairs(texts: Sequence[str], first: int = 1) -> Pairs:
 
 
 def typed_sequence(terms: Sequence[str], first: int = 1) -> Pairs:
-    return _pairs_of(numbered(_table([[term] for term in _terms(" ".join(terms))]), first))
+    return _pairs_of(number_terms(_table([[term] for term in _terms(" ".join(terms))]), first))
 
 
 def file_pairs(
@@ -96,7 +96,7 @@ def file_pairs(
     written = as_written(table)
     if written is not table and len(written.columns) > 1:
         return _pairs_of(written, names)
-    return table_pairs(*assigned(written, settings, errors=errors), names, settings.missing)
+    return table_pairs(*assign_roles(written, settings, errors=errors), names, settings.missing)
 
 
 def as_written(table: Table) -> Table:
@@ -132,7 +132,7 @@ def _pairs_of(table: Table, names: Sequence[str] | None = None) -> Pairs:
         cause = f"it is read as {', '.join(rows[odd])}, but pair 1 has {len(rows[0])} numbers"
         raise InputError(cause, f"pair {odd + 1}", "Write each like 1=3, or 1,2=3 for two inputs", row=odd)
     known = table.taken(np.flatnonzero(~table.columns[-1].holding({"?"})))
-    pairs = table_pairs(*assigned(known, ReadSettings.of(label=table.names[-1]), first=None), names)
+    pairs = table_pairs(*assign_roles(known, ReadSettings.of(label=table.names[-1]), first=None), names)
     return replace(pairs, questions=tuple(", ".join(texts[:-1]) for texts in rows if texts[-1:] == ["?"]))
 
 
@@ -168,11 +168,11 @@ def _terms(text: str) -> list[str]:
 
 
 def _has_arrow(line: str) -> bool:
-    """A colon is none in a time, or among a spreadsheet's cells."""
+    """Whether a line has a sign between input and output. A colon is none in a time, or among a spreadsheet's cells."""
     return bool(_ARROW.search(line.replace(":", "") if "\t" in line or _TIME.search(line) else line))
 
 
-def _arrowed_rows(lines: list[str]) -> Rows:
+def _arrowed_rows(lines: list[str]) -> TextRows:
     """A comma or a space between digits parts two numbers, unless only 1,5 or 1 000 as one number makes pairs."""
     parted = [row for line in lines for row in _arrowed(line, _BETWEEN)]
     spared = [row for line in lines for row in _arrowed(_GROUPING_SPACE.sub("", line), _BETWEEN_SPARING_COMMAS)]
@@ -180,7 +180,7 @@ def _arrowed_rows(lines: list[str]) -> Rows:
     return spared if _are_complete(spared) and (cuts_a_number or not _are_complete(parted)) else parted
 
 
-def _are_complete(rows: Rows) -> bool:
+def _are_complete(rows: TextRows) -> bool:
     return all(len(row) == len(rows[0]) > 1 and row[-1] for row in rows)
 
 
@@ -194,8 +194,11 @@ def _arrowed(line: str, between: re.Pattern[str]) -> Iterator[list[str]]:
         yield [*inputs, ""]
 
 
-def _table(rows: Rows) -> Table:
-    """A first row of words is the header. The decimal mark is the one that the cells leave no doubt of."""
+def _table(rows: TextRows) -> Table:
+    """The rows as a table.
+
+    A first row of words is the header. The decimal mark is the one that the cells leave no doubt of.
+    """
     rows = [row for row in rows if row]
     columns = list(zip_longest(*rows, fillvalue=""))
     named = len(rows) > 1 and all(typed_number(cell) is None and is_word(cell) for cell, *_ in columns)

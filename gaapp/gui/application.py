@@ -31,7 +31,7 @@ _PARTING_MILLISECONDS = 400
 
 
 class Application(QApplication):
-    """On macOS, a file that is opened from the Finder comes as an event, and not as an argument."""
+    """The Qt application. On macOS, a file that is opened from the Finder comes as an event, and not as an argument."""
 
     files_asked = Signal()
 

@@ -29,7 +29,7 @@ def model_in(settings: FormulaSettings, pairs: Pairs) -> ParametricModel | None:
         raise fault(error.cause, max(error.column - len(written) + len(text), 0), error.remedy) from None  # as typed
 
 
-def guessed(settings: FormulaSettings, pairs: Pairs, arithmetic: Arithmetic) -> Formula:
+def fit_guess(settings: FormulaSettings, pairs: Pairs, arithmetic: Arithmetic) -> Formula:
     """The guess in that arithmetic, with any constants fitted."""
     if not (model := model_in(settings, pairs)):
         return parse_guess(settings.guess or "", pairs, arithmetic)

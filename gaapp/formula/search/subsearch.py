@@ -18,7 +18,7 @@ from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.evidence import saved_bits
 from gaapp.formula.judging.outliers import set_aside
 from gaapp.formula.judging.scores import outcome
-from gaapp.formula.measured.guess import guessed
+from gaapp.formula.measured.guess import fit_guess
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.hall_of_fame import HallOfFame
 from gaapp.formula.search.stages import Context, Stage
@@ -41,7 +41,7 @@ class SubSearch(ABC):
         self.pairs, self.settings, self._workers = pairs, settings, workers
         self._guesses = []
         with suppress(InputError):  # the guess may belong to the other arithmetic, as sqrt(x) or x % 2 does
-            self._guesses = [guessed(settings, pairs, self.arithmetic)] if settings.guess else []
+            self._guesses = [fit_guess(settings, pairs, self.arithmetic)] if settings.guess else []
         self.hall_of_fame = HallOfFame(pairs, settings, self._guesses, workers)
         self._saved_bits = lru_cache(8)(lambda formula: saved_bits(formula, self.hall_of_fame.sample))
         self._cache: dict[Hashable, Any] = {}
