@@ -13,7 +13,8 @@ from gaapp.formula.measured.fit import Fit
 
 _POINTS = 1500  # at which crossings are sought among the rows, and half as many on each side
 _FARTHEST = 1e4  # spans of the rows
-_HALVINGS = 50
+_MOST_STEPS = 100  # towards a root, of which a smooth curve takes about five
+_EPSILON = 1e-15
 _MOST_SPELLED = 4
 
 
@@ -78,18 +79,38 @@ def solutions(fit: Fit, outputs: np.ndarray, column: int, others: np.ndarray) ->
 
 @np.errstate(all="ignore")
 def _crossings(line: Callable[[np.ndarray], np.ndarray], grid: np.ndarray, outputs: np.ndarray) -> list[np.ndarray]:
-    """For each output, the inputs at which a line of the band passes through it, by bisection."""
+    """For each output, the inputs at which a line of the band passes through it."""
     heights = line(grid)
     least, most = np.minimum(heights[:-1], heights[1:]), np.maximum(heights[:-1], heights[1:])
     cells = [np.flatnonzero((least <= output) & (output <= most) & (least < most)) for output in outputs]
     owners, cell = np.repeat(np.arange(len(outputs)), [*map(len, cells)]), np.concatenate([np.empty(0, int), *cells])
-    left, right, rises = grid[cell], grid[cell + 1], heights[cell + 1] > heights[cell]
-    for _ in range(_HALVINGS):
-        middle = (left + right) / 2
-        is_before = (line(middle) < outputs[owners]) == rises
-        left, right = np.where(is_before, middle, left), np.where(is_before, right, middle)
-    tolerance = 1e-6 * (most - least)[cell] + 1e-14 * abs(outputs[owners])
-    is_root = abs(line(right) - outputs[owners]) <= tolerance  # and no pole
-    roots = np.where(is_root, [float(f"{each:.12g}") for each in right], np.nan)
+    ends = np.array([cell, cell + 1])
+    inputs, misses = _false_position(line, outputs[owners], grid[ends], heights[ends] - outputs[owners])
+    is_root = abs(misses) <= 1e-6 * (most - least)[cell] + 1e-14 * abs(outputs[owners])  # and no pole
+    roots = np.where(is_root, [float(f"{each:.12g}") for each in inputs.tolist()], np.nan)
     parts = np.split(roots, np.cumsum([*map(len, cells)])[:-1]) if cells else []
     return [np.unique(each[~np.isnan(each)]) for each in parts]
+
+
+def _false_position(
+    line: Callable[[np.ndarray], np.ndarray], outputs: np.ndarray, brackets: np.ndarray, misses: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The input within each bracket that gives each output, and its miss, by the Illinois method.
+
+    `brackets` and their `misses` are (2, outputs), and are narrowed in place. The second end is the latest.
+    """
+    is_first_root = misses[0] == 0
+    brackets[1, is_first_root], misses[1, is_first_root] = brackets[0, is_first_root], 0
+    for _ in range(_MOST_STEPS):
+        is_open = abs(brackets[1] - brackets[0]) > _EPSILON * abs(brackets[1])
+        if not len(going := np.flatnonzero(is_open & (abs(misses[1]) > _EPSILON * abs(outputs)))):
+            break
+        (old, last), (old_miss, last_miss) = brackets[:, going], misses[:, going]
+        share = last_miss / (last_miss - old_miss)
+        is_steep = ~((share > 0) & (share < 1))  # an end is infinite, or as good as
+        new = last + np.where(is_steep, 0.5, share) * (old - last)
+        miss = line(new) - outputs[going]
+        has_passed = (miss < 0) != (last_miss < 0)
+        brackets[:, going] = np.where(has_passed, last, old), new
+        misses[:, going] = np.where(has_passed, last_miss, old_miss / 2), miss
+    return brackets[1], misses[1]
