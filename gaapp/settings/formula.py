@@ -95,11 +95,11 @@ class FormulaSettings(SearchSettings):
         ),
     ] = None
     noise: Annotated[
-        Literal["constant", "relative"] | None,
+        Literal["constant", "relative", "counts"] | None,
         About(
             "Noise",
-            "Whether measurements scatter alike everywhere, or in proportion to their size. Error bars overrule it. "
-            "Unless you choose, a search finds out, and your own model has constant noise.",
+            "Whether measurements scatter alike everywhere, in proportion to their size, or as its square root. "
+            "Error bars overrule it. Unless you choose, a search finds out, and your own model has constant noise.",
             methods=("guided", "fit"),
             rare=True,
         ),

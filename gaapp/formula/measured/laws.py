@@ -74,6 +74,7 @@ MODELS = {
     "stretched": NamedModel("Stretched exponential", "amplitude*exp(-(x/tau)^beta)"),
     "arrhenius": NamedModel("Arrhenius law", "A*exp(-B/x)"),
     "michaelis-menten": NamedModel("Saturation (Michaelis–Menten)", "Vmax*x/(Km + x), Km > 0"),
+    "hyperbola": NamedModel("Hyperbolic decline", "initial/(1 + x/K), K > 0"),
     "saturation-from-baseline": NamedModel("Saturation from a baseline", "final + (initial - final)/(1 + x/K), K > 0"),
     "hill": NamedModel("Hill curve", "top*x^n/(K^n + x^n), K > 0, n > 0"),
     "inhibition": NamedModel("Inhibition curve", "top/(1 + (x/IC50)^n), IC50 > 0, n > 0"),

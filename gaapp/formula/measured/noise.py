@@ -12,6 +12,7 @@ from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import NOISE_FLOOR
 
 _NOISE_POWERS = (0, 0.5, 1)  # of the output, with which scatter may grow: constant, as that of counts, or relative
+_REWEIGHTINGS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,3 +128,18 @@ def _misfit(formula: Formula, data: Measurements) -> float:
     """The negative log-likelihood of the best fit, where the errors are known up to a common factor."""
     left = np.linalg.norm(data.residuals(data.best_fit(formula)))
     return float(len(data) * np.log(left) - np.log(data.weights(data.outputs)).sum())
+
+
+def count_errors(means: np.ndarray) -> np.ndarray:
+    """The standard deviations of counts, but at least 1, so that no row outweighs all others."""
+    return np.sqrt(np.fmax(means, 1))
+
+
+def fit_to_counts(
+    formula: Formula, data: Measurements, trusted: np.ndarray, limits: np.ndarray | None
+) -> tuple[Formula, Measurements]:
+    """Poisson regression on the trusted rows, by reweighting, and all rows with the errors that it gives."""
+    for _ in range(_REWEIGHTINGS):
+        data = Measurements(data.inputs, data.outputs, count_errors(real_values(formula, data.inputs)))
+        formula = data[trusted].best_fit(formula, limits)
+    return formula, data

@@ -21,7 +21,7 @@ from gaapp.formula.measured.fit import Fit, Law, r_squared, typical_error, with_
 from gaapp.formula.measured.held_out import HeldOut, linear_values
 from gaapp.formula.measured.laws import has_values, recognise
 from gaapp.formula.measured.model import ParametricModel
-from gaapp.formula.measured.noise import Measurements, noise_kinds
+from gaapp.formula.measured.noise import Measurements, count_errors, fit_to_counts, noise_kinds
 from gaapp.formula.measured.outliers import outliers_of
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.remainders import holds_in_real
@@ -46,6 +46,7 @@ class Account(NamedTuple):
     fit: Fit
     outliers: np.ndarray  # among all rows
     leaves_out: bool  # whether the fit ignores them
+    are_counts: bool  # whether the rows are weighted as such
 
 
 def is_for_measurements(
@@ -111,6 +112,11 @@ def account_of(
         without = data[np.delete(np.arange(len(data)), outliers)].best_fit(formula, limits)
         moves = [np.linalg.norm(data.residuals(each) - data.residuals(formula)) for each in (without, best)]
         best, leaves_out = (without, True) if moves[0] < moves[1] else (best, False)
+    trusted = np.delete(np.arange(len(data)), outliers if leaves_out else [])
+    is_free = settings.noise is None and not model and pairs.whole_outputs is not None
+    counts = pairs.errors is None and (settings.noise == "counts" or (is_free and _are_counts(best, data[trusted])))
+    if counts:
+        best, data = fit_to_counts(best, data, trusted, limits)
     sample = data.sample(SAMPLE_ROWS)
     fit = Fit.of(with_digits(best, sample), data, pairs.headings, outliers, leaves_out)
     is_settled = all(each.error < math.inf for each in fit.constants)
@@ -121,7 +127,7 @@ def account_of(
         is_fine = all(code in allowed or code >= CONSTANT for code in usual.codes) and usual.size <= best.size + _LONGER
         fit = replace(as_usual if is_fine and not model else fit, law=as_usual.as_law(named))
     fixed = (Constant(name, value, 0.0, 0.0, fixed=True) for name, value in (model.fixed if model else {}).items())
-    return Account(replace(fit, constants=(*fit.constants, *fixed)), outliers, leaves_out)
+    return Account(replace(fit, constants=(*fit.constants, *fixed)), outliers, leaves_out, counts)
 
 
 def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> tuple[Rival, ...]:
@@ -168,24 +174,28 @@ def r2_text(r2: float | None) -> str:
 
 
 def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, test: HeldOut | None) -> Iterator[str]:
-    (fit, outliers, leaves_out), formula = account, account.fit.formula
-    data = Measurements.of(pairs, fit.rows.relative)
-    values, residuals = real_values(formula, pairs.inputs), data.residuals(formula)
+    (fit, outliers, leaves_out, are_counts), formula = account, account.fit.formula
+    data, values = Measurements.of(pairs, fit.rows.relative), real_values(formula, pairs.inputs)
+    residuals = data.residuals(formula) / (count_errors(values) if are_counts else 1)
     r2 = r_squared(pairs.outputs, values)
     error = f"{brief_text(typical_error(pairs.outputs - values) or 0.0, 3)} {pairs.output_unit}".strip()
-    error += f", or {100 * np.sqrt(np.mean(residuals**2)):.2g}% of each output" * data.relative
+    fitted = np.delete(residuals, outliers) if leaves_out else residuals
+    error += f", or {100 * np.sqrt(np.mean(fitted**2)):.2g}% of each output" * data.relative
     yield f"R² is {r2_text(r2)} on {counted(len(pairs), 'row')}, and the typical error {error}."
     if test:
         scores = f"{r2_text(test.r2)}, and a linear fit's {r2_text(test.linear_r2)}"
         yield f"On {counted(test.rows, 'row')} that the search never saw, its R² was {scores}."
     elif len(pairs.names) > 1 and not model and len(pairs) > 2 * len(pairs.names):
         yield f"A linear fit's R² is {r2_text(r_squared(pairs.outputs, linear_values(pairs, pairs.inputs)))}."
-    if data.errors is not None and fit.freedom:
-        yield f"Weighted by the error bars, its reduced χ² is {fit.scatter**2:.3g}."
+    if are_counts or (data.errors is not None and fit.freedom):
+        yield f"Weighted {'as counts' if are_counts else 'by the error bars'}, its reduced χ² is {fit.scatter**2:.3g}."
+    kept = r_squared(np.delete(pairs.outputs, outliers), np.delete(values, outliers)) if leaves_out else r2
     if len(outliers):
         places = "; ".join(pairs.place(pairs.pair(row)[0]) for row in outliers[:_MOST_OUTLIERS_NAMED])
         named = f" ({places})" * (len(outliers) <= _MOST_OUTLIERS_NAMED and len(pairs.names) < 3)
         yield f"The fit {'sets aside' if leaves_out else 'includes'} {counted(len(outliers), 'outlier')}{named}."
+        if leaves_out:
+            yield f"On the other rows, R² is {r2_text(kept)}."
     if model and pairs.output_name in formula.fitted:
         yield f"{pairs.output_name} is a constant here, though the output has the same name."
     yield from fit.cautions(model.bounds if model else {})
@@ -197,8 +207,8 @@ def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, te
     ):
         yield f"The residuals follow a pattern{', so the standard errors are too small' * bool(formula.labels)}."
     elif not is_exact and _scatter_grows(fit):
-        yield "The scatter grows with the output, so the standard errors are rough: give error bars, or relative noise."
-    kept = r_squared(np.delete(pairs.outputs, outliers), np.delete(values, outliers)) if leaves_out else r2
+        noise = "relative" if pairs.whole_outputs is None else "counts or relative"
+        yield f"The scatter grows with the output, so the standard errors are rough: set the noise to {noise}."
     if (kept or 0) < _POOR and len(pairs.names) == 1 and np.ptp(pairs.outputs):
         yield "That is a poor fit: do not rely on it."
     elif not model and len(pairs) <= 2 * _numbers_in(formula):
@@ -210,6 +220,16 @@ def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, te
 def _numbers_in(formula: Formula) -> int:
     """Its fitted constants or, in a guess, the numbers that someone else fitted."""
     return len(formula.fitted or with_labels(formula).fitted)
+
+
+def _are_counts(formula: Formula, data: Measurements) -> bool:
+    """Whether whole outputs scatter as counts do: by their square root, in its trend and in its size."""
+    rows = data.sample(SAMPLE_ROWS)
+    freedom = len(rows) - len(formula.fitted)
+    if rows.outputs.min() < 0 or not formula.labels or freedom < _FEWEST_COUNTS:
+        return False
+    _, (counted_rows, misfit), _ = noise_kinds(formula, rows, np.arange(len(rows)))
+    return not misfit and 0.5 < np.sum(counted_rows.residuals(counted_rows.best_fit(formula)) ** 2) / freedom < 2
 
 
 def _scatter_grows(fit: Fit) -> bool:

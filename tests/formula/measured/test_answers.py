@@ -234,3 +234,17 @@ def test_a_named_model_takes_clauses_and_may_share_a_word_with_a_column():
     with pytest.raises(InputError, match="no constant 'top'") as raised:
         gaapp.find_formula(rows, guess="dose-response, top = 0")
     assert raised.value.column == 15
+
+
+def test_counts_get_a_poisson_regression_where_they_scatter_as_counts():
+    means = 2000 * np.exp(-X / 15)
+    counts = np.random.default_rng(1).poisson(means)
+    asked = gaapp.fit_formula("a*exp(-x/b)", X, counts, noise="counts")
+    found = as_found("a*exp(-x/b)", {"a": 2000, "b": 15}, given_pairs(X, counts))
+    for each in (asked, found):  # at the greatest likelihood, the fit keeps the total and its first moment
+        assert [(power * each.predict(X)).sum() for power in (1, X)] == pytest.approx([counts.sum(), X @ counts])
+        assert "Weighted as counts" in each.explanation and not each.outliers
+    assert "Weighted" not in gaapp.fit_formula("a*exp(-x/b)", X, counts).explanation
+    assert "Weighted" not in as_found("a*exp(-x/b)", {"a": 2000, "b": 15}, given_pairs(X, 100 * counts)).explanation
+    rounded = given_pairs(X, np.rint(means + 20 * NOISE + 100))
+    assert "Weighted" not in as_found("a*exp(-x/b) + c", {"a": 2000, "b": 15, "c": 100}, rounded).explanation
