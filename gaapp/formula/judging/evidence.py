@@ -153,6 +153,7 @@ def _deciding_pairs(formula: Formula, pairs: Pairs) -> int | None:
     first = int(pairs.exact_inputs.min())
     if not pairs.is_sequence or formula.starts or abs(first) > _LARGEST_START:
         return None
-    values = answers(formula, np.arange(first, first + _PERIOD_CHECKS)[:, None], strict=False)
-    periods = range(1, min(len(pairs), _PERIOD_CHECKS) // _FEWEST_PERIODS + 1)
+    lengths = range(1, min(len(pairs), _PERIOD_CHECKS) // _FEWEST_PERIODS + 1)
+    periods = [each for each in lengths if np.array_equal(pairs.outputs[each:], pairs.outputs[:-each])]
+    values = answers(formula, np.arange(first, first + _PERIOD_CHECKS)[:, None], strict=False) if periods else []
     return next((period for period in periods if values[period:] == values[:-period]), None)

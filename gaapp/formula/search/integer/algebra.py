@@ -6,8 +6,9 @@ from gaapp.formula.expression.operators import DIVIDE, EARLIER, INPUT, LONGEST_L
 from gaapp.formula.expression.simplifier import Allowed
 from gaapp.formula.expression.trees import Node, constant, operation
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import RECURRENCE_BITS, start_bits
 from gaapp.formula.search.integer.linear import Regressor, fitted_sum, monomials, over_one_divisor, solve, weighted_sum
-from gaapp.formula.search.integer.sample import exact_sample, may_recur
+from gaapp.formula.search.integer.sample import bits_to_beat, exact_sample, may_recur
 from gaapp.formula.search.stages import Context
 
 X = Node(INPUT)
@@ -75,6 +76,8 @@ def _recurrences(context: Context, pairs: Pairs, highest_order: int) -> Iterator
     allowed = context.allowed(Arithmetic.WHOLE)
     for order in range(1, min(highest_order, len(outputs) - 2) + 1):
         context.checkpoint()
+        if RECURRENCE_BITS + sum(map(start_bits, outputs[:order])) > bits_to_beat(context):
+            return
         end = 3 * order + 16
         wanted, powers = outputs[order:end], monomials([inputs[order:end]], 3, 4)
         earlier = [Regressor(Node(EARLIER + lag), outputs[order - lag :][: len(wanted)]) for lag in range(1, order + 1)]

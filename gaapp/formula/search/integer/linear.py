@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -58,10 +58,13 @@ def fitted_sum(terms: Sequence[Regressor], target: Vector, allowed: Allowed) -> 
 
 
 def weighted_sum(terms: Sequence[Regressor], multiples: Sequence[int], allowed: Allowed) -> Node:
-    parts = (
-        whole_expression(term.tree, allowed) * number(each) for term, each in zip(terms, multiples, strict=True) if each
-    )
-    return tree_of(shortest(total(parts), allowed), allowed)
+    return _written(tuple((term.tree, each) for term, each in zip(terms, multiples, strict=True) if each), allowed)
+
+
+@lru_cache(512)  # many sets of terms lead to one sum, which takes longer to write than to find
+def _written(parts: tuple[tuple[Node, int], ...], allowed: Allowed) -> Node:
+    terms = (whole_expression(tree, allowed) * number(multiple) for tree, multiple in parts)
+    return tree_of(shortest(total(terms), allowed), allowed)
 
 
 def over_one_divisor(factors: Sequence[Fraction]) -> tuple[int, list[int]]:

@@ -1,25 +1,21 @@
 """The ways in which the stages look a target up in a bank of small formulas."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gaapp.caching import cached_property
 from gaapp.formula.compiling import kernel
 from gaapp.formula.expression.operators import DIVIDE, MULTIPLY, POWER, REMAINDER, WORD_CODES
 from gaapp.formula.expression.simplifier import Allowed
 from gaapp.formula.expression.trees import Node
-from gaapp.formula.judging.cost import formula_bits
-from gaapp.formula.judging.scores import outcome
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.integer.bank import Bank, bank_for
 from gaapp.formula.search.integer.decomposition import decompositions
 from gaapp.formula.search.integer.floors import over_constants
 from gaapp.formula.search.integer.joins import join
 from gaapp.formula.search.integer.linear import Regressor, monomials
-from gaapp.formula.search.integer.sample import kernel_sample, may_recur, opening
+from gaapp.formula.search.integer.sample import bits_to_beat, kernel_sample, may_recur, opening
 from gaapp.formula.search.integer.signatures import KNOWN, firsts, linear_forms, signatures
 from gaapp.formula.search.integer.sums import Sums
 from gaapp.formula.search.stages import Context
@@ -29,7 +25,6 @@ Found = Iterator[Node | None]
 
 _JOIN_WORK_PER_ENTRY = 100  # so that a join takes about as long as making its bank
 _THIRD_TERMS = 120  # each takes a pass over the bank
-_RIVAL_BITS = 8  # a formula this much longer than the best may still be shown as a rival
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,20 +46,14 @@ class Lookup:
     def allowed(self) -> Allowed:
         return frozenset(self.bank.operators)
 
-    @cached_property
-    def bits_to_beat(self) -> float:
-        """Those of the shortest exact formula so far, if any, with some room for its rivals."""
-        pairs = kernel_sample(self.context)
-        exact = [each for each in self.context.found if not each.order and outcome(each, pairs).hit.all()]
-        return min(map(formula_bits, exact), default=math.inf) + _RIVAL_BITS
-
     def polynomial(self, degree: int, spare_rows: int = 5) -> list[Regressor]:
         return monomials(self.inputs.T.tolist(), degree, len(self.target) - spare_rows)
 
     def sums(self, degree: int, rows: Iterable[int] | None = None, extra: Iterable[Regressor] = ()) -> Sums:
         chosen = list(range(len(self.target)) if rows is None else rows)
         known = self.polynomial(degree, len(self.target) - len(chosen) + min(6, len(chosen) - 2))
-        return Sums(self.bank, self.target.tolist(), [*known, *extra], chosen, self.allowed)
+        bits = bits_to_beat(self.context)
+        return Sums(self.bank, self.target.tolist(), [*known, *extra], chosen, self.allowed, bits)
 
     def shrunk(self, capacity: int) -> "Lookup":
         return replace(self, bank=self.bank.first(capacity))
@@ -104,7 +93,7 @@ def joins(lookup: Lookup) -> Found:
     for code in bank.operators:
         if code in (DIVIDE, REMAINDER, MULTIPLY, POWER) or (len(bank) <= SMALL and code not in WORD_CODES):
             work = _JOIN_WORK_PER_ENTRY * len(bank) * (1 if code == REMAINDER else 0.3)
-            yield from join(lookup.context, bank, lookup.target, code, work, lookup.bits_to_beat)
+            yield from join(lookup.context, bank, lookup.target, code, work, bits_to_beat(lookup.context))
 
 
 def sums(lookup: Lookup) -> Found:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from gaapp.formula.expression.operators import CHOICES, Arithmetic, operator_codes
 from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.trees import Formula, Node
+from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.evidence import spare_bits
+from gaapp.formula.judging.rivals import RIVAL_BITS
 from gaapp.formula.judging.scores import outcome
 from gaapp.formula.prices import MOST_OUTLIERS
 from gaapp.formula.search.integer import algebra, choices, lookups, words
 from gaapp.formula.search.integer.lookups import LARGE, MEDIUM, SMALL
-from gaapp.formula.search.integer.sample import exact_sample, may_recur, opening
+from gaapp.formula.search.integer.sample import bits_to_beat, exact_sample, may_recur, opening
 from gaapp.formula.search.stages import Context, Stage
 
 Finder = Callable[[Context], Iterable[Node | None]]
@@ -52,13 +54,15 @@ def _with_words(name: str, pointless_below: float, *finders: Finder) -> Planned:
 
 def _is_worth_offering(formula: Formula, context: Context) -> bool:
     """Words take any shape, so one that merely comes close, or that fits as luck easily could, explains nothing."""
-    if formula.order and not may_recur(context):
+    is_choice = formula.tree.code in CHOICES  # it may read better than a shorter twin, and its branches are weighed
+    if (formula.order and not may_recur(context)) or (
+        not is_choice and formula_bits(formula) > bits_to_beat(context) + RIVAL_BITS
+    ):
         return False
     pairs = opening(context) if formula.order else exact_sample(context)
     hit = outcome(formula, pairs).hit
     if not hit.all():
         return hit.mean() >= 1 - MOST_OUTLIERS and spare_bits(formula, pairs[hit]) >= 0
-    is_choice = formula.tree.code in CHOICES  # its branches have been weighed already
     return is_choice or spare_bits(formula, pairs) > -_MOST_DOUBT_BITS
 
 

@@ -1,12 +1,17 @@
 """The few pairs that whole formulas are looked for on. What is found is then judged on all."""
 
+import math
+
 import numpy as np
 
 from gaapp.evolution.streams import Purpose, stream
+from gaapp.formula.judging.cost import formula_bits
+from gaapp.formula.judging.scores import fits_all
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.stages import Context
 
 BANK_ROWS = 24  # enough to rule out chance fits, and the largest bank still fits in 135 MB
+_RIVAL_BITS = 8  # a formula this much longer than the best may still be shown as a rival
 
 
 def sample_pairs(pairs: Pairs, count: int, seed: int) -> Pairs:
@@ -42,3 +47,13 @@ def opening(context: Context) -> Pairs:
 
 def may_recur(context: Context) -> bool:
     return context.settings.recurrences and context.pairs.is_sequence
+
+
+def bits_to_beat(context: Context) -> float:
+    """The bits of the shortest exact formula so far that is no recurrence, with some room for its rivals."""
+
+    def shortest() -> float:
+        closed = sorted((each for each in context.found if not each.order), key=formula_bits)
+        return next((formula_bits(each) for each in closed if fits_all(each, exact_sample(context))), math.inf)
+
+    return context.cached(("bits to beat", context.found), shortest) + _RIVAL_BITS

@@ -23,7 +23,7 @@ _PARTNERS = 30_000  # few enough for their hash bank to stay in the processor's 
 class Sums:
     """The search for sums of bank entries.
 
-    Any multiples of the `known` terms may be added. Only the pairs in `rows` count.
+    Any multiples of the `known` terms may be added. Only the pairs in `rows` count, and entries up to `bits` in all.
     """
 
     bank: Bank
@@ -31,6 +31,7 @@ class Sums:
     known: list[Regressor]
     rows: list[int]
     allowed: Allowed
+    bits: float
 
     def found(self, most: int) -> Iterator[Node | None]:
         """The `most` shortest with two entries, and with one, though more of these in a large bank."""
@@ -38,14 +39,16 @@ class Sums:
             yield tree
             return
         plain, signed = (signatures(self.bank.values, forms) for forms in self._forms)
-        alone = np.flatnonzero((signed == KNOWN) & (plain != KNOWN))
+        alone = np.flatnonzero((signed == KNOWN) & (plain != KNOWN) & (self.bank.levels <= self.bits))
         yield from (self._fitted(self.bank.term(entry)) for entry in alone[: most * (1 + len(plain) // 100_000)])
         if self._spare_rows < 4:
             return
         first, _ = firsts(signed)
         seconds = np.flatnonzero((plain != plain[first]) & (signed != KNOWN))
         levels = self.bank.levels[seconds] + self.bank.levels[first[seconds]]
-        for rank, second in enumerate(seconds[np.argsort(levels, kind="stable")[:most]]):
+        for rank, second in enumerate(
+            seconds[np.argsort(levels, kind="stable")[: min(most, np.sum(levels <= self.bits))]]
+        ):
             # A longer twin, such as x/2 for x%2, may need shorter numbers around it.
             twins = np.flatnonzero(plain == plain[first[second]])[:4] if rank < most // 4 else [first[second]]
             yield from (self._fitted(self.bank.term(twin), self.bank.term(second)) for twin in twins)
