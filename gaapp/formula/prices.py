@@ -80,8 +80,9 @@ EXACT_BITS = 14.0  # saved by a formula that has no errors to spell out
 
 # A form for measurements is priced by its structure and its count of constants, never by their digits or units.
 TERM_BITS, OFFSET_BITS = 4.5, 3.0  # for each term but the first, and for one that is a constant
-INNER_TERM_BITS = 1.5  # for either, in an argument
-LIKE_TERM_BITS = 3.0  # for all of a term that has the form of another, as a second decay or peak has
+INTERCEPT_BITS = 0.5  # for a constant beside a polynomial: no law is more common than a straight line
+INNER_TERM_BITS = 1.5  # for any of these, in an argument
+LIKE_TERM_BITS = 1.5  # for all of a term that has the form of another, as a second decay or peak has
 NEXT_POWER_BITS = 5.0  # for all of one that is the next power of a polynomial
 INPUT_BITS = 1.0  # for each mention, beside saying which input
 SHAPE_BITS = {  # the more sciences use a shape, the fewer
@@ -98,7 +99,8 @@ BENT_BITS = 3.0  # for a shape of anything but inputs as they are, or an unusual
 WARPED_BITS = 14.0  # for a peak, a step or a wave along anything but its one input as it is: these can mimic any curve
 OVERLAP_BITS = 4.0  # for a product of two blocks of one input, unless it is a saturation
 FITTED_POWER_BITS = -0.5  # a fitted exponent is known beforehand to be small, as other constants are not
-STEEP_POWER_BITS, STEEP = 3.0, 4.0  # for each doubling of a fitted exponent beyond this
+FURTHER_POWER_BITS = 4.0  # for each but the first on or within one shape: with two, it can mimic most others
+STEEP_POWER_BITS, STEEP = 3.0, 2.0  # for each doubling of a term's largest fitted exponent beyond this
 ODD_POWER_BITS = 4.0  # for a fixed exponent such as 2.5 on or within a shape, where it is seldom more than a lucky fit
 ORIGIN_BITS = 3.0  # for leaning on an input's zero, for each doubling of its distance from the rows beyond...
 FAR = 3.0  # ...this many times their range. Years and wavelengths lie further.

@@ -132,6 +132,16 @@ def is_saturation(term: Product) -> bool:
     return any(len(each.argument) > 1 and above & {inner.key for inner in each.argument} for each in brackets)
 
 
+def family_of(shape: str) -> str:
+    """The shape that it is a variant of, or else itself."""
+    return SHAPES[shape].family or shape if shape in SHAPES else shape
+
+
+def is_input(term: Product) -> bool:
+    """Whether it is a multiple of one input."""
+    return len(term.blocks) == 1 and not term.blocks[0].constants and term.blocks[0].exponent == 1
+
+
 def is_shift(block: Block) -> bool:
     """Whether it is a power of an input that is counted from another origin, as in 1 / (273 + t)."""
     return block.shape == BRACKET and key_of(block.argument) == "+" + power(min(block.columns)).key

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from gaapp.formula import prices
 from gaapp.formula.expression.forms import (
     BRACKET,
@@ -12,6 +14,8 @@ from gaapp.formula.expression.forms import (
     Form,
     Product,
     blocks_in,
+    family_of,
+    is_input,
     is_saturation,
     is_shift,
     key_of,
@@ -26,7 +30,7 @@ def form_bits(form: Form, inputs: int) -> float:
     """The bits of a form's structure. Each family of shapes is paid for once, at the price of its rarest."""
     families: dict[str, float] = {}
     for shape in {block.shape for block in blocks_in(form)} - {INPUT, BRACKET}:
-        family = SHAPES[shape].family or shape
+        family = family_of(shape)
         families[family] = max(families.get(family, 0.0), prices.SHAPE_BITS[shape])
     return _sum_bits(form, inputs, 0) + sum(families.values()) + prices.MIXTURE_BITS * max(0, len(families) - 1)
 
@@ -59,6 +63,13 @@ def fit_bits(spread: float, unexplained: float, constants: int, rows: float) -> 
     return rows * spread + constants * math.log2(1 + rows / unexplained) / 2
 
 
+def relative_noise_bits(outputs: np.ndarray) -> float:
+    """The bits for noise that grows with these outputs, which is likelier the more decades they span."""
+    low, high = sorted(abs(np.array([outputs.min(), outputs.max()])))
+    decades = math.log10(high) - math.log10(low) if outputs.min() > 0 or outputs.max() < 0 else 0.0
+    return prices.RELATIVE_NOISE_BITS / max(1.0, decades) ** 2
+
+
 def independent_rows(rows: int, likeness: float) -> float:
     """The effective sample size, where each residual has this correlation with the next."""
     likeness = max(0.0, likeness - 1 / math.sqrt(rows))  # less what chance gives
@@ -67,11 +78,14 @@ def independent_rows(rows: int, likeness: float) -> float:
 
 def _sum_bits(form: Form, inputs: int, depth: int) -> float:
     terms, bits = _novel_terms(form)
-    has_offset = not depth and len(form) > 1 and not all(term.blocks for term in form)
     bits += (prices.INNER_TERM_BITS if depth else prices.TERM_BITS) * (len(terms) - 1)
-    bits -= (prices.TERM_BITS - prices.OFFSET_BITS) * has_offset
+    if not depth and len(form) > 1 and not all(term.blocks for term in form):
+        is_linear = all(is_input(term) for term in terms if term.blocks)
+        bits += (prices.INTERCEPT_BITS if is_linear else prices.OFFSET_BITS) - prices.TERM_BITS
     for term in terms:
         bits += sum(_block_bits(block, inputs, depth) for block in term.blocks)
+        steepest = max((abs(block.exponent) for block in term.blocks if block.fits_exponent), default=0)
+        bits += prices.STEEP_POWER_BITS * math.log2(max(1, steepest / prices.STEEP))
         columns = [column for block in term.blocks for column in block.columns]
         if overlaps := len(columns) - len(set(columns)):
             bits += prices.OVERLAP_BITS * (overlaps - is_saturation(term))
@@ -79,11 +93,12 @@ def _sum_bits(form: Form, inputs: int, depth: int) -> float:
 
 
 def _novel_terms(form: Form) -> tuple[Sequence[Product], float]:
-    """The terms that neither repeat another's form nor are a polynomial's next power, and the bits of the others."""
+    """The terms that neither repeat another's shapes nor are a polynomial's next power, and the bits of the others."""
     if len(form) == 1:
         return form, 0.0
-    distinct = {term.key: term for term in form}
-    novel = [term for term in distinct.values() if _lower_power(term) not in distinct]
+    distinct = {term.key if "(" in term.key else place: term for place, term in enumerate(form)}
+    keys = {term.key for term in form}
+    novel = [term for term in distinct.values() if _lower_power(term) not in keys]
     return novel, prices.LIKE_TERM_BITS * (len(form) - len(distinct)) + prices.NEXT_POWER_BITS * (
         len(distinct) - len(novel)
     )
@@ -107,20 +122,22 @@ def _block_bits(block: Block, inputs: int, depth: int) -> float:
         bits += prices.BENT_BITS + _power_bits(block, is_bare=False)
     inner = [each for term in _novel_terms(block.argument)[0] for each in term.blocks]
     bits += prices.OVERLAP_BITS * (len(inner) - len(block.columns))
+    bits += prices.FURTHER_POWER_BITS * max(0, sum(each.fits_exponent for each in (block, *inner)) - 1)
     if block.shape == BRACKET:
         return bits + prices.BENT_BITS * sum(abs(each.exponent) != 1 and not each.fits_exponent for each in inner) / 2
     bits += prices.BENT_BITS * (len(block.columns) > 1)
     if shape.has_centre and len(block.columns) == 1 and key_of(block.argument) != power(min(block.columns)).key:
         return bits + prices.WARPED_BITS
-    is_bent = any(each.fits_exponent or abs(each.exponent) != 1 for each in inner)
-    return bits + prices.BENT_BITS * is_bent * (1 if "exponential" in (block.shape, shape.family) else 2)
+    plain = (1,) if len(block.columns) == 1 else (1, -1)
+    is_bent = any(each.fits_exponent or each.exponent not in plain for each in inner)
+    return bits + prices.BENT_BITS * is_bent * (1 if family_of(block.shape) == "exponential" else 2)
 
 
 def _power_bits(block: Block, is_bare: bool) -> float:
-    """Of fixed exponents, people write 2 and -1 most and thirds least. A fitted one is dear only when it is large."""
+    """Of fixed exponents, people write 2 and -1 most and thirds least."""
     size = abs(block.exponent)
     if block.fits_exponent:
-        return prices.FITTED_POWER_BITS + prices.STEEP_POWER_BITS * math.log2(max(1, size / prices.STEEP))
+        return prices.FITTED_POWER_BITS
     rarity = 2.5 * abs(math.log2(size)) + 1.5 * (size % 1 > 0) + 1.5 * (size % 0.5 > 0)
     is_odd = not is_bare and size not in (0.5, 1, 2, 3)
     return (block.exponent < 0) + (size != 1) + rarity + prices.ODD_POWER_BITS * is_odd

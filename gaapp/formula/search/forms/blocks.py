@@ -9,7 +9,7 @@ import numpy as np
 
 from gaapp.caching import cached_property
 from gaapp.formula.expression import operators as op
-from gaapp.formula.expression.forms import BRACKET, SHAPES, WAVES, Block, Form, Product, Value, power
+from gaapp.formula.expression.forms import BRACKET, SHAPES, WAVES, Block, Form, Product, Value, family_of, power
 from gaapp.formula.expression.trees import Node
 from gaapp.formula.prices import FAR
 from gaapp.formula.search.forms.flat import GUESSES, Flat
@@ -55,7 +55,15 @@ class Builder:
         return min(count - 1, int(self._relevance.searchsorted(self.rng.random() * self._relevance[-1])))
 
     def any_block(self) -> tuple[Block, ...]:
-        return self.block(self.kind(), self.argument())
+        kind = self.kind()
+        return self.block(kind, self._curve_argument(kind) if len(self.rows.columns) == 1 else self.argument())
+
+    def kin(self, shape: str) -> str:
+        """A shape of the same family, or any kind where it has none."""
+        kinds = [
+            each for each in self.kinds if each in SHAPES and each != shape and family_of(each) == family_of(shape)
+        ]
+        return self.pick(kinds) if kinds else self.kind()
 
     def argument(self) -> Form:
         """Mostly one input; else a power of one, a product of several, or a sum of two."""
@@ -111,6 +119,19 @@ class Builder:
         if first and not first.argument and not first.fits_exponent:
             return np.ravel(form[0].coefficient)[0] * self.rows.columns[first.column] ** first.exponent
         return Flat(form).trace(self.rows.columns)[-1]
+
+    def _curve_argument(self, kind: str) -> Form:
+        """Of the one input. Peaks and steps lie along it, while exponentials often take a power of it."""
+        plain, u = (Product((power(0),)),), self.rows.columns[0]
+        if kind in SHAPES and SHAPES[kind].has_centre:
+            return plain
+        if family_of(kind) != "exponential" or self.chance(0.6):
+            return self.argument()
+        if self.chance(0.7):
+            exponent = self.pick((-1.0, 2.0, 0.7, 1.5))
+            return (Product((power(0, exponent, exponent % 1 > 0),)),) if op.POWER in self._allowed else plain
+        shift = Product((), np.ptp(u) * self._sizes(0.3, 5)[0] - u.min())
+        return (Product((Block(BRACKET, (*plain, shift), exponent=-1.0),)),)
 
     def _shifted(self, argument: Form, u: np.ndarray, exponent: float = 1.0) -> Block:
         """u + k or 1 + k*u, which pass through different limits. Some guesses put its zero just outside the rows."""

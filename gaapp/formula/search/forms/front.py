@@ -21,7 +21,7 @@ from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.flat import Flat, FlatFormula
 from gaapp.formula.search.forms.rows import Rows, Score, units_of
 from gaapp.formula.search.forms.state import Finalist, Member
-from gaapp.formula.search.forms.writing import written
+from gaapp.formula.search.forms.writing import anchored, written
 from gaapp.formula.snapshot import LEADERS, Candidate
 
 _JUDGING_ROWS = 2000  # with more than this, they are held out from the islands
@@ -117,7 +117,8 @@ class Judge:
 
     def formula(self, form: Form) -> Formula | None:
         """The form's formula as it is shown, if the allowed operators and floats can write it."""
-        formula = Formula.of(written(form, self.units, self._allowed), Arithmetic.REAL, self._pairs.names)
+        tree = written(anchored(form, self.rows.lowest), self.units, self._allowed)
+        formula = Formula.of(tree, Arithmetic.REAL, self._pairs.names)
         is_allowed = all(code in self._allowed or code not in OPERATORS for code in formula.codes)
         return formula if is_allowed and all(map(math.isfinite, formula.constants)) else None
 

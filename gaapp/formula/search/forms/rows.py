@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from gaapp.caching import cached_property
-from gaapp.formula.judging.form_cost import fit_bits
+from gaapp.formula.judging.form_cost import fit_bits, relative_noise_bits
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.prices import NOISE_FLOOR, RELATIVE_NOISE_BITS
+from gaapp.formula.prices import NOISE_FLOOR
 
 _STRAY = 6.0  # robust standard deviations
 _RESOLUTION = 0.3  # tolerances
@@ -26,11 +26,11 @@ class Score:
     constants: int
     other_bits: float  # of its structure and its behaviour
     is_relative: bool
+    noise_bits: float = 0.0  # of its kind of noise
 
     def bits(self, independent: float) -> float:
         """Its description length, where that many rows count as independent."""
-        own = self.other_bits + RELATIVE_NOISE_BITS * self.is_relative
-        return own + fit_bits(self.spread, self.unexplained, self.constants, independent)
+        return self.other_bits + self.noise_bits + fit_bits(self.spread, self.unexplained, self.constants, independent)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ class Rows:
         count, blur, variance, log_weight = self._totals
         noise = squares / count + blur
         spread = math.log2(noise) / 2 - log_weight if constants < max(count, 2) else math.inf
-        return Score(spread, min(1.0, noise / variance), constants, other_bits, self.is_relative)
+        return Score(spread, min(1.0, noise / variance), constants, other_bits, self.is_relative, self._noise_bits)
 
     def strays(self, values: np.ndarray) -> np.ndarray:
         """Which rows lie far outside the scatter of the others, if they are few."""
@@ -128,6 +128,10 @@ class Rows:
         basis, scales = np.linalg.qr(np.stack([ranks**0, ranks, ranks**2], axis=-1), "reduced")
         is_real = abs(np.diagonal(scales, axis1=1, axis2=2)) > 1e-9
         return (basis * is_real[:, None])[..., 1:].transpose(0, 2, 1).copy()
+
+    @cached_property
+    def _noise_bits(self) -> float:
+        return relative_noise_bits(self.targets) if self.is_relative else 0.0
 
     @cached_property
     def _floor(self) -> np.ndarray:

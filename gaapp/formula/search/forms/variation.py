@@ -68,8 +68,11 @@ def _replace_block(form: Form, build: Builder) -> Form:
     block, put = _any_place(form, build)
     if build.chance(0.3):
         return put(*build.any_block())
-    new = build.block(build.kind(), block.argument or (Product((power(block.column),)),))
-    return put(*(raise_to(each, -1.0) for each in new)) if build.chance(0.2) else put(*new)
+    is_kin = build.chance(0.25)
+    new = build.block(
+        build.kin(block.shape) if is_kin else build.kind(), block.argument or (Product((power(block.column),)),)
+    )
+    return put(*(raise_to(each, -1.0) for each in new)) if build.chance(0.5 if is_kin else 0.2) else put(*new)
 
 
 def _guess_again(form: Form, build: Builder) -> Form:

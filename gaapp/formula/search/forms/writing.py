@@ -1,7 +1,7 @@
 """A fitted form as a scientist would write it: `47.3*S/(0.886 + S)`, `22 + 60*exp(-t/14)`."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import count
@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from gaapp.formula.expression import operators as op
-from gaapp.formula.expression.forms import BRACKET, SHAPES, Block, Form, Product, in_units, splice
+from gaapp.formula.expression.forms import BRACKET, SHAPES, Block, Form, Product, in_units, is_input, splice
 from gaapp.formula.expression.trees import Node, constant, operation
 
 _MOST_GROWTH = 12.0  # an exponential keeps its origin where its coefficient would else take up more than e to this
@@ -22,18 +22,30 @@ def written(form: Form, units: np.ndarray, allowed: Collection[int]) -> Node:
     return _FormWriter(allowed).sum(_with_plain_logarithm(tuple(map(_without_idle_origins, form))), is_argument=False)
 
 
+def anchored(form: Form, lowest: Sequence[float]) -> Form:
+    """The same function, with each exponential of an input counted from that input's `lowest` value."""
+    terms = []
+    for term in form:
+        blocks, coefficient = [], term.coefficient
+        for block in term.blocks:
+            inner = block.argument[0] if block.shape == "exponential" and len(block.argument) == 1 else None
+            if inner and is_input(inner):
+                origin = inner.coefficient * lowest[inner.blocks[0].column]
+                coefficient *= float(np.exp(block.rate * (origin - block.centre)))
+                block = replace(block, centre=origin)
+            blocks.append(block)
+        terms.append(Product(tuple(blocks), coefficient))
+    return tuple(terms)
+
+
 def _arranged(form: Form) -> Form:
     """With the term of each argument first that is written with no coefficient: the x of x + k, else the 1."""
 
     def arranged(block: Block) -> Block:
-        argument = sorted(_arranged(block.argument), key=lambda term: (not _is_input(term), bool(term.blocks)))
+        argument = sorted(_arranged(block.argument), key=lambda term: (not is_input(term), bool(term.blocks)))
         return replace(block, argument=tuple(argument))
 
     return tuple(Product(tuple(map(arranged, term.blocks)), term.coefficient) for term in form)
-
-
-def _is_input(term: Product) -> bool:
-    return len(term.blocks) == 1 and not term.blocks[0].constants and term.blocks[0].exponent == 1
 
 
 def _without_idle_origins(term: Product) -> Product:
