@@ -17,11 +17,13 @@ COMMANDS = (
     ["formula", "--example", "tea", "--model", "a*exp(-time/tau) + c"],
     ["formula", "--example", "tea"],
 )
-PRESSES = ("network", 0), ("formula", 0), ("formula", 2)  # a tab, and the seconds that pass before its Start
+PRESSES = ("network", 0), ("formula", 0), ("formula", 1)  # a tab, and the seconds that pass before its Start
 
 # The real launch. It tells when the tab is ready, and the wait from Start to the first generation.
 WINDOW = """
 import json, sys, time
+from gaapp.gui.warm_up import start_compiler
+compiler = start_compiler()  # in the order of gaapp.__main__
 from PySide6.QtCore import QCoreApplication, QTimer
 from gaapp.gui import application
 
@@ -49,7 +51,7 @@ def fill(window, *given, fill=application.fill):
     QTimer.singleShot(0, lambda: when(lambda: not tab.busy, ready))
 
 application.fill = fill
-application.launch([])
+application.launch([], None, compiler)
 """
 
 

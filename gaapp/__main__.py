@@ -59,9 +59,16 @@ def _open_window(words: list[str]) -> int:
 
     check_window_can_open()
 
+    from gaapp.assets.examples import FORMULA_EXAMPLES, NETWORK_EXAMPLES, find_example
+    from gaapp.gui.warm_up import start_compiler
+
+    if options.example:
+        find_example(options.example, NETWORK_EXAMPLES | FORMULA_EXAMPLES)
+    compiler = start_compiler()  # it works while the window's libraries load
+
     from gaapp.gui.application import launch
 
-    return launch(options.files, options.example)
+    return launch(options.files, options.example, compiler)
 
 
 if __name__ == "__main__":

@@ -151,9 +151,10 @@ def _analyse(tree: AnalysedTree, bounds: np.ndarray, is_linear: np.ndarray, orde
 
 
 @kernel(_nrt=False, fastmath={"reassoc", "contract"})
-def _dot(left: np.ndarray, right: np.ndarray) -> float:
+def _dot(left: np.ndarray, right: np.ndarray, length: int) -> float:
+    """The product of the first elements. Slices would take longer to compile."""
     result = 0.0
-    for index in range(len(left)):
+    for index in range(length):
         result += left[index] * right[index]
     return result
 
@@ -172,17 +173,19 @@ def _error(
                 values[place, row] = trial[slots[place]]
     for row in range(len(targets)):
         residuals[row] = weights[row] * (targets[row] - values[-1, row])
-    error = _dot(residuals, residuals)
+    error = _dot(residuals, residuals, len(residuals))
     return error if error < math.inf else math.inf
 
 
 @kernel(_nrt=False)
 def _normal_equations(order: np.ndarray, room: Room, system: np.ndarray) -> None:
     """Their lower half, with their right side as a last row."""
+    _, _, derivatives, residuals = room
     for one in range(len(order)):
-        system[len(order), one] = _dot(room[2][order[one]], room[3])
+        own = derivatives[order[one]]
+        system[len(order), one] = _dot(own, residuals, len(own))
         for other in range(one + 1):
-            system[one, other] = _dot(room[2][order[one]], room[2][order[other]])
+            system[one, other] = _dot(own, derivatives[order[other]], len(own))
 
 
 @kernel(_nrt=False)
@@ -192,13 +195,13 @@ def _step(
     """Add the solution, by Cholesky's method, to `trial`. Damping applies to what the linear constants leave."""
     count = len(order)
     for column in range(count):
-        own = system[column, column]
-        projected = own - _dot(lower[column, : min(column, linear)], lower[column, : min(column, linear)])
-        pivot = own * (1 + _LEAST_DAMPING) - _dot(lower[column, :column], lower[column, :column])
+        own, line = system[column, column], lower[column]
+        projected = own - _dot(line, line, min(column, linear))
+        pivot = own * (1 + _LEAST_DAMPING) - _dot(line, line, column)
         pivot += damping * (abs(projected) + 1e-10 * own) * (column >= linear)
         lower[column, column] = math.sqrt(pivot) if pivot > 0 else math.inf  # which leaves that constant as it is
         for row in range(column + 1, count + 1):
-            rest = system[row, column] - _dot(lower[row, :column], lower[column, :column])
+            rest = system[row, column] - _dot(lower[row], line, column)
             lower[row, column] = rest / lower[column, column]
     for column in range(count - 1, -1, -1):
         for row in range(column + 1, count):
@@ -224,14 +227,14 @@ def _fit(
 ) -> float:
     """The least error. Its constants go into `best`, and its residuals into `residuals`."""
     (bounds, iterations, tolerance), count, rows = limits, len(order), len(targets)
-    system, inner, lower = scratch[0], scratch[1], scratch[2]
+    system, inner, lower, linears = scratch[0], scratch[1], scratch[2], order[:linear]
     error, damping, has_moved = math.inf, _FIRST_DAMPING, True
     for turn in range(-len(starts), iterations if count else 0):  # the starts take the turns below zero
         for slot in range(count):
             trial[slot] = starts[turn, slot] if turn < 0 else best[slot]
         if turn < 0:
-            for slot in order[: linear if len(starts) > 1 else 0]:  # a wild guess would drown the solution's digits
-                trial[slot] = 0.0
+            for place in range(linear if len(starts) > 1 else 0):  # a wild guess would drown the solution's digits
+                trial[order[place]] = 0.0
         elif error == math.inf:
             break
         else:
@@ -240,7 +243,7 @@ def _fit(
             if turn == 0 or has_moved:
                 _differentiate(tree, _ANY, order, weights, room)
                 for slot in range(bounds.shape[1]):  # a constant that presses on its bound stays there
-                    if best[slot] == bounds[1 if _dot(room[2][slot], room[3]) > 0 else 0, slot]:
+                    if best[slot] == bounds[1 if _dot(room[2][slot], room[3], rows) > 0 else 0, slot]:
                         for row in range(rows):
                             room[2][slot, row] = 0.0
                 _normal_equations(order, room, system)
@@ -249,9 +252,9 @@ def _fit(
             trial[slot] = min(max(trial[slot], bounds[0, slot]), bounds[1, slot])
         new_error = _error(tree, _ANY, trial, targets, weights, room)
         if linear and new_error < math.inf:
-            _differentiate(tree, _LINEAR, order[:linear], weights, room)
-            _normal_equations(order[:linear], room, inner)
-            _step(inner, order[:linear], linear, 0.0, lower, trial)
+            _differentiate(tree, _LINEAR, linears, weights, room)
+            _normal_equations(linears, room, inner)
+            _step(inner, linears, linear, 0.0, lower, trial)
             new_error = _error(tree, _LINEAR, trial, targets, weights, room)
         has_moved, is_level = new_error < error, abs(new_error - error) <= tolerance * error
         if has_moved:

@@ -8,6 +8,7 @@ import sys
 import traceback
 from functools import partial
 from importlib.resources import files
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from types import TracebackType
 
@@ -16,13 +17,12 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from gaapp import __version__
-from gaapp.assets.examples import FORMULA_EXAMPLES, NETWORK_EXAMPLES, find_example
 from gaapp.errors import InputError
 from gaapp.gui.main_window import FIRST_EXAMPLES, MainWindow
 from gaapp.gui.preferences import preferences
 from gaapp.gui.theme import theme
 from gaapp.gui.threads import Task, threads
-from gaapp.gui.warm_up import start_compiler, warm_up
+from gaapp.gui.warm_up import warm_up
 
 _SWITCH_SECONDS = 0.0005  # with the usual 5 ms, benchmarks/window.py stalls, and draws under 20 frames a second
 _FIRST_PAINT_MILLISECONDS = 30
@@ -52,11 +52,8 @@ class Application(QApplication):
         return asked
 
 
-def launch(paths: list[str], example: str | None = None) -> int:
-    if example:
-        find_example(example, NETWORK_EXAMPLES | FORMULA_EXAMPLES)
+def launch(paths: list[str], example: str | None, compiler: BaseProcess | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered at the next launch
-    compiler = start_compiler()
     gc.disable()  # until the window is filled: there is nothing to collect yet
     application = new_application()
     window = MainWindow()
