@@ -14,7 +14,7 @@ from gaapp.formula.expression.latex import formula_latex, name_latex
 from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.measured.effects import effect_of, replicate_means, residuals_of, spans_decades
 from gaapp.formula.measured.fit import Fit
-from gaapp.formula.measured.report import r2_text
+from gaapp.formula.measured.wording import r2_text
 
 FIGURE_SUFFIXES = (".pdf", ".svg", ".png")
 LOG_AXES = ("none", "x", "y", "xy")

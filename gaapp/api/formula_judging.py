@@ -18,13 +18,13 @@ from gaapp.formula.measured.fit import r_squared, typical_error, with_labels
 from gaapp.formula.measured.guess import fit_guess, in_users_terms
 from gaapp.formula.measured.held_out import HeldOut
 from gaapp.formula.measured.report import (
-    account_in_words,
     account_of,
     for_counts,
     is_for_measurements,
     measured_rivals,
     plain_fit,
 )
+from gaapp.formula.measured.wording import account_in_words
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.remainders import holds_in_real, with_remainders_kept
 from gaapp.formula.search.arithmetics import arithmetics_for

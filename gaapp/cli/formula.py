@@ -27,7 +27,7 @@ from gaapp.formula.expression.numbers import typed_number
 from gaapp.formula.given import number_fault
 from gaapp.formula.measured.constants import Constant
 from gaapp.formula.measured.inverse import InversePrediction, solutions_text
-from gaapp.formula.measured.report import r2_text
+from gaapp.formula.measured.wording import r2_text
 from gaapp.formula.pairs import Pairs, plain_preparation
 from gaapp.formula.snapshot import FormulaSnapshot, best_of_each_size
 from gaapp.formula.typed import names_a_file, typed_pairs, typed_row, typed_sequence

@@ -1,32 +1,28 @@
-"""From a real formula to its account of measurements: the best fit, its rivals, and the verdict in words."""
+"""From a real formula to its account of measurements: the best fit, its law and its rivals."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from gaapp.formula.expression.evaluation import real_values
-from gaapp.formula.expression.numbers import brief_text
 from gaapp.formula.expression.operators import CONSTANT, Arithmetic, operator_codes
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.holes import first_hole
 from gaapp.formula.judging.outliers import SetAside, set_aside
 from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.rivals import MOST_RIVALS, Rival
 from gaapp.formula.judging.scores import Outcome, outcome
 from gaapp.formula.measured.constants import Constant
-from gaapp.formula.measured.fit import Fit, Law, r_squared, typical_error, with_digits, with_labels
-from gaapp.formula.measured.held_out import HeldOut, linear_values
+from gaapp.formula.measured.fit import Fit, Law, r_squared, with_digits, with_labels
 from gaapp.formula.measured.laws import has_values, recognise
 from gaapp.formula.measured.model import ParametricModel
-from gaapp.formula.measured.noise import Measurements, count_errors, fit_to_counts, noise_kinds
+from gaapp.formula.measured.noise import Measurements, fit_to_counts, noise_kinds
 from gaapp.formula.measured.outliers import outliers_of
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.remainders import holds_in_real
 from gaapp.formula.snapshot import Candidate
-from gaapp.phrases import counted
 from gaapp.settings.formula import FormulaSettings
 
 SAMPLE_ROWS = 2000
@@ -35,9 +31,7 @@ _TELLING = 3.0  # times the noise, for one new row to tell two curves apart
 _LONGER = 6  # by which a law's usual form may exceed the size of the formula as it was found
 _FEWEST_COUNTS = 8  # fewer whole pairs are more likely a puzzle
 _SHARP = 1e-4  # the relative error within which an exact curve settles a constant
-_SURELY = 7.0  # of the log-likelihood: odds of 1000 to 1
-_POOR = 0.5  # R²
-_MOST_OUTLIERS_NAMED = 3
+POOR_R2 = 0.5
 
 
 class Account(NamedTuple):
@@ -65,7 +59,7 @@ def for_counts(formula: Formula, pairs: Pairs) -> Formula:
     if not holds_in_real(formula) or len(pairs) < _FEWEST_COUNTS:
         return formula
     each_pair = outcome(formula, pairs)
-    follows = (r_squared(pairs.outputs, pairs.outputs - each_pair.residual) or 0) > _POOR
+    follows = (r_squared(pairs.outputs, pairs.outputs - each_pair.residual) or 0) > POOR_R2
     is_scattered = each_pair.hit.mean() < 0.5 and not set_aside(formula, each_pair, pairs).change
     return with_labels(formula.in_real(), keeps_simple=False) if follows and is_scattered else formula
 
@@ -107,7 +101,7 @@ def account_of(
     data = Measurements.as_searched(pairs, relative)
     limits, only_fits = model.limits if model else None, settings.method == "fit"
     best = data.best_fit(formula, limits)
-    outliers, leaves_out = outliers_of(best if only_fits else formula, data, _numbers_in(best)), False
+    outliers, leaves_out = outliers_of(best if only_fits else formula, data, numbers_in(best)), False
     if len(outliers) and not only_fits:  # the search may have set them aside
         without = data[np.delete(np.arange(len(data)), outliers)].best_fit(formula, limits)
         moves = [np.linalg.norm(data.residuals(each) - data.residuals(formula)) for each in (without, best)]
@@ -117,7 +111,7 @@ def account_of(
     counts = pairs.errors is None and (settings.noise == "counts" or (is_free and _are_counts(best, data[trusted])))
     if counts:
         best, data = fit_to_counts(best, data, trusted, limits)
-    sample = data.sample(SAMPLE_ROWS)
+    sample = data[trusted].sample(SAMPLE_ROWS)
     fit = Fit.of(with_digits(best, sample), data, pairs.headings, outliers, leaves_out)
     is_settled = all(each.error < math.inf for each in fit.constants)
     if is_settled and (known := recognise(best, sample.inputs)):
@@ -161,63 +155,7 @@ def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> 
     return tuple(rivals)
 
 
-@np.errstate(over="ignore")
-def account_in_words(account: Account, pairs: Pairs, model: ParametricModel | None, test: HeldOut | None) -> str:
-    return " ".join(_sentences(account, pairs, model, test))
-
-
-def r2_text(r2: float | None) -> str:
-    """With two digits of what it lacks from 1, and three at least."""
-    if r2 is None or r2 > 1 - 1e-12:
-        return "undefined" if r2 is None else "1"
-    return f"{r2:.{min(8, max(3, 1 - math.floor(math.log10(max(1 - r2, 1e-9)))))}f}" if r2 > -100 else f"{r2:.2g}"
-
-
-def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, test: HeldOut | None) -> Iterator[str]:
-    (fit, outliers, leaves_out, are_counts), formula = account, account.fit.formula
-    data, values = Measurements.of(pairs, fit.rows.relative), real_values(formula, pairs.inputs)
-    residuals = data.residuals(formula) / (count_errors(values) if are_counts else 1)
-    r2 = r_squared(pairs.outputs, values)
-    error = f"{brief_text(typical_error(pairs.outputs - values) or 0.0, 3)} {pairs.output_unit}".strip()
-    fitted = np.delete(residuals, outliers) if leaves_out else residuals
-    error += f", or {100 * np.sqrt(np.mean(fitted**2)):.2g}% of each output" * data.relative
-    yield f"R² is {r2_text(r2)} on {counted(len(pairs), 'row')}, and the typical error {error}."
-    if test:
-        scores = f"{r2_text(test.r2)}, and a linear fit's {r2_text(test.linear_r2)}"
-        yield f"On {counted(test.rows, 'row')} that the search never saw, its R² was {scores}."
-    elif len(pairs.names) > 1 and not model and len(pairs) > 2 * len(pairs.names):
-        yield f"A linear fit's R² is {r2_text(r_squared(pairs.outputs, linear_values(pairs, pairs.inputs)))}."
-    if are_counts or (data.errors is not None and fit.freedom):
-        yield f"Weighted {'as counts' if are_counts else 'by the error bars'}, its reduced χ² is {fit.scatter**2:.3g}."
-    kept = r_squared(np.delete(pairs.outputs, outliers), np.delete(values, outliers)) if leaves_out else r2
-    if len(outliers):
-        places = "; ".join(pairs.place(pairs.pair(row)[0]) for row in outliers[:_MOST_OUTLIERS_NAMED])
-        named = f" ({places})" * (len(outliers) <= _MOST_OUTLIERS_NAMED and len(pairs.names) < 3)
-        yield f"The fit {'sets aside' if leaves_out else 'includes'} {counted(len(outliers), 'outlier')}{named}."
-        if leaves_out:
-            yield f"On the other rows, R² is {r2_text(kept)}."
-    if model and pairs.output_name in formula.fitted:
-        yield f"{pairs.output_name} is a constant here, though the output has the same name."
-    yield from fit.cautions(model.bounds if model else {})
-    is_exact = r2 is not None and r2 > 1 - 1e-12
-    if (
-        len(fit.used) == 1
-        and not is_exact
-        and _have_a_pattern(np.delete(residuals, outliers), np.delete(pairs.inputs[:, fit.used[0]], outliers))
-    ):
-        yield f"The residuals follow a pattern{', so the standard errors are too small' * bool(formula.labels)}."
-    elif not is_exact and _scatter_grows(fit):
-        noise = "relative" if pairs.whole_outputs is None else "counts or relative"
-        yield f"The scatter grows with the output, so the standard errors are rough: set the noise to {noise}."
-    if (kept or 0) < _POOR and len(pairs.names) == 1 and np.ptp(pairs.outputs):
-        yield "That is a poor fit: do not rely on it."
-    elif not model and len(pairs) <= 2 * _numbers_in(formula):
-        yield "With so few rows, many formulas of its size fit as well. Add more."
-    if hole := first_hole(formula, pairs):
-        yield f"It has a hole or pole near {pairs.place(hole)}."
-
-
-def _numbers_in(formula: Formula) -> int:
+def numbers_in(formula: Formula) -> int:
     """Its fitted constants or, in a guess, the numbers that someone else fitted."""
     return len(formula.fitted or with_labels(formula).fitted)
 
@@ -230,19 +168,3 @@ def _are_counts(formula: Formula, data: Measurements) -> bool:
         return False
     _, (counted_rows, misfit), _ = noise_kinds(formula, rows, np.arange(len(rows)))
     return not misfit and 0.5 < np.sum(counted_rows.residuals(counted_rows.best_fit(formula)) ** 2) / freedom < 2
-
-
-def _scatter_grows(fit: Fit) -> bool:
-    """Whether a fit that took the noise to be constant is surely wrong in that."""
-    rows = fit.rows
-    if rows.relative or rows.errors is not None or not fit.constants or not fit.freedom:
-        return False
-    return noise_kinds(fit.formula, rows, np.delete(np.arange(len(rows)), fit.outliers))[0][1] > _SURELY
-
-
-def _have_a_pattern(residuals: np.ndarray, along: np.ndarray) -> bool:
-    """Whether neighbouring residuals are alike, by more than chance makes them once in a thousand."""
-    ordered = residuals[np.argsort(along, kind="stable")] / (abs(residuals).max() or 1)
-    if not (total := float(ordered @ ordered)):
-        return False
-    return float(ordered[1:] @ ordered[:-1]) / total > max(0.3, 3 / math.sqrt(len(ordered)))

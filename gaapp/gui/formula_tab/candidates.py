@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from gaapp.formula.measured.report import r2_text
+from gaapp.formula.measured.wording import r2_text
 from gaapp.formula.snapshot import Candidate
 from gaapp.gui.theme import theme
 from gaapp.gui.widgets.text_table import TextTable

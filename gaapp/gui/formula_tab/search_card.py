@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 from gaapp.api.formula import MODELS
 from gaapp.errors import InputError
 from gaapp.formula.measured.laws import suited_text
-from gaapp.formula.measured.report import r2_text
+from gaapp.formula.measured.wording import r2_text
 from gaapp.formula.pairs import Pairs
 from gaapp.gui.formula_tab.candidates import error_text
 from gaapp.gui.formula_tab.state import Answer, answer_for_guess

@@ -248,3 +248,9 @@ def test_counts_get_a_poisson_regression_where_they_scatter_as_counts():
     assert "Weighted" not in as_found("a*exp(-x/b)", {"a": 2000, "b": 15}, given_pairs(X, 100 * counts)).explanation
     rounded = given_pairs(X, np.rint(means + 20 * NOISE + 100))
     assert "Weighted" not in as_found("a*exp(-x/b) + c", {"a": 2000, "b": 15, "c": 100}, rounded).explanation
+
+
+def test_an_outlier_that_is_set_aside_costs_the_text_no_digits():
+    y = 3.14159 * X + 0.001 * NOISE + 500 * (np.arange(40) == 9)
+    found = as_found("a*x", {"a": 3.14159}, given_pairs(X, y))
+    assert found.text.startswith("3.1415") and "On the other rows, R² is 1.0" in found.explanation
