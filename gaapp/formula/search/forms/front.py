@@ -51,7 +51,7 @@ class Judge:
         self.rows = self.all_rows[order[:held_out]] if is_long else self.all_rows
         self.breeding_rows = order[held_out:] if is_long else order
         self.probes, self._fine_probes = Probes(self.rows, _PROBES), Probes(self.rows, 10 * _PROBES)
-        is_told = noise is not None or pairs.errors is not None
+        is_told = noise in ("constant", "relative") or pairs.errors is not None
         self.noises = [noise == "relative" and pairs.errors is None] if is_told else [False, True]
         self._rows = [replace(self.rows, is_relative=each) for each in self.noises]
         self._some_pairs = pairs[order[:held_out]] if is_long else pairs
