@@ -192,7 +192,7 @@ class Census(Generic[Genome]):
 
     def sample_alone(self) -> "Census[Genome]":
         """What a history keeps of an earlier generation."""
-        records = {each.id: each for each in (*self.individuals, *self.family)}
+        records = {each.id: each for each in (*self.individuals, *self.family, self.find(self.winner)) if each}
         return replace(
             self, living=np.array([each.id for each in self.individuals]), records=(*records.values(),), gaps={}
         )

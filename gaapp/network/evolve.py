@@ -44,6 +44,11 @@ class EvolveState(RealValuedState):
     spread: float
 
 
+def parent_count(population: int) -> int:
+    """How many of the fittest breed."""
+    return max(int(population * PARENT_SHARE), 2)
+
+
 class EvolveSearch(RealValuedSearch):
     """An evolution strategy with truncation selection and elitism, ranked on a fresh minibatch each generation."""
 
@@ -91,7 +96,7 @@ class EvolveSearch(RealValuedSearch):
     def _breed(self, state: EvolveState, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, Birth, Matings]:
         """The survivors and then the children, their ages, the last child's birth, and how all were born."""
         size = len(state.genes)
-        survivors, parents = max(int(size * SURVIVOR_SHARE), 1), max(int(size * PARENT_SHARE), 2)
+        survivors, parents = max(int(size * SURVIVOR_SHARE), 1), parent_count(size)
         if not self.settings.selection:  # genetic drift
             survivors, parents = 0, size
         first, second = pairs(parents, size - survivors, rng)

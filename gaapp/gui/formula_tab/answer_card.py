@@ -39,6 +39,7 @@ class AnswerCard(Card):
     def __init__(self) -> None:
         super().__init__("Answer")
         self.found: FoundFormula | None = None
+        self._is_narrow = False
         self.caption = label(role="muted", clip=True)
         purpose = "Copy the formula for use elsewhere, with its constants in full."
         self.copy_as = button("Copy as", purpose=purpose, role="menu")
@@ -104,6 +105,11 @@ class AnswerCard(Card):
                 self.input.clear()
             self._ask()
 
+    def narrow(self, is_narrow: bool) -> None:
+        """Leave out the tree and the table of constants, or bring them back."""
+        self._is_narrow = is_narrow
+        self._show_constants()
+
     def offer(self, question: str) -> None:
         """Answer a puzzle's own question, until the user asks another."""
         if self.found and (not self.input.isModified()) and question:
@@ -136,13 +142,13 @@ class AnswerCard(Card):
 
     def _show_constants(self) -> None:
         found = self.found
-        has_table = found is not None and found.is_measured and bool(found.constants)
+        has_table = found is not None and found.is_measured and bool(found.constants) and not self._is_narrow
         self.tree_wanted.setVisible(has_table)
         self.for_paper.setVisible(has_table)
         self.copy_table.setVisible(found is not None and bool(found.constants))
         shows_table = has_table and not self.tree_wanted.isChecked()
         self._constants_page.setVisible(shows_table)
-        self.tree.setVisible(not shows_table)
+        self.tree.setVisible(not (shows_table or self._is_narrow))
         if found and found.fit and shows_table:
             self.form.setText(form := f"{found.output_name} = {found.form}")
             self.form.setToolTip(tooltip(form))

@@ -1,7 +1,7 @@
 """The right side of the Formula tab: the answer beside the population, and the pages of its evolution."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gaapp.evolution.census import Individual
 from gaapp.formula.judging.scores import score_formula
@@ -51,10 +51,15 @@ class FormulaResults(QWidget):
         evolution.population.wall.is_titled = False
         lists = {"Candidates": self.leaders, "Best of each size": self.by_size}
         self._population = Views({"Population": evolution.population, **lists})
-        below = split("plots", across, {self._population: 1, self.views: 1})
+        self._beside_wall = QVBoxLayout(beside_wall := QWidget())
+        self._beside_wall.setContentsMargins(0, 0, 0, 0)
+        self._beside_wall.addWidget(self.views, 1)
+        below = split("plots", across, {self._population: 1, beside_wall: 1})
+        self._overview = split("answer", down, {self.answer: 1, below: 2})
+        self._usual_layout = self._overview.saveState()
         progress = row(self.errors, *evolution.fronts, stretch=(1, 1)), evolution.diversity
         pages = {
-            "Overview": split("answer", down, {self.answer: 1, below: 2}),
+            "Overview": self._overview,
             "Ancestry": column(evolution.ancestry, margins=(4, 8, 4, 2)),
             "Breeding": evolution.family,
             "Progress": column(*progress, stretch=(1, 1), margins=(4, 8, 4, 2)),
@@ -62,6 +67,16 @@ class FormulaResults(QWidget):
         card = Pages({title: {title: page} for title, page in pages.items()})
         self.pages, self.bring_forward = card.pages, card.bring_forward
         column(card, on=self)
+
+    def present(self, on: bool) -> None:
+        """With large text, the wall needs the page's whole height, and the answer goes beside it."""
+        self.answer.narrow(on)
+        if on:
+            self._usual_layout = self._overview.saveState()
+            self._beside_wall.insertWidget(0, self.answer)
+        elif self._overview.indexOf(self.answer) < 0:
+            self._overview.insertWidget(0, self.answer)
+            self._overview.restoreState(self._usual_layout)
 
     def clear(self) -> None:
         self._judging.forget()

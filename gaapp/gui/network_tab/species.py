@@ -1,6 +1,6 @@
 """A run's networks, as the views of evolution draw and describe them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +8,14 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from gaapp.api.network import NetworkRun
-from gaapp.evolution.census import Individual
+from gaapp.evolution.census import Census, Individual
 from gaapp.gui.network_tab.decision_map import middles_of, shades_of
 from gaapp.gui.network_tab.diagram import Diagram, Tints, paint_neuron
 from gaapp.gui.theme import Role
 from gaapp.gui.watching.portraits import Curves, Maps, Portraits
 from gaapp.gui.watching.species import FIRST, LOST, MUTATED, SECOND, Species
 from gaapp.network.decision_map import DecisionMap
+from gaapp.network.evolve import parent_count
 from gaapp.network.graph import BIAS, Graph
 from gaapp.network.kinship import connections, counterparts, shared_connections
 from gaapp.network.model import Network, output_names
@@ -43,8 +44,9 @@ class Networks(Species):
                 if settings.metric == "1/mse" or settings.method == "classic"
                 else f"a high {settings.metric}"
             )
+            self.best_means = "by validation" if len(run.split.validation) else ""
         if settings.method == "classic":
-            self.selected_for += f": about {settings.population:,} survive, and have as many children"
+            self.selected_for += f". About {settings.population:,} live on, beside as many children"
         if not settings.selection and settings.described()["selection"].used_by(settings.method):
             self.selected_for = "nothing: selection is off"
 
@@ -87,6 +89,11 @@ class Networks(Species):
         words = f" on {listed([names[each] for each in read], 3)}" if read and one.mutation == "add neurons" else ""
         words += f" (dropping {listed([names[each] for each in dropped], 3)})" if len(dropped) else ""
         return one.change + words
+
+    def breeders(self, census: Census) -> Collection[int]:
+        settings, is_whole = self._run.settings, len(census.living) == census.population
+        is_by_rank = settings.method == "evolve" and settings.selection and is_whole
+        return set(census.living[: parent_count(census.population)].tolist()) if is_by_rank else ()
 
     def decorate(self, painter: QPainter, area: QRectF, one: Individual) -> None:
         """A grown network's hidden neurons, if there is room for all."""

@@ -59,7 +59,7 @@ class Maps(_OverDots):
     def paint(self, painter: QPainter, area: QRectF, look: np.ndarray) -> None:
         codes, clearness = np.divmod(look[::-1], 1)
         cells = _palette(tuple(self._colours), theme.colours).take(codes.astype(int), axis=0)
-        cells[..., 3] = 16 + 66 * np.sqrt(clearness)
+        cells[..., 3] = 44 + 56 * np.sqrt(clearness)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(
             area, QImage(cells.tobytes(), look.shape[1], look.shape[0], QImage.Format.Format_RGBA8888).copy()

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from gaapp.caching import cached_property
-from gaapp.evolution.census import Individual
+from gaapp.evolution.census import Census, Individual
 from gaapp.gui.theme import Role, theme
 from gaapp.gui.watching.portraits import Portraits
 
@@ -28,6 +28,7 @@ class Species(ABC):
     pictures: str  # what a portrait shows
     size_name: str
     error_name = "error"  # beside an axis or in a key
+    best_means = ""  # a few words, if the winner need not be the fittest
     error_means = ""  # a sentence, if it is not the distance from the data
     tile_shape: tuple[float, float]  # the least width of a portrait, in lines of text, and its width by its height
 
@@ -69,6 +70,10 @@ class Species(ABC):
     def story(self, one: Individual, parent: Individual | None) -> str:
         """How it differs from its first parent, or where it came from."""
         return one.change
+
+    def breeders(self, census: Census) -> Collection[int]:
+        """The ids of the next generation's parents, where their rank alone decides it."""
+        return ()
 
     def tidied(self, winner: Individual, snapshot: Any) -> Individual | None:
         """The answer as the winner's child, where it is not the winner as it lived."""

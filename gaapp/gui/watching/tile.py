@@ -55,6 +55,7 @@ class Tile:
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(style.font)
+            painter.fillRect(image.rect(), theme.colour("surface"))  # or the words of passing tiles mingle
             species.paint(painter, picture, one, self.look)
             if style.shows_islands:
                 painter.fillRect(QRectF(0, 0, 3, picture.height()), theme.colour(one.island))

@@ -1,7 +1,7 @@
 """The population as a wall of small live pictures, fittest first."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
@@ -19,6 +19,7 @@ from gaapp.phrases import counted
 
 _GAP, _EDGE = 6, 8
 _SQUEEZE, _STRETCH = 0.9, 1.1  # of a picture's usual height
+_BREEDER = "accent"
 _SMALL_TEXT = 0.88  # of the usual size
 
 
@@ -38,6 +39,7 @@ class Wall(Painting):
         self._sitters: Sequence[Sitter] = ()
         self._picked: int | None = None
         self._leaving: list[Tile] = []
+        self._breeders: Collection[int] = ()
         self._style: Style | None = None
         self._motion = Motion(self, self._field)
         theme.changed.connect(self._arrange)
@@ -104,13 +106,18 @@ class Wall(Painting):
     def _text_height(self) -> float:
         return self.fontMetrics().height() * _SMALL_TEXT + 1
 
+    @property
+    def _shows_the_dead(self) -> bool:
+        """Whether the first tile is a winner that has been kept after its death."""
+        return bool(self.tiles) and self.tiles[0].one.id not in self.census.living
+
     def _small_font(self) -> QFont:
         font = self.font()
         font.setPointSizeF(self.fontInfo().pointSizeF() * _SMALL_TEXT)
         return font
 
     def _remark(self) -> str:
-        alive, shown = self.census.population, len(self.tiles)
+        alive, shown = self.census.population, len(self.tiles) - self._shows_the_dead
         count = counted(alive, self._species.noun if self._species else "")
         return f"generation {self.census.generation:,}  ·  {f'{shown} of ' * (shown < alive)}{count}, fittest first"
 
@@ -140,7 +147,7 @@ class Wall(Painting):
         font, density = self._small_font(), self.devicePixelRatioF()
         self._style = Style(size, font, self._text_height, lines, density, has_islands, sizes_differ)
         drawn = np.sort(by_lot(np.array([one.id for one in everyone]), self.census.winner)[:count])
-        self.tiles, self._leaving = [], []
+        self.tiles, self._leaving, self._breeders = [], [], species.breeders(self.census)
         for place, (one, look) in enumerate(self._sitters[index] for index in drawn):
             corner = field.topLeft() + QPointF(place % across * step.width(), place // across * step.height())
             self.tiles.append(Tile(one, look, QRectF(QPointF(corner.toPoint()), size), self._marks(one, place)))
@@ -149,8 +156,9 @@ class Wall(Painting):
     def _marks(self, one: Individual, place: int) -> Marks:
         winner = self.census.winner
         frame = "text" if one.id == self._picked else WINNER if one.id == winner else None
+        frame = frame or (_BREEDER if one.id in self._breeders else None)
         if one.id == winner:
-            return Marks(frame, ("best", WINNER))
+            return Marks(frame, ("best" if one.id in self.census.living else "kept", WINNER))
         if place == 0 and all(each.id != winner for each, _ in self._sitters):
             return Marks(frame, ("fittest", "accent"))
         return Marks(frame, is_newborn=one.generation == self.census.generation and bool(one.parents))
@@ -166,8 +174,14 @@ class Wall(Painting):
         write(painter, line, f"Selected for {species.selected_for}.", "text")
         line.translate(0, style.line_height)
         paint_newborn_dot(painter, QPointF(line.left() + 4, line.center().y()))
-        key = "newborn  ·  under each: error" + f", {species.size_name}" * style.shows_sizes
-        write(painter, line.adjusted(12, 0, 0, 0), key + "  ·  stripe: island" * style.shows_islands)
+        keys = {
+            "newborn": True,
+            "blue frame: will breed": self._breeders,
+            f"under each: {species.error_name}" + f", {species.size_name}" * style.shows_sizes: True,
+            "stripe: island": style.shows_islands,
+            f"{'kept' if self._shows_the_dead else 'best'}: {species.best_means}": species.best_means,
+        }
+        write(painter, line.adjusted(12, 0, 0, 0), "  ·  ".join(key for key, is_used in keys.items() if is_used))
 
 
 class WallView(SceneView):
@@ -177,7 +191,8 @@ class WallView(SceneView):
         column(self.wall, on=self.contents)
 
     def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
-        return census.individuals and (census, [sit(one) for one in census.individuals], scene.picked)
+        kept = [] if census.winner in census.living else filter(None, [census.find(census.winner)])
+        return census.individuals and (census, [sit(one) for one in (*kept, *census.individuals)], scene.picked)
 
     def present(self, species: Species, result: tuple[Census, list[Sitter], int | None]) -> None:
         self.wall.show_population(species, *result)
