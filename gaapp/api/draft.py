@@ -38,10 +38,10 @@ class Draft:
         return cls(origin, table_of(dataset, Part.MAIN), held_out)
 
     @classmethod
-    def to_draw_on(cls) -> "Draft":
-        """An empty one. The order in which points are drawn means nothing, so it makes no groups of them."""
-        reading = ReadSettings.of(task="classification", group=NO_GROUP)
-        return cls(Origin(reading=reading, edited=True), Sketch.blank(with_classes=True).table)
+    def to_draw_on(cls, heights: bool = False) -> "Draft":
+        """An empty one for classes or heights. The order of drawing means nothing, so it makes no groups."""
+        reading = ReadSettings.of(task="regression" if heights else "classification", group=NO_GROUP)
+        return cls(Origin(reading=reading, edited=True), Sketch.blank(True, heights).table)
 
     @property
     def reading(self) -> ReadSettings:

@@ -25,12 +25,13 @@ from gaapp.phrases import listed, rounded
 from gaapp.settings.compare import ExperimentSettings
 from gaapp.settings.search import SEEDS, SearchSettings
 from gaapp.settings.variants import variants
-from gaapp.settings.words import value_words
+from gaapp.settings.words import setting_words
 from gaapp.storage.sheets import write_csv
 
 LOGARITHMIC = ("Error", "Best fitness", "Mean fitness")
 _LOWER_IS_BETTER = ("Error", "Size")
 _REDEFINE_FITNESS = ("method", "metric", "balance")  # so that only the validation rows can judge between their values
+_FEWEST_SEEDS = 5  # with fewer, chance alone wins every one of them more than 5% of the time
 _MOST_GENERATIONS_KEPT = 256
 
 
@@ -121,6 +122,10 @@ class Experiment:
             said = f"{by}, {self.name(best)} does best{beats}. Its lead over {listed(close)} could be chance."
         else:
             said = f"{by}, {self.name(best)} does best, by more than chance would explain."
+        for figure in (name for name in self.figures[1:] if name.startswith("Validation")):
+            ends = {value: np.nan_to_num(band.median[-1], nan=-np.inf) for value, band in self.bands(figure).items()}
+            if ends[leader := max(ends, key=ends.__getitem__)] > ends[best]:
+                said += f" On the validation rows, {self.name(leader)} is ahead."
         if cut := sum(run.stop is Stop.SECONDS for run in self.runs):
             said += f" The time limit ended {cut:,} of the {len(self.runs):,} runs."
         return said
@@ -193,7 +198,7 @@ def run_experiment(
     runs = run_jobs(work, jobs, settings.workers, chosen.cluster, progress)
     described = settings.described()
     others = {name: value for name, value in settings.differences().items() if name not in (setting, "workers")}
-    conditions = ", ".join(f"{name} {value_words(described[name], value)}" for name, value in others.items())
+    conditions = ", ".join(setting_words(described[name], value) for name, value in others.items())
     return Experiment(setting, described[setting].about.label, tuple(runs), conditions)
 
 
@@ -227,4 +232,6 @@ def _figures(snapshot: NetworkSnapshot | FormulaSnapshot, data: Any, by_validati
 
 
 def _is_clearly_positive(leads: Sequence[float] | np.ndarray) -> bool:
-    return bool(np.mean(leads) > student_t(len(leads) - 1) * np.std(leads, ddof=1) / math.sqrt(len(leads)))
+    return len(leads) >= _FEWEST_SEEDS and bool(
+        np.mean(leads) > student_t(len(leads) - 1) * np.std(leads, ddof=1) / math.sqrt(len(leads))
+    )

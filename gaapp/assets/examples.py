@@ -158,7 +158,7 @@ NETWORK_EXAMPLES = {
         "The height of a round hill, for networks whose mutations are 30 times the usual size.",
         _hill,
         _PURE_EVOLUTION | {"mutation": 2, "mutation_size": 30},
-        watch="At 30, children look nothing like their parents, so gains are lost. At 0.03 they are all alike.",
+        watch="At 30, children are nothing like their parents, so few are better. At 0.03 they barely differ.",
         experiment=("mutation_size", (0.03, 1, 30)),
         pace="10 a second",
     ),

@@ -32,11 +32,12 @@ class Sketch:
     label: int | None = None
 
     @classmethod
-    def blank(cls, with_classes: bool) -> "Sketch":
-        names = ("across", "up", "class") if with_classes else ("x", "y")
+    def blank(cls, with_classes: bool, heights: bool = False) -> "Sketch":
+        label = "height" if heights else "class"
+        names = ("across", "up", label) if with_classes else ("x", "y")
         table = Table.of_columns([Cells(np.empty(0))] * len(names), names, DRAWING)
         roles = dict.fromkeys(names[:2], Role(Use.NUMBER))
-        labelled = replace(table, fixed_roles=roles, declared={"class": "label"})
+        labelled = replace(table, fixed_roles=roles, declared={label: "label"})
         return cls(labelled, label=2) if with_classes else cls(table)
 
     @classmethod

@@ -1,7 +1,7 @@
 """The Draw panel: points of each class, or a curve, drawn with the mouse into the tab's table."""
 
 from collections.abc import Callable
-from string import ascii_uppercase
+from string import ascii_uppercase, digits
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
@@ -21,10 +21,10 @@ from gaapp.phrases import shortened
 _BLANK_PLANE = {True: ((-1, 1), (-1, 1)), False: ((0, 10), (0, 10))}  # with classes, and without
 _SPRAY_GAP, _SPRAY_SPREAD, _ERASER_RADIUS = 9, 9, 18  # in pixels
 _HOW = {
-    True: "Choose a class, then click or drag to add its points. Start evolves a network for them.",
+    True: "Choose a {}, then click or drag to add its points. Start evolves a network for them.",
     False: "Drag to draw a curve, or click to add one pair. Start evolves a formula for it.",
 }
-_STARTS_AFRESH = " The present data does not fit in a plane, so drawing starts a new table."
+_STARTS_AFRESH = " Drawing starts a new table."
 
 
 class Canvas(Plot):
@@ -114,12 +114,20 @@ class DrawingPanel(Card):
     closed = Signal()
 
     def __init__(
-        self, model: TableModel, with_classes: bool, sketch: Callable[[], Sketch | None], empty: Callable[[], object]
+        self,
+        model: TableModel,
+        with_classes: bool,
+        sketch: Callable[[], Sketch | None],
+        empty: Callable[[], object],
+        has_heights: Callable[[], bool] = lambda: False,
     ) -> None:
-        """`sketch` gives the model's table, if it has the columns for one. `empty` puts a blank one in its place."""
+        """`sketch` gives the model's table, if it has the columns for one. `empty` puts a blank one in its place.
+
+        Where the table `has_heights`, its classes are numbers to be predicted.
+        """
         super().__init__("Draw")
+        self._has_heights = has_heights
         self._model, self._sketch, self._empty, self._with_classes = model, sketch, empty, with_classes
-        self._blank = Sketch.blank(with_classes)
         self._own_edit = False
         self._names: list[str] = []
         self.canvas, self.hint = Canvas(self._blank), label(role="muted", wrap=True)
@@ -146,6 +154,10 @@ class DrawingPanel(Card):
         self.canvas.drawn.connect(self._take_stroke)
         theme.changed.connect(self.refresh)
 
+    @property
+    def _blank(self) -> Sketch:
+        return Sketch.blank(self._with_classes, self._has_heights())
+
     def refresh(self) -> None:
         """Follow the table. The plane keeps still while it is being drawn on."""
         if not self.isVisible():
@@ -155,7 +167,8 @@ class DrawingPanel(Card):
             self.canvas.show_sketch(sketch or self._blank)
             if not self._own_edit:
                 self.canvas.frame()
-        self.hint.setText(_HOW[self._with_classes] + _STARTS_AFRESH * (sketch is None))
+        how = _HOW[self._with_classes].format("height" if self._has_heights() else "class")
+        self.hint.setText(how + _STARTS_AFRESH * (sketch is None))
         if self._with_classes:
             self._offer_classes(list(self.canvas.sketch.classes))
         self._take_tool()
@@ -174,11 +187,12 @@ class DrawingPanel(Card):
 
     def _offer_classes(self, names: list[str]) -> None:
         """Those that there are, and a new one or two."""
-        new = [letter for letter in ascii_uppercase if letter not in names]
+        heights = self._has_heights()
+        new = [name for name in (digits if heights else ascii_uppercase) if name not in names]
         self._names = [*names, *new[: max(2 - len(names), 1)]][:MOST_CLASSES]
         for colour, (tool, name) in enumerate(zip(self.brushes, self._names, strict=False)):
-            tool.setText(menu_text(shortened(name, 12)))
-            tool.setAccessibleName(f"Draw class {name}")
+            tool.setText("height " * heights + menu_text(shortened(name, 12)))
+            tool.setAccessibleName(f"Draw {'height' if heights else 'class'} {name}")
             tool.setIcon(icon("dot", theme.colour(colour).name()))
         for place, tool in enumerate(self.brushes):
             tool.setVisible(place < len(self._names))

@@ -42,8 +42,11 @@ class Menus(QObject):
         for title, group in (("Networks", NETWORK_EXAMPLES), ("Formulas", FORMULA_EXAMPLES)):
             examples.addSeparator()
             examples.addAction(title).setEnabled(False)
+            more = QMenu(f"More {title.lower()}", examples)  # one list of all would not fit a projector
             for name, example in group.items():
-                _add(examples, example.title, partial(window.open_example, name), purpose=example.description)
+                menu = examples if example.watch else more
+                _add(menu, example.title, partial(window.open_example, name), purpose=example.description)
+            examples.addMenu(more)
 
         self._experiment = _add(
             self._run, "E&xperiment", lambda: window.front.toggle(window.front.experiment), "Ctrl+E"

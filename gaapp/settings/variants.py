@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from gaapp.errors import InputError
 from gaapp.settings.base import Setting, Settings
-from gaapp.settings.words import NONE_WORD, value_words
+from gaapp.settings.words import NONE_WORD, setting_words, value_words
 
 SomeSettings = TypeVar("SomeSettings", bound=Settings)
 
@@ -58,7 +58,7 @@ def contrast(earlier: Settings, present: Settings) -> str:
     """The earlier values of the settings that differ. Those that only follow the method's default are left out."""
     chosen = earlier.differences().keys() | present.differences().keys()
     return ", ".join(
-        f"{one.about.label.lower().replace(',', '')} {value_words(one, getattr(earlier, name))}"
+        setting_words(one, getattr(earlier, name))
         for name, one in sorted(earlier.described().items(), key=lambda entry: entry[0] != "method")
         if name in chosen and name != "workers" and getattr(earlier, name) != getattr(present, name)
     )

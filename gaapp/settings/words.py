@@ -49,6 +49,11 @@ def value_words(setting: Setting, value: Any) -> str:
     return setting.about.unset if value is None else str(value) or "none"
 
 
+def setting_words(setting: Setting, value: Any) -> str:
+    """A setting with its value, such as "mutation 1 in 10"."""
+    return f"{setting.about.label.lower().replace(',', '')} {value_words(setting, value)}"
+
+
 def default_words(setting: Setting) -> str:
     """The default for people to read, with those of the methods that differ."""
     others = [f"{value_words(setting, value)} in {method}" for method, value in setting.about.defaults.items()]

@@ -64,7 +64,21 @@ def test_a_lead_is_called_chance_until_it_is_not():
     assert "a does best, by more than chance" in made_up(b=rest, a=steady).conclusion
     assert "Its lead over b could be chance" in made_up(a=[*steady[:4], [11]], b=[[0.5], *rest[1:]]).conclusion
     assert "no difference" in made_up(a=steady, b=steady).conclusion
-    assert "b does best, by more than chance" in made_up(a=[[3, 2, 0]] * 4, b=[[3, 0]] * 4).conclusion
+    assert "b does best, by more than chance" in made_up(a=[[3, 2, 0]] * 5, b=[[3, 0]] * 5).conclusion
+    assert "could be chance" in made_up(a=[[3, 2, 0]] * 4, b=[[3, 0]] * 4).conclusion
+
+
+@pytest.mark.parametrize(("accuracy", "is_said"), [(90, True), (99, False)])
+def test_the_fittest_value_is_not_passed_off_as_the_most_accurate(accuracy, is_said):
+    runs = [
+        LearningCurves(
+            value, seed, np.ones(1), {"Best fitness": np.array([fit]), "Validation": np.array([right])}, 1, None
+        )
+        for value, fit, right in (("a", 1e9, accuracy), ("b", 50, 99))
+        for seed in range(5)
+    ]
+    said = Experiment("method", "Method", tuple(runs)).conclusion
+    assert "method a does best" in said and ("validation rows, method b is ahead" in said) == is_said
 
 
 def test_the_command_gives_the_same_runs(experiment, capsys, tmp_path):

@@ -52,6 +52,26 @@ def test_drawn_classes_are_ordinary_data(window, user, tmp_path):
     assert np.array_equal(gaapp.load_project(tmp_path / "drawn.gaapp").network.dataset.values, dataset.values)
 
 
+def test_the_lesson_on_mutation_can_be_given_on_a_drawing(window, user):
+    tab, panel = drawing_on(window, user, "mutation")
+    tab.controls.pace.setCurrentText("Full speed")
+    stroke(panel.canvas, (-0.7, -0.7), (-0.7, 0.7), (0.7, 0.7), (0.7, -0.7), (-0.7, -0.7))
+    user.click(panel.brushes[1])
+    stroke(panel.canvas, (-0.2, -0.2), (0.2, 0.2), (-0.2, 0.2), (0.2, -0.2))
+    assert (tab.state.dataset.label, set(tab.state.dataset.targets)) == ("height", {0, 1})
+    scores = {}
+    for value in ("30", "1"):
+        user.click(tab.lesson.values[value])
+        user.wait_for(tab)
+        assert [name for name, chip in tab.lesson.values.items() if chip.isChecked()] == [value]
+        scores[value] = tab.runner.run.result().report.test.r2
+    assert scores["1"] > 0.8 > 0.6 > scores["30"]
+
+    tab, panel = drawing_on(window, user, "noise")  # a lesson about its data ends with that data
+    stroke(panel.canvas, (0, 0))
+    assert not tab.lesson.isVisible() and not tab.form.settings.differences()
+
+
 def test_a_flat_table_is_drawn_on(window, user):
     tab, panel = drawing_on(window, user, "xor")
     stroke(panel.canvas, (0.5, 0.5))

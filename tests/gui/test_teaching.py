@@ -1,7 +1,7 @@
 """Experiments, the legend of earlier runs, and presentation mode."""
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabBar
 
 import gaapp
 from gaapp.api.project import Project
@@ -71,6 +71,7 @@ def test_a_presentation_has_larger_text_and_no_forms_and_fits_a_projector(window
         tab = window.show_tab(name)
         assert window.isFullScreen() and not tab.form.fields["method"].isVisible()
         assert tab.controls.pace.font().pointSizeF() > 1.3 * usual
+        assert all(bar.fontInfo().pointSizeF() > 1.25 * usual for bar in window.findChildren(QTabBar))
         least = window.minimumSizeHint()
         assert least.width() <= 1280 and least.height() <= 720
     window.activateWindow()

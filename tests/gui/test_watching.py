@@ -71,6 +71,24 @@ def test_the_wall_shows_the_living_in_order_and_a_click_puts_one_on_show(run_on,
     )
 
 
+def test_the_framed_networks_are_the_next_generations_parents(run_on, user):
+    tab, views = run_on("network", "selection", population=16, generations=3)
+    framed = {tile.one.id for tile in views.population.wall.tiles if tile.marks.frame}
+    alive, winner = tab.snapshot.census.living.tolist(), tab.snapshot.census.winner
+    tab.step()
+    user.wait_for(tab)
+    parents = {id for one in tab.snapshot.individuals if one.id not in alive for id in one.parents}
+    assert parents | {winner} == framed and len(parents) == 4
+
+
+def test_a_winner_that_has_died_stays_on_the_wall(run_on):
+    tab, views = run_on("network", "selection", selection=False, population=12, generations=30)
+    census, wall = tab.snapshot.census, views.population.wall
+    assert census.winner not in census.living
+    assert [tile.one.id for tile in wall.tiles] == [census.winner, *census.living]
+    assert wall.tiles[0].marks.badge[0] == "best" and "·  12 networks" in wall.accessibleDescription()
+
+
 def test_a_portrait_is_the_networks_own_decision_map(run_on):
     tab, views = run_on("network", "rings", generations=8)
     look, classes = views.population.wall.tiles[0].look, tab.state.dataset.classes

@@ -26,6 +26,7 @@ _POINTS = 80
 class Formulas(Species):
     noun, size_name, tile_shape = "formula", "size", (6.2, 1.9)
     selected_for = "coming close to the pairs with a short formula"
+    best_means = "gave the answer"
     _why = "the best balance of a small error and a small size"
 
     def __init__(self, run: FormulaRun) -> None:

@@ -103,6 +103,10 @@ class FormulaTab(Tab):
         tried = f"{counted(latest.formulas_tried, 'formula')} tried"
         return f"{latest.stage}  ·  {tried}" if self.runner.active else tried
 
+    def present(self, on: bool) -> None:
+        super().present(on)
+        self.results.present(on)
+
     def show_problem(self, error: InputError) -> None:
         """Lead to the cell at fault, or to the setting that would let a file be read."""
         if isinstance(error, NoPairs) or (self.state.reading and error is self.state.reading.fault):

@@ -1,14 +1,21 @@
 """One real birth of the generation on show, in words and gene by gene."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
+from gaapp.evolution.census import NOBODY, Census, Individual
 from gaapp.gui.network_tab.genomes import MOST_GENES, CloseUp, Genomes
 from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import View
+from gaapp.gui.watching.close_up import Portrait
+from gaapp.gui.watching.scene import Scene, SceneView, Sitter
+from gaapp.gui.watching.species import Species
 from gaapp.gui.widgets.basics import label
 from gaapp.gui.widgets.layout import column
+from gaapp.network.model import Network
 from gaapp.network.snapshot import Birth, Inheritance
 from gaapp.phrases import counted
 
@@ -40,6 +47,31 @@ def story(birth: Birth, generation: int, is_one_member: bool = False) -> str:
     if birth.shape.gene_count > MOST_GENES:
         sentences.append(f"The first {MOST_GENES:,} genes are shown.")
     return " ".join(sentences)
+
+
+class BirthPortraits(SceneView):
+    """What the two parents and their child answer."""
+
+    def __init__(self) -> None:
+        super().__init__("")
+        self.portraits = [Portrait(title) for title in ("Parent A", "Parent B", "Child")]
+        column(*self.portraits, spacing=0, on=self.contents)
+
+    def subject(self, census: Census) -> object:
+        return self.scene.snapshot.birth
+
+    def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
+        if not (birth := scene.snapshot.birth):
+            return None
+        networks, errors = [Network(birth.shape, each) for each in birth.weights], 1 / np.maximum(birth.fitness, 1e-30)
+        return [
+            sit(Individual(NOBODY + place, (), scene.snapshot.generation, network, network.size, float(error)))
+            for place, (network, error) in enumerate(zip(networks, errors, strict=True))
+        ]
+
+    def present(self, species: Species, result: list[Sitter]) -> None:
+        for portrait, sitter in zip(self.portraits, result, strict=True):
+            portrait.show_sitter(species, sitter)
 
 
 class Breeding(View):

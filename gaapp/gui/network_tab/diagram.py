@@ -221,10 +221,12 @@ class Diagram(Painting):
             groups.setdefault((levels[index], self._tints.get(ends), self._presence(*ends)), []).append(lines[index])
         for (level, tint, presence), own in groups.items():
             strength = abs(level) / _STRENGTHS
-            colour = theme.colour(POSITIVE if level > 0 else NEGATIVE, 0.34 * boldness + 0.55 * strength**2)
+            colour = theme.colour(
+                POSITIVE if level > 0 else NEGATIVE, 0.6 * boldness**2 + (0.95 - 0.6 * boldness**2) * strength**2
+            )
             colour.setAlphaF(colour.alphaF() * presence)
             painter.setPen(
-                QPen(colour, max(2.6 * boldness * strength, 1))
+                QPen(colour, max(boldness**2 + 2.2 * boldness * strength, 1))
                 if tint is None
                 else QPen(theme.colour(tint), 1.8 * boldness)
             )

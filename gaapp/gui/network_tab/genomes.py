@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from gaapp.gui.theme import Role, theme
 from gaapp.gui.widgets.basics import CENTRE, RIGHT
@@ -184,8 +185,11 @@ class CloseUp(Painting):
 
     def __init__(self) -> None:
         super().__init__("One gene")
-        self.setFixedHeight(4 * self.line_height + 8)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.birth: Birth | None = None
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 4 * self.line_height + 8)
 
     def show_gene(self, birth: Birth, gene: int) -> None:
         self.birth, self.gene = birth, gene

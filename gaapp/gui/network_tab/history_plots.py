@@ -22,7 +22,7 @@ Snapshots = Sequence[NetworkSnapshot]
 
 MOST_CLASSES_PLOTTED = 10
 _POINTS_WHILE_RUNNING = 128
-_LEAST_FITNESS = 0.1
+_LEAST_FITNESS = 0.001
 _VALIDATION_TITLES = {"accuracy": "accuracy, %", "r2": "R²"}
 _AXIS_ENDS = (1, 1.5, 2, 3, 4, 6, 8, 10, 15)
 

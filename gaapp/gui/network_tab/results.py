@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from gaapp.data.dataset import Dataset
-from gaapp.gui.network_tab.breeding import Breeding
+from gaapp.gui.network_tab.breeding import BirthPortraits, Breeding
 from gaapp.gui.network_tab.classify import Classify
 from gaapp.gui.network_tab.compare import Compare
 from gaapp.gui.network_tab.decision_map import MapView
@@ -41,7 +41,7 @@ class NetworkResults(QObject):
         self.equations = EquationsView(state)
         self.evolution = EvolutionViews(self, Diagram, "weights", fronts=("Front", "Error by size"))
         self._species: Networks | None = None
-        self.breeding = Breeding(state)
+        self.breeding, self.birth = Breeding(state), BirthPortraits()
         self.population = PopulationPlots(state)
         self.log = Log(state)
         self.classify, self.exports, self.compare = Classify(state), Exports(state), Compare(state, check_inputs)
@@ -53,7 +53,7 @@ class NetworkResults(QObject):
                 "Overview": {"Overview": _page(evolution.population, answer, above=[self.headline], shares=(3, 4))},
                 "Evolution": {
                     "Ancestry": _page(evolution.ancestry),
-                    "Breeding": column(self.breeding, evolution.family),
+                    "Breeding": column(row(self.breeding, self.birth, stretch=(4, 1)), evolution.family),
                     "Progress": column(self.live, self.population, stretch=(3, 2), margins=(4, 8, 4, 2)),
                     "Diversity": _page(evolution.diversity),
                     "Log": self.log,
@@ -86,7 +86,10 @@ class NetworkResults(QObject):
             own.setVisible(state.grows)
         self.fitness.setVisible(not state.grows)
         self.breeding.setVisible(not state.grows)  # a layered network's birth is shown gene by gene
-        self.evolution.show_scene(Scene(self._species, state.snapshots, state.snapshot, state.running, state.picked_id))
+        self.birth.setVisible(state.run is not None and state.run.settings.method in ("evolve", "classic"))
+        scene = Scene(self._species, state.snapshots, state.snapshot, state.running, state.picked_id)
+        self.evolution.show_scene(scene)
+        self.birth.show_scene(scene)
         self.roc.setVisible(state.run_has_classes)
         self.errors.setVisible(not state.run_has_classes)
         self.widget.retitle("Classify", state.use_title)

@@ -35,18 +35,18 @@ class Networks(Species):
         self._is_curve = not run.dataset.classes and len(run.dataset.columns) == 1
         self.pictures = "its answer at each point, under the rows"
         if settings.method == "grow":
-            self.selected_for = "mimicking a big trained network with few weights"
+            self.selected_for = "using few weights to mimic a big trained network"
             self.error_name = "error as a mimic"
-            self.error_means = "Error is how far its answers are from a big network's, which was trained on the rows."
+            self.error_means = "Error is the distance from a big trained network's answers."
         else:
             self.selected_for = (
                 "a small error"
                 if settings.metric == "1/mse" or settings.method == "classic"
                 else f"a high {settings.metric}"
             )
-            self.best_means = "by validation" if len(run.split.validation) else ""
+            self.best_means = f"top {'validation' if len(run.split.validation) else 'training'} score so far"
         if settings.method == "classic":
-            self.selected_for += f". About {settings.population:,} live on, beside as many children"
+            self.selected_for += f": about {settings.population:,} parents, and as many children"
         if not settings.selection and settings.described()["selection"].used_by(settings.method):
             self.selected_for = "nothing: selection is off"
 

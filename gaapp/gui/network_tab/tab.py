@@ -44,7 +44,9 @@ class NetworkTab(Tab):
         self._settings_are_an_examples = False
         self._run_origin: Origin | None = None
         self._put_aside: NetworkWork | None = None
-        self.drawing = DrawingPanel(self.editor.model, True, self._sketch, self.editor.begin_drawing)
+        self.drawing = DrawingPanel(
+            self.editor.model, True, self._sketch, self.editor.begin_drawing, self.editor.has_heights
+        )
         self.arrange(self.sidebar.cards, self.results.widget)
 
         self.editor.replacing.connect(self._put_work_aside)
@@ -164,8 +166,9 @@ class NetworkTab(Tab):
         return dataset
 
     def _sketch(self) -> Sketch | None:
-        draft, dataset = self.editor.draft, self.editor.dataset
-        return Sketch.of(draft.table, self.editor.model.roles) if draft and (not dataset or dataset.classes) else None
+        draft = self.editor.draft
+        is_open = draft and (draft.table.name == DRAWING or not self.editor.has_heights())
+        return Sketch.of(draft.table, self.editor.model.roles) if draft and is_open else None
 
     def _put_work_aside(self, new: Origin) -> None:
         """Keep the present work before other data opens.

@@ -18,6 +18,7 @@ from gaapp.gui.widgets.layout import column, row
 from gaapp.gui.widgets.painting import Painting, write
 
 MOST_STEPS, _FEWEST_STEPS = 10, 4
+_CLEARLY = 0.9  # an error under this share of another is clearly the lower
 _FRAME_MILLISECONDS = 1100
 _PLAY, _PAUSE = "Play the film", "Pause the film"
 
@@ -94,11 +95,12 @@ class Line(Painting):
 def _against_rivals(winner: Individual, living: Sequence[Individual]) -> str:
     """How the smaller and the larger ones compare with it."""
     words = ""
-    if smaller := [one.error for one in living if one.size < winner.size]:
+    smaller = [one.error for one in living if one.size < winner.size]
+    if smaller and _CLEARLY * min(smaller) > winner.error:
         words += (
             f" The best smaller one has error {error_words(min(smaller))}, against its {error_words(winner.error)}."
         )
-    if any(one.size > winner.size and one.error < 0.9 * winner.error for one in living):
+    if any(one.size > winner.size and one.error < _CLEARLY * winner.error for one in living):
         words += " Larger ones come closer, but not by enough to pay for their size."
     return words
 
@@ -125,7 +127,7 @@ class AncestryView(SceneView):
         if not line and (line := census.ancestry(census.winner)):
             why, answer = species.why_it_won(scene.snapshots[-1]), species.tidied(line[-1], scene.snapshots[-1])
             whose, verdict = "of the winner", f"It {'leads' if scene.running else 'won'} with {why}."
-            verdict += _against_rivals(line[-1], census.individuals)
+            verdict += _against_rivals(answer or line[-1], census.individuals)
         if not line and census.individuals:
             line = census.ancestry(census.individuals[0].id)
             whose, verdict = "of the fittest", "The answer was worked out directly. This is how far evolution has come."

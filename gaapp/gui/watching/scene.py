@@ -58,6 +58,10 @@ class SceneView(Page):
     def census(self) -> Census | None:
         return self.scene.census
 
+    def subject(self, census: Census) -> object:
+        """What the view depends on. It is worked out again when that changes."""
+        return census, self.scene.picked
+
     def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> Any:
         """None if there is nothing to show."""
         raise NotImplementedError
@@ -86,7 +90,7 @@ class SceneView(Page):
 
             return self.work_out(species, census, scene, sit)
 
-        self._calculation.request((census, scene.picked), work)
+        self._calculation.request(self.subject(census), work)
 
     def work_out_again(self) -> None:
         self._calculation.forget()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from gaapp.evolution.census import Census, Individual, by_lot
 from gaapp.gui.theme import theme
@@ -20,6 +20,7 @@ from gaapp.phrases import counted
 _GAP, _EDGE = 6, 8
 _SQUEEZE, _STRETCH = 0.9, 1.1  # of a picture's usual height
 _BREEDER = "accent"
+_NEWBORN, _DOT_ROOM = "newborn", 12
 _SMALL_TEXT = 0.88  # of the usual size
 
 
@@ -40,6 +41,7 @@ class Wall(Painting):
         self._picked: int | None = None
         self._leaving: list[Tile] = []
         self._breeders: Collection[int] = ()
+        self._key: list[tuple[str, str]] = []
         self._style: Style | None = None
         self._motion = Motion(self, self._field)
         theme.changed.connect(self._arrange)
@@ -64,7 +66,7 @@ class Wall(Painting):
         if not ((species := self._species) and (style := self._style)):
             return
         if not self._field().contains(exposed):
-            self._paint_words(painter, species, style)
+            self._paint_words(painter, style)
         done = self._motion.done
         painter.setOpacity((1 - done) ** 2)
         for tile in self._leaving if done < 1 else ():
@@ -126,13 +128,17 @@ class Wall(Painting):
 
     def _field(self) -> QRectF:
         """Where the tiles lie, between the title and the key."""
-        return QRectF(self.rect().adjusted(_EDGE, self.line_height + 8, _GAP - _EDGE, -int(2 * self._text_height) - 4))
+        key = int(len(self._key) * self._text_height) + 4
+        return QRectF(self.rect().adjusted(_EDGE, self.line_height + 8, _GAP - _EDGE, -key))
 
     def _arrange(self) -> None:
         """As many as can be made out, and those as large as they can be."""
         if not (species := self._species):
             return
-        field, everyone = self._field(), [one for one, _ in self._sitters]
+        everyone, self._breeders = [one for one, _ in self._sitters], species.breeders(self.census)
+        has_islands, sizes_differ = any(one.island for one in everyone), len({one.size for one in everyone}) > 1
+        self._key = self._key_lines(species, has_islands, sizes_differ)
+        field = self._field()
         (least, shape), lines = species.tile_shape, 1 + bool(everyone and species.caption(everyone[0]))
         text = lines * self._text_height + _GAP
         grids = []
@@ -143,11 +149,10 @@ class Wall(Painting):
         across, width = -across, field.width() / -across
         step = QSizeF(width, min(field.height() / min(down, -(-count // across) or 1), _STRETCH * width / shape + text))
         size = QSizeF(math.floor(step.width()) - _GAP, math.floor(step.height()) - _GAP + 2)
-        has_islands, sizes_differ = any(one.island for one in everyone), len({one.size for one in everyone}) > 1
         font, density = self._small_font(), self.devicePixelRatioF()
         self._style = Style(size, font, self._text_height, lines, density, has_islands, sizes_differ)
         drawn = np.sort(by_lot(np.array([one.id for one in everyone]), self.census.winner)[:count])
-        self.tiles, self._leaving, self._breeders = [], [], species.breeders(self.census)
+        self.tiles, self._leaving = [], []
         for place, (one, look) in enumerate(self._sitters[index] for index in drawn):
             corner = field.topLeft() + QPointF(place % across * step.width(), place // across * step.height())
             self.tiles.append(Tile(one, look, QRectF(QPointF(corner.toPoint()), size), self._marks(one, place)))
@@ -158,30 +163,47 @@ class Wall(Painting):
         frame = "text" if one.id == self._picked else WINNER if one.id == winner else None
         frame = frame or (_BREEDER if one.id in self._breeders else None)
         if one.id == winner:
-            return Marks(frame, ("best" if one.id in self.census.living else "kept", WINNER))
+            return Marks(frame, ("best", WINNER))
         if place == 0 and all(each.id != winner for each, _ in self._sitters):
             return Marks(frame, ("fittest", "accent"))
         return Marks(frame, is_newborn=one.generation == self.census.generation and bool(one.parents))
 
-    def _paint_words(self, painter: QPainter, species: Species, style: Style) -> None:
+    def _paint_words(self, painter: QPainter, style: Style) -> None:
         """The title above the tiles, and the key below."""
         if self.is_titled:
             self.paint_title(painter, self._remark())
         else:
             write(painter, QRectF(_EDGE, 4, self.width() - _EDGE, self.line_height), self._remark().capitalize())
         painter.setFont(style.font)
-        line = QRectF(_EDGE, self.height() - 2 * style.line_height - 3, self.width() - 2 * _EDGE, style.line_height)
-        write(painter, line, f"Selected for {species.selected_for}.", "text")
-        line.translate(0, style.line_height)
-        paint_newborn_dot(painter, QPointF(line.left() + 4, line.center().y()))
-        keys = {
-            "newborn": True,
+        line = QRectF(_EDGE, self._field().bottom() + 1, self.width() - 2 * _EDGE, style.line_height)
+        for colour, words in self._key:
+            if is_dotted := words.startswith(_NEWBORN):
+                paint_newborn_dot(painter, QPointF(line.left() + 4, line.center().y()))
+            write(painter, line.adjusted(_DOT_ROOM * is_dotted, 0, 0, 0), words, colour)
+            line.translate(0, style.line_height)
+
+    def _key_lines(self, species: Species, has_islands: bool, sizes_differ: bool) -> list[tuple[str, str]]:
+        """What is selected for and what the marks mean, in as many lines as they need, each with its colour."""
+        marks = {
+            _NEWBORN: True,
             "blue frame: will breed": self._breeders,
-            f"under each: {species.error_name}" + f", {species.size_name}" * style.shows_sizes: True,
-            "stripe: island": style.shows_islands,
-            f"{'kept' if self._shows_the_dead else 'best'}: {species.best_means}": species.best_means,
+            "stripe: island": has_islands,
+            f"under each: {species.error_name}" + f", {species.size_name}" * sizes_differ: True,
+            f"best: {species.best_means}": species.best_means,
         }
-        write(painter, line.adjusted(12, 0, 0, 0), "  ·  ".join(key for key, is_used in keys.items() if is_used))
+        metrics, room = QFontMetricsF(self._small_font()), self.width() - 2 * _EDGE - _DOT_ROOM
+        lines: list[tuple[str, str]] = []
+        for colour, joint, parts in (
+            ("text", " ", f"Selected for {species.selected_for}.".split()),
+            ("muted", "  ·  ", [mark for mark, is_used in marks.items() if is_used]),
+        ):
+            lines.append((colour, parts[0]))
+            for part in parts[1:]:
+                if metrics.horizontalAdvance(longer := lines[-1][1] + joint + part) <= room:
+                    lines[-1] = colour, longer
+                else:
+                    lines.append((colour, part))
+        return lines
 
 
 class WallView(SceneView):
