@@ -17,7 +17,6 @@ from gaapp.data.arrays import as_dataset
 from gaapp.data.dataset import Dataset
 from gaapp.data.splits import describe_split
 from gaapp.errors import InputError
-from gaapp.network.intervals import student_t
 from gaapp.network.regression import check_suits_numbers
 from gaapp.network.report import figures_of
 from gaapp.network.search import NetworkSearch
@@ -27,6 +26,7 @@ from gaapp.settings.network import METHODS, NetworkSettings
 from gaapp.settings.reading import TaskKind
 from gaapp.settings.search import SEEDS
 from gaapp.storage.sheets import csv_text, write_csv
+from gaapp.student import is_clear_lead
 
 # For each task, the figures with their titles. The first is the one that methods are ranked by.
 FIGURES = {
@@ -86,7 +86,8 @@ class Comparison:
         score = "R²" if self.task == "regression" else "balanced accuracy"
         if not others:
             return f"The spread shows how much the result of {best} depends on the split."
-        if close := [other for other in others if not self._clearly_ahead(best, other)]:
+        overlap = self.test_rows / self.other_rows
+        if close := [other for other in others if not is_clear_lead(self.values(best) - self.values(other), overlap)]:
             return f"{best} has the best mean {score}, but its lead over {', '.join(close)} could be chance."
         return f"{best} has the best {score}, by more than chance would explain."
 
@@ -122,12 +123,6 @@ class Comparison:
         if (style := _STYLES.get(figure)) is None:
             return f"{rounded(mean)} ± {rounded(deviation, 2)}"
         return f"{mean:{style}}" if figure in ("seconds", "size") else f"{mean:{style}} ± {deviation:{style}}"
-
-    def _clearly_ahead(self, method: str, other: str) -> bool:
-        """Nadeau and Bengio's paired t-test at 5%, which allows for splits that share rows."""
-        leads = self.values(method) - self.values(other)
-        error = math.sqrt(leads.var(ddof=1) * (1 / len(leads) + self.test_rows / self.other_rows))
-        return bool(leads.mean() > student_t(len(leads) - 1) * error)
 
 
 def compare_methods(

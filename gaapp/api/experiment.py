@@ -1,7 +1,7 @@
 """Experiments: one setting at a few values, each over the same seeds."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,6 @@ from gaapp.evolution.history import History
 from gaapp.evolution.run import Stop
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.snapshot import FormulaSnapshot
-from gaapp.network.intervals import student_t
 from gaapp.network.snapshot import NetworkSnapshot
 from gaapp.phrases import listed, rounded
 from gaapp.settings.compare import ExperimentSettings
@@ -27,6 +26,7 @@ from gaapp.settings.search import SEEDS, SearchSettings
 from gaapp.settings.variants import variants
 from gaapp.settings.words import setting_words
 from gaapp.storage.sheets import write_csv
+from gaapp.student import is_clear_lead
 
 LOGARITHMIC = ("Error", "Best fitness", "Mean fitness")
 _LOWER_IS_BETTER = ("Error", "Size")
@@ -113,7 +113,7 @@ class Experiment:
         """Which value does best, and whether its lead could be chance: a paired t-test at 5% on the runs' ranks."""
         ranks, bands, sign = self._ranks(), self.bands(), -1 if self.figures[0] in _LOWER_IS_BETTER else 1
         best, *others = sorted(ranks, key=lambda value: (-sign * bands[value].median[-1], -ranks[value].mean()))
-        clear = [other for other in others if _is_clearly_positive(ranks[best] - ranks[other])]
+        clear = [other for other in others if is_clear_lead(ranks[best] - ranks[other])]
         by = f"By {self.figures[0][0].lower()}{self.figures[0][1:]} and how soon it was reached"
         if not any((ranks[best] != ranks[other]).any() for other in others):
             said = f"{by}, this setting made no difference."
@@ -229,9 +229,3 @@ def _figures(snapshot: NetworkSnapshot | FormulaSnapshot, data: Any, by_validati
     validation = {"Validation accuracy, %": score and 100 * score} if data.classes else {"Validation R²": score}
     figures = validation | fitness if by_validation else fitness | validation
     return figures | {"Size": snapshot.fittest.size}
-
-
-def _is_clearly_positive(leads: Sequence[float] | np.ndarray) -> bool:
-    return len(leads) >= _FEWEST_SEEDS and bool(
-        np.mean(leads) > student_t(len(leads) - 1) * np.std(leads, ddof=1) / math.sqrt(len(leads))
-    )

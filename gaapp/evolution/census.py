@@ -13,7 +13,7 @@ import numpy as np
 from gaapp.caching import cached_property
 
 Genome = TypeVar("Genome")
-Outcome = tuple[str, int, int]  # a kind of mutation, its births, and how many of them beat their first parent
+BirthCount = tuple[str, int, int]  # a kind of mutation, its births, and how many of them beat their first parent
 
 NOBODY = -(2**62)  # in place of a parent
 SAMPLE = 60
@@ -103,7 +103,7 @@ class Census(Generic[Genome]):
     winner: int | None = None  # the one, alive or not, that gave the run's answer
     records: tuple[Individual[Genome], ...] = ()
     gaps: dict[int, int] = field(default_factory=dict)  # the nearest recorded ancestor, where a line was thinned
-    payoffs: dict[str, tuple[int, ...]] = field(default_factory=dict)  # each kind's `Outcome`s, added up
+    payoffs: dict[str, tuple[int, ...]] = field(default_factory=dict)  # each kind's `BirthCount`s, added up
     broods: tuple[Brood | BroodTable, ...] = field(default=(), init=False, repr=False)  # newest first
 
     def after(
@@ -111,7 +111,7 @@ class Census(Generic[Genome]):
         living: Sequence[int] | np.ndarray,
         born: Brood | BroodTable | list[BroodTable],
         winner: int | None,
-        outcomes: Iterable[Outcome] = (),
+        outcomes: Iterable[BirthCount] = (),
         spared: Iterable[int] = (),
     ) -> "Census[Genome]":
         """The next generation's. A list of broods has the oldest first.
@@ -324,7 +324,7 @@ def _has_same_error(one: Individual[Any], other: Individual[Any]) -> bool:
     return math.isclose(one.error, other.error, rel_tol=1e-3)
 
 
-def outcomes_of(kinds: Sequence[str], drawn: np.ndarray, is_better: np.ndarray) -> Iterable[Outcome]:
+def outcomes_of(kinds: Sequence[str], drawn: np.ndarray, is_better: np.ndarray) -> Iterable[BirthCount]:
     """From each child's index into `kinds`, and whether it beat its first parent."""
     counts = np.bincount(2 * drawn + is_better, minlength=2 * len(kinds)).tolist()
     return [(kind, counts[2 * i] + counts[2 * i + 1], counts[2 * i + 1]) for i, kind in enumerate(kinds)]

@@ -111,7 +111,7 @@ WILD_BITS = 12.0  # for a pole or no value just beyond them
 POLE_BITS = 16.0  # for one between them
 RELATIVE_NOISE_BITS = 5.5  # unless the rows plainly say otherwise, the fit is the ordinary least squares of other tools
 NOISE_FLOOR = 30  # tolerances. Relative noise stops shrinking at outputs this small: rounding sees to that.
-STRAY_BITS = 10.0  # for setting a row aside, beside its place and its output
+FORM_OUTLIER_BITS = 10.0  # for setting a row aside, beside its place and its output
 PLAIN_NUMBER_BITS = 3.0  # for a constant that is absent or as simple as 2, as it can be only in a law's own units
 FEWEST_INDEPENDENT, MOST_INDEPENDENT = 24, 600  # the rows that count, however alike or many their residuals are
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-Role = int | str
+Hue = int | str
 """The number of a series, the name of a field of `Colours`, or a colour as #rrggbb."""
 
 STYLE_FOLDER = Path(str(files("gaapp.assets") / "window"))
@@ -138,7 +138,7 @@ class Theme(QObject):
         finally:
             _application().setStyleSheet(sheet)
 
-    def colour(self, role: Role, opacity: float = 1.0) -> QColor:
+    def colour(self, role: Hue, opacity: float = 1.0) -> QColor:
         if isinstance(role, str):
             colour = QColor(role if role.startswith("#") else getattr(self.colours, role))
         else:
@@ -147,7 +147,7 @@ class Theme(QObject):
         colour.setAlphaF(opacity)
         return colour
 
-    def wash(self, role: Role) -> QColor:
+    def wash(self, role: Hue) -> QColor:
         """The surface with a little of that colour in it."""
         surface, colour = (np.array(self.colour(each).toTuple()) for each in ("surface", role))
         return QColor(*(0.8 * surface + 0.2 * colour).round().astype(int).tolist())

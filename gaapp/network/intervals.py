@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from gaapp.student import t_quantile
+
 _Z = 1.959964
 
 
@@ -11,11 +13,6 @@ def wilson_interval(share: float, rows: float) -> tuple[float, float]:
     pull = _Z**2 / rows
     half = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
     return max((share + pull / 2 - half) / (1 + pull), 0.0), min((share + pull / 2 + half) / (1 + pull), 1.0)
-
-
-def student_t(freedom: int) -> float:
-    """The 97.5th percentile of Student's t, to 3%."""
-    return _Z + 2.37 / freedom + 2.82 / freedom**2 + 5.56 / freedom**3
 
 
 def log_interval(influences: np.ndarray, groups: np.ndarray | None, normal_variance: float) -> float:
@@ -28,7 +25,7 @@ def log_interval(influences: np.ndarray, groups: np.ndarray | None, normal_varia
     if (count := len(sums)) < 3:
         return 0.0
     variance = max(sums @ sums * count / (count - 1) / len(influences), min(normal_variance, 4)) / len(influences)
-    return math.exp(student_t(count - 1) * math.sqrt(variance))
+    return math.exp(t_quantile(0.95, count - 1) * math.sqrt(variance))
 
 
 def design_effect(weights: np.ndarray, groups: np.ndarray, correlation: float) -> float:

@@ -70,10 +70,11 @@ def relative_noise_bits(outputs: np.ndarray) -> float:
     return prices.RELATIVE_NOISE_BITS / max(1.0, decades) ** 2
 
 
-def independent_rows(rows: int, likeness: float) -> float:
+def independent_rows(rows: int, correlation: float) -> float:
     """The effective sample size, where each residual has this correlation with the next."""
-    likeness = max(0.0, likeness - 1 / math.sqrt(rows))  # less what chance gives
-    return min(rows, prices.MOST_INDEPENDENT, max(prices.FEWEST_INDEPENDENT, rows * (1 - likeness) / (1 + likeness)))
+    correlation = max(0.0, correlation - 1 / math.sqrt(rows))  # less what chance gives
+    effective = rows * (1 - correlation) / (1 + correlation)
+    return min(rows, prices.MOST_INDEPENDENT, max(prices.FEWEST_INDEPENDENT, effective))
 
 
 def _sum_bits(form: Form, inputs: int, depth: int) -> float:

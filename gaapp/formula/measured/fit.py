@@ -18,9 +18,9 @@ from gaapp.formula.measured.constants import Constant
 from gaapp.formula.measured.dimensions import dimensions, unit_text
 from gaapp.formula.measured.laws import NamedModel, names_logarithm
 from gaapp.formula.measured.noise import Measurements, with_derivatives
-from gaapp.formula.measured.student import t_quantile
 from gaapp.formula.prices import SIMPLE_BITS
 from gaapp.phrases import listed
+from gaapp.student import t_quantile
 
 CONFIDENCE = 0.95
 _SINGULAR = 1e-12  # of the Jacobian's largest singular value: below it, only rounding tells constants apart

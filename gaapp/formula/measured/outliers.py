@@ -4,7 +4,7 @@ import numpy as np
 
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.measured.noise import Measurements, noise_kinds
-from gaapp.formula.measured.student import t_quantile
+from gaapp.student import t_quantile
 
 _FALSE_ALARMS = 0.005  # the share of clean tables in which some row is marked as an outlier
 _MOST_OUTLIERS = 0.1  # a share of the rows

@@ -15,7 +15,7 @@ from gaapp.formula.measured.effects import logarithmic_steps, place_of_zero, spa
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.gui.formula_tab.brief import brief_text
 from gaapp.gui.formula_tab.tree_view import TreeView
-from gaapp.gui.theme import Role
+from gaapp.gui.theme import Hue
 from gaapp.gui.watching.portraits import Curves, Portraits
 from gaapp.gui.watching.species import FIRST, LOST, MUTATED, SECOND, Species
 from gaapp.gui.widgets.series import logarithms
@@ -95,7 +95,7 @@ class Formulas(Species):
 
     def show_family(self, figures: Sequence[TreeView], family: Sequence[Individual]) -> None:
         child = family[0].genome
-        own: dict[Place, Role] = {}
+        own: dict[Place, Hue] = {}
         for figure, parent, colour in zip(figures[1:], family[1:], (FIRST, SECOND), strict=False):
             paired = shared_nodes(child.tree, parent.genome.tree, places(child.tree).keys() - own.keys())
             own |= dict.fromkeys(paired, colour)

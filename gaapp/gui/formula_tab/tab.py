@@ -259,7 +259,7 @@ class FormulaTab(Tab):
         self.edited()
 
     def _drop_examples_settings(self) -> None:
-        """An example's settings go with the last of its pairs: the user's own start from the defaults."""
+        """Drop an example's settings with the last of its pairs, so that the user's own start from the defaults."""
         sheet, example = self.state.sheet, self.state.example_sheet
         if self._example_settings and example and not sheet.shares_a_row_with(example):
             brought, self._example_settings, defaults = self._example_settings, {}, FormulaSettings.of()
@@ -295,7 +295,7 @@ class FormulaTab(Tab):
         )
 
     def _show_guess(self) -> None:
-        """Until there is a run or a saved formula to show, the guess is the answer."""
+        """Show the guess, as the answer until there is a run or a saved formula."""
         guess, answer = self.search.guess, self.state.answer
         stands_in = self.runner.run is None and (answer is None or answer.pairs is not None)
         is_fitted = (run := self.runner.run) and run.settings.method == "fit" and self.is_current(run)

@@ -11,7 +11,7 @@ from gaapp.formula.expression.operators import CONSTANT
 from gaapp.formula.expression.printer import node_label
 from gaapp.formula.expression.trees import Formula, Node
 from gaapp.gui.formula_tab.brief import brief_text
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.widgets.painting import Painting
 
 _NODE_HEIGHT, _LEVEL_HEIGHT, _SPACE, _LONGEST_LABEL = 1.5, 2.2, 0.5, 10.0  # in lines of text
@@ -37,10 +37,10 @@ class TreeView(Painting):
     def __init__(self, title: str = "Tree") -> None:
         super().__init__(title, least=(120, 0))
         self.formula: Formula | None = None
-        self.tints: Mapping[Place, Role] = {}
+        self.tints: Mapping[Place, Hue] = {}
         self._bubbles: list[_Bubble] | None = None
 
-    def show_formula(self, formula: Formula | None, tints: Mapping[Place, Role] | None = None) -> None:
+    def show_formula(self, formula: Formula | None, tints: Mapping[Place, Hue] | None = None) -> None:
         """Draw a formula. Nodes have the colours of their kinds, unless they have `tints`."""
         self.formula, self.tints, self._bubbles = formula, tints or {}, None
         self.update()

@@ -1,7 +1,5 @@
 """One real birth of the generation on show, in words and gene by gene."""
 
-from collections.abc import Callable
-
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
@@ -11,7 +9,7 @@ from gaapp.gui.network_tab.genomes import MOST_GENES, CloseUp, Genomes
 from gaapp.gui.network_tab.state import NetworkTabState
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.watching.close_up import Portrait
-from gaapp.gui.watching.scene import Scene, SceneView, Sitter
+from gaapp.gui.watching.scene import Pictured, Picturer, Scene, SceneView
 from gaapp.gui.watching.species import Species
 from gaapp.gui.widgets.basics import label
 from gaapp.gui.widgets.layout import column
@@ -60,18 +58,18 @@ class BirthPortraits(SceneView):
     def subject(self, census: Census) -> object:
         return self.scene.snapshot.birth
 
-    def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
+    def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> object:
         if not (birth := scene.snapshot.birth):
             return None
         networks, errors = [Network(birth.shape, each) for each in birth.weights], 1 / np.maximum(birth.fitness, 1e-30)
         return [
-            sit(Individual(NOBODY + place, (), scene.snapshot.generation, network, network.size, float(error)))
+            picture(Individual(NOBODY + place, (), scene.snapshot.generation, network, network.size, float(error)))
             for place, (network, error) in enumerate(zip(networks, errors, strict=True))
         ]
 
-    def present(self, species: Species, result: list[Sitter]) -> None:
-        for portrait, sitter in zip(self.portraits, result, strict=True):
-            portrait.show_sitter(species, sitter)
+    def present(self, species: Species, result: list[Pictured]) -> None:
+        for portrait, pictured in zip(self.portraits, result, strict=True):
+            portrait.show_individual(species, pictured)
 
 
 class Breeding(View):

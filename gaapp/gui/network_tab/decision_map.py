@@ -14,7 +14,7 @@ from gaapp.data.dataset import Dataset
 from gaapp.data.preparation import Preparation
 from gaapp.gui.network_tab.state import RETRAINED, NetworkTabState, class_names
 from gaapp.gui.network_tab.view import CalculatingView
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.threads import Reporter
 from gaapp.gui.widgets.basics import Choice, label
 from gaapp.gui.widgets.layout import column, row
@@ -105,7 +105,7 @@ class MapPlot(Plot):
             return
         if dataset.classes:
             codes, names = targets.clip(0, _MOST_CLASSES_NAMED), class_names(dataset.classes)
-            keys: list[tuple[str, Role]] = [(name, code) for code, name in enumerate(names[:_MOST_CLASSES_NAMED])]
+            keys: list[tuple[str, Hue]] = [(name, code) for code, name in enumerate(names[:_MOST_CLASSES_NAMED])]
             keys += [("other classes", "muted")] * (len(names) > _MOST_CLASSES_NAMED)
         else:
             middles = middles_of(targets)

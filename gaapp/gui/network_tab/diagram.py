@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.widgets.basics import CENTRE, RIGHT
 from gaapp.gui.widgets.motion import Motion
 from gaapp.gui.widgets.painting import Painting, write
@@ -19,7 +19,7 @@ from gaapp.network.limits import spelled_layers
 from gaapp.network.model import Network
 from gaapp.phrases import counted
 
-Tints = dict[int | tuple[int, int], Role]  # a graph's hidden neurons and its connections, by their nodes
+Tints = dict[int | tuple[int, int], Hue]  # a graph's hidden neurons and its connections, by their nodes
 
 POSITIVE, NEGATIVE = "accent", "danger"
 _MOST_DRAWN = 9
@@ -214,7 +214,7 @@ class Diagram(Painting):
         weights = self._weights(start, end)[np.ix_(after.neurons, before.neurons)].ravel()
         peers = self._graph.weights if self._graph else weights
         levels, boldness = _levels(weights, peers), 1.0 if len(peers) <= 40 else 0.5
-        groups: dict[tuple[int, Role | None, float], list[QLineF]] = {}
+        groups: dict[tuple[int, Hue | None, float], list[QLineF]] = {}
         for index in sorted(np.flatnonzero(levels), key=lambda index: abs(levels[index])):
             receiver, sender = divmod(index, len(before.neurons))
             ends = self._node(start, before.neurons[sender]), self._node(end, after.neurons[receiver])
@@ -271,7 +271,7 @@ class Diagram(Painting):
 
 
 def paint_neuron(
-    painter: QPainter, centre: QPointF, radius: float, function: Function | None, colour: Role, width: float = 1.3
+    painter: QPainter, centre: QPointF, radius: float, function: Function | None, colour: Hue, width: float = 1.3
 ) -> None:
     painter.setPen(QPen(theme.colour(colour), width))
     painter.setBrush(theme.colour("surface") if isinstance(colour, str) else theme.wash(colour))

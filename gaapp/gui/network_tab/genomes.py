@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.widgets.basics import CENTRE, RIGHT
 from gaapp.gui.widgets.painting import Painting, write
 from gaapp.network.forward import Shape
@@ -19,7 +19,7 @@ from gaapp.network.snapshot import Birth, Inheritance
 FAMILY = ("Parent A", "Parent B", "Child")
 CHILD = 2
 MOST_GENES = 20_000
-SOURCE_COLOURS: dict[int, Role] = {Inheritance.FIRST: 0, Inheritance.SECOND: 1, Inheritance.BOTH: 2}
+SOURCE_COLOURS: dict[int, Hue] = {Inheritance.FIRST: 0, Inheritance.SECOND: 1, Inheritance.BOTH: 2}
 MUTATED = "danger"
 
 _MOST_NUMBERED = 160  # genes; beyond that, cells shrink to patches of colour

@@ -11,7 +11,7 @@ from gaapp.api.network import NetworkRun
 from gaapp.gui.network_tab.answers import LiveAnswers
 from gaapp.gui.network_tab.state import NetworkTabState, class_names
 from gaapp.gui.network_tab.view import View
-from gaapp.gui.theme import Role
+from gaapp.gui.theme import Hue
 from gaapp.gui.widgets.layout import column, row
 from gaapp.gui.widgets.plot import GENERATION, Plot
 from gaapp.gui.widgets.series import Series
@@ -41,7 +41,7 @@ class HistoryPlot(Plot):
         self._traces: dict[str, Series] = {}
         self._first_values = self.dots("", "muted", 6)
 
-    def trace(self, figure: str, name: str, colour: Role = "accent", **style: Any) -> Series:
+    def trace(self, figure: str, name: str, colour: Hue = "accent", **style: Any) -> Series:
         """A line that follows that attribute of the snapshots."""
         self._traces[figure] = self.line(name, colour, **style)
         return self._traces[figure]

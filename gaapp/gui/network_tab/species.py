@@ -11,7 +11,7 @@ from gaapp.api.network import NetworkRun
 from gaapp.evolution.census import Census, Individual
 from gaapp.gui.network_tab.decision_map import middles_of, shades_of
 from gaapp.gui.network_tab.diagram import Diagram, Tints, paint_neuron
-from gaapp.gui.theme import Role
+from gaapp.gui.theme import Hue
 from gaapp.gui.watching.portraits import Curves, Maps, Portraits
 from gaapp.gui.watching.species import FIRST, LOST, MUTATED, SECOND, Species
 from gaapp.network.decision_map import DecisionMap
@@ -160,5 +160,5 @@ def _neurons(graph: Graph) -> range:
     return range(1 + graph.layers[0], 1 + graph.layers[0] + len(graph.functions))
 
 
-def _all(graph: Graph, colour: Role) -> Tints:
+def _all(graph: Graph, colour: Hue) -> Tints:
     return dict.fromkeys([*_neurons(graph), *connections(graph)], colour)

@@ -1,6 +1,6 @@
 """The winner's line from its founder on, as a list of steps and as a film."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from gaapp.evolution.census import Census, Individual, milestones
 from gaapp.gui.theme import theme
 from gaapp.gui.watching.close_up import Portrait
-from gaapp.gui.watching.scene import Scene, SceneView, Sitter
+from gaapp.gui.watching.scene import Picturer, Scene, SceneView
 from gaapp.gui.watching.species import Species, error_words
 from gaapp.gui.widgets.basics import Paragraph, button
 from gaapp.gui.widgets.layout import column, row
@@ -121,7 +121,7 @@ class AncestryView(SceneView):
     def census(self) -> Census | None:
         return self.scene.latest
 
-    def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
+    def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> object:
         line, answer = census.ancestry(scene.picked), None
         whose, verdict = "of the one that you picked", "Each step is one birth that selection let through."
         if not line and (line := census.ancestry(census.winner)):
@@ -137,7 +137,7 @@ class AncestryView(SceneView):
             story = species.story(one, parent) if one.parents else f"began as {species.story(one, None)}"
             story = story if not before or one.parents[0] == before.id else f"… then {story}"
             when = "by algebra" if one is answer else f"generation {one.generation:,}"
-            steps.append(Step(*sit(one), story, f"{when}  ·  {species.figures(one, before)}"))
+            steps.append(Step(*picture(one), story, f"{when}  ·  {species.figures(one, before)}"))
         whose += ", in its main steps" * (len(shown) < len(line))
         return steps and (steps, whose, f"{verdict} {species.error_means}".strip())
 
@@ -165,7 +165,7 @@ class AncestryView(SceneView):
         if line.current == len(line.steps) - 1:
             self._pause()
         assert line.species
-        self.portrait.show_sitter(line.species, step[:2], f"{line.current + 1} of {len(line.steps)}")
+        self.portrait.show_individual(line.species, step[:2], f"{line.current + 1} of {len(line.steps)}")
         line.species.show_in(self.figure, step.one)
         line.setAccessibleDescription(f"{step.story}. {step.figures}")
         line.update()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from gaapp.gui.watching.scene import Sitter
+from gaapp.gui.watching.scene import Pictured
 from gaapp.gui.watching.species import Species
 from gaapp.gui.widgets.painting import Painting, write
 
@@ -13,12 +13,12 @@ class Portrait(Painting):
 
     def __init__(self, title: str) -> None:
         super().__init__(title, least=(100, 90))
-        self._shown: tuple[Species, Sitter] | None = None
+        self._shown: tuple[Species, Pictured] | None = None
         self._remark = ""
 
-    def show_sitter(self, species: Species, sitter: Sitter, remark: str = "") -> None:
-        self._shown, self._remark = (species, sitter), remark
-        self.setAccessibleDescription(f"{species.name(sitter[0])}, {species.figures(sitter[0])}")
+    def show_individual(self, species: Species, pictured: Pictured, remark: str = "") -> None:
+        self._shown, self._remark = (species, pictured), remark
+        self.setAccessibleDescription(f"{species.name(pictured[0])}, {species.figures(pictured[0])}")
         self.update()
 
     def paint(self, painter: QPainter, exposed: QRectF) -> None:

@@ -1,15 +1,15 @@
 """How varied the population is, and which kinds of mutation have paid off."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from gaapp.evolution.census import Census, Individual, by_lot
+from gaapp.evolution.census import Census, by_lot
 from gaapp.gui.theme import theme
-from gaapp.gui.watching.scene import Scene, SceneView, Sitter
+from gaapp.gui.watching.scene import Picturer, Scene, SceneView
 from gaapp.gui.watching.species import Species
 from gaapp.gui.widgets.basics import RIGHT
 from gaapp.gui.widgets.layout import column, row
@@ -63,11 +63,11 @@ class DiversityView(SceneView):
         self._known: WeakKeyDictionary[Census, float] = WeakKeyDictionary()
         column(row(self.plot, self.payoffs, stretch=(1, 1)), on=self.contents)
 
-    def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
+    def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> object:
         for each in (censuses := scene.censuses):
             if each not in self._known:
                 ids = np.array([one.id for one in each.individuals])
-                looks = [sit(each.individuals[place])[1] for place in by_lot(ids, None)[:_COMPARED]]
+                looks = [picture(each.individuals[place])[1] for place in by_lot(ids, None)[:_COMPARED]]
                 pairs = zip(looks, looks[1:] + looks[:1], strict=True)
                 self._known[each] = sum(species.portraits.difference(*pair) for pair in pairs) / max(len(looks), 1)
         return [each.generation for each in censuses], [100 * self._known[each] for each in censuses], census.payoffs

@@ -7,15 +7,15 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from gaapp.evolution.census import Census, Individual, beats
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.watching.close_up import Portrait
-from gaapp.gui.watching.scene import Scene, SceneView, Sitter
+from gaapp.gui.watching.scene import Pictured, Picturer, Scene, SceneView
 from gaapp.gui.watching.species import FIRST, LOST, MUTATED, SECOND, Species
 from gaapp.gui.widgets.basics import Paragraph, label
 from gaapp.gui.widgets.layout import column, row
 from gaapp.gui.widgets.painting import write
 
-_KEY: dict[str, Role] = {
+_KEY: dict[str, Hue] = {
     "from the first parent": FIRST,
     "from the second": SECOND,
     "new": MUTATED,
@@ -77,15 +77,15 @@ class FamilyView(SceneView):
     def nothing_to_show(self) -> str:
         return "These are founders, and have no parents. Press Step, or move the history slider."
 
-    def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
-        return [sit(one) for one in census.family]
+    def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> object:
+        return [picture(one) for one in census.family]
 
-    def present(self, species: Species, result: list[Sitter]) -> None:
+    def present(self, species: Species, result: list[Pictured]) -> None:
         child, first, *others = family = [one for one, _ in result]
         story = f"In generation {child.generation:,}, this child {species.story(child, first)}."
         self.story.setText(f"{story} {outcome(child, family[1:])}")
         for widget in (self._plus, self._second):
             widget.setVisible(bool(others))
-        for portrait, sitter in zip(self.portraits, result, strict=False):
-            portrait.show_sitter(species, sitter)
+        for portrait, pictured in zip(self.portraits, result, strict=False):
+            portrait.show_individual(species, pictured)
         species.show_family(self.figures, family)

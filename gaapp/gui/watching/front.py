@@ -1,12 +1,12 @@
 """Every individual as a dot of size against error, under the best of each size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 
 from gaapp.evolution.census import Census, Individual, by_lot, front_of
-from gaapp.gui.watching.scene import Scene, SceneView, Sitter
+from gaapp.gui.watching.scene import Picturer, Scene, SceneView
 from gaapp.gui.watching.species import Species
 from gaapp.gui.widgets.front_plot import FrontPlot, FrontPoint
 from gaapp.gui.widgets.layout import column
@@ -34,7 +34,7 @@ class FrontView(SceneView):
         self.plot.picked.connect(lambda place: self.picked.emit(self.members[place]))
         column(self.plot, on=self.contents)
 
-    def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
+    def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> object:
         known = self._drawn[1] if species is self._drawn[0] else {}
         ids = census.living[by_lot(census.living, census.winner)[:MOST_DOTS]].tolist()
         everyone = [one for id in ids if (one := known.get(id) or census.find(id))]

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen, QTransform
 
-from gaapp.gui.theme import Colours, Role, theme
+from gaapp.gui.theme import Colours, Hue, theme
 from gaapp.gui.widgets.basics import CENTRE
 from gaapp.gui.widgets.painting import write
 
@@ -18,7 +18,10 @@ _MARGIN = 0.1  # of the data's span, on each side
 
 
 class Portraits(Protocol):
-    """A look is an array of one individual's answers, which is worked out on a thread and then painted."""
+    """The painter of individuals.
+
+    A look is an array of one individual's answers, which is worked out on a thread and then painted.
+    """
 
     def paint(self, painter: QPainter, area: QRectF, look: np.ndarray) -> None: ...
 
@@ -27,7 +30,7 @@ class Portraits(Protocol):
 
 
 class _OverDots:
-    def __init__(self, points: np.ndarray, colours: Sequence[Role], codes: np.ndarray) -> None:
+    def __init__(self, points: np.ndarray, colours: Sequence[Hue], codes: np.ndarray) -> None:
         """`points` lie in a unit square, and `codes` are their places in `colours`."""
         by_colour = codes.argsort(kind="stable")  # or even steps through alternating rows would skip a class
         some = by_colour[np.linspace(0, len(points) - 1, min(len(points), _MOST_DOTS)).astype(int)]
@@ -54,7 +57,10 @@ class _OverDots:
 
 
 class Maps(_OverDots):
-    """A look is (y, x) cells, each a place in `colours` with its clearness, from 0 to 1, as the fraction."""
+    """Portraits as decision maps.
+
+    A look is (y, x) cells, each a place in `colours` with its clearness, from 0 to 1, as the fraction.
+    """
 
     def paint(self, painter: QPainter, area: QRectF, look: np.ndarray) -> None:
         codes, clearness = np.divmod(look[::-1], 1)
@@ -71,7 +77,10 @@ class Maps(_OverDots):
 
 
 class Curves(_OverDots):
-    """A look is the answers at `across`. They are joined unless they are `scattered`, as against given outputs."""
+    """Portraits as curves.
+
+    A look is the answers at `across`. They are joined unless they are `scattered`, as against given outputs.
+    """
 
     def __init__(self, x: np.ndarray, y: np.ndarray, across: np.ndarray, scattered: bool = False) -> None:
         self._heights, self._scattered = y, scattered
@@ -101,7 +110,7 @@ class Curves(_OverDots):
 
 
 @lru_cache(4)
-def _palette(colours: tuple[Role, ...], _: Colours) -> np.ndarray:
+def _palette(colours: tuple[Hue, ...], _: Colours) -> np.ndarray:
     return np.array([theme.colour(each).toTuple() for each in colours], np.uint8)
 
 

@@ -13,7 +13,8 @@ from gaapp.gui.threads import Reporter
 from gaapp.gui.watching.species import Species
 from gaapp.gui.widgets.page import Page
 
-Sitter = tuple[Individual, np.ndarray]  # with its look
+Pictured = tuple[Individual, np.ndarray]  # with its look
+Picturer = Callable[[Individual], Pictured]
 
 REST_SECONDS = 0.3  # between populations: the eye follows no more, and pictures of all would slow the run
 
@@ -62,7 +63,7 @@ class SceneView(Page):
         """What the view depends on. It is worked out again when that changes."""
         return census, self.scene.picked
 
-    def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> Any:
+    def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> Any:
         """None if there is nothing to show."""
         raise NotImplementedError
 
@@ -84,11 +85,11 @@ class SceneView(Page):
             return
 
         def work(report: Reporter) -> Any:
-            def sit(one: Individual) -> Sitter:
+            def picture(one: Individual) -> Pictured:
                 report()
                 return one, species.look(one)
 
-            return self.work_out(species, census, scene, sit)
+            return self.work_out(species, census, scene, picture)
 
         self._calculation.request(self.subject(census), work)
 

@@ -11,13 +11,13 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from gaapp.caching import cached_property
 from gaapp.evolution.census import Census, Individual
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.watching.portraits import Portraits
 
-FIRST: Role = 0  # the colours of what a child has from each parent, and by mutation
-SECOND: Role = 2
-MUTATED: Role = 5
-LOST: Role = "disabled"  # a parent's part that the child lacks
+FIRST: Hue = 0  # the colours of what a child has from each parent, and by mutation
+SECOND: Hue = 2
+MUTATED: Hue = 5
+LOST: Hue = "disabled"  # a parent's part that the child lacks
 
 _MOST_LOOKS = 400
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QImage, QPainter, QPen
 
 from gaapp.evolution.census import Individual
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.watching.species import Species, blank_image, error_words
 from gaapp.gui.widgets.basics import CENTRE, RIGHT
 from gaapp.gui.widgets.painting import write
@@ -32,8 +32,8 @@ class Style(NamedTuple):
 class Marks(NamedTuple):
     """What sets one tile apart."""
 
-    frame: Role | None = None
-    badge: tuple[str, Role] | None = None
+    frame: Hue | None = None
+    badge: tuple[str, Hue] | None = None
     is_newborn: bool = False
 
 

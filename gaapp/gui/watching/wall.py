@@ -1,7 +1,7 @@
 """The population as a wall of small live pictures, fittest first."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter
 
 from gaapp.evolution.census import Census, Individual, by_lot
 from gaapp.gui.theme import theme
-from gaapp.gui.watching.scene import Scene, SceneView, Sitter
+from gaapp.gui.watching.scene import Pictured, Picturer, Scene, SceneView
 from gaapp.gui.watching.species import Species
 from gaapp.gui.watching.tile import WINNER, Marks, Style, Tile, paint_newborn_dot
 from gaapp.gui.widgets.layout import column
@@ -25,7 +25,7 @@ _SMALL_TEXT = 0.88  # of the usual size
 
 
 class Wall(Painting):
-    """Survivors slide to their new ranks, the newborn appear, and the culled fade."""
+    """A grid of portraits. Survivors slide to their new ranks, the newborn appear, and the culled fade."""
 
     picked = Signal(object)  # an Individual
 
@@ -37,7 +37,7 @@ class Wall(Painting):
         self.tiles: list[Tile] = []
         self.census: Census = Census()
         self._species: Species | None = None
-        self._sitters: Sequence[Sitter] = ()
+        self._pictured: Sequence[Pictured] = ()
         self._picked: int | None = None
         self._leaving: list[Tile] = []
         self._breeders: Collection[int] = ()
@@ -46,10 +46,12 @@ class Wall(Painting):
         self._motion = Motion(self, self._field)
         theme.changed.connect(self._arrange)
 
-    def show_population(self, species: Species, census: Census, sitters: Sequence[Sitter], picked: int | None) -> None:
+    def show_population(
+        self, species: Species, census: Census, pictured: Sequence[Pictured], picked: int | None
+    ) -> None:
         before = {tile.one.id: tile for tile in self.tiles} if species is self._species else {}
         has_moved_on = census.generation != self.census.generation
-        self._species, self.census, self._sitters, self._picked = species, census, sitters, picked
+        self._species, self.census, self._pictured, self._picked = species, census, pictured, picked
         style = self._style
         self._arrange()
         for tile in self.tiles:
@@ -132,10 +134,10 @@ class Wall(Painting):
         return QRectF(self.rect().adjusted(_EDGE, self.line_height + 8, _GAP - _EDGE, -key))
 
     def _arrange(self) -> None:
-        """As many as can be made out, and those as large as they can be."""
+        """Lay out as many tiles as can be made out, as large as they can be."""
         if not (species := self._species):
             return
-        everyone, self._breeders = [one for one, _ in self._sitters], species.breeders(self.census)
+        everyone, self._breeders = [one for one, _ in self._pictured], species.breeders(self.census)
         has_islands, sizes_differ = any(one.island for one in everyone), len({one.size for one in everyone}) > 1
         self._key = self._key_lines(species, has_islands, sizes_differ)
         field = self._field()
@@ -144,7 +146,7 @@ class Wall(Painting):
         grids = []
         for across in range(1, max(int(field.width() / (least * self._text_height + _GAP)), 1) + 1):
             down = max(round(field.height() / (_SQUEEZE * (field.width() / across - _GAP) / shape + text)), 1)
-            grids.append((min(across * down, len(self._sitters)), -across, down))
+            grids.append((min(across * down, len(self._pictured)), -across, down))
         count, across, down = max(grids)
         across, width = -across, field.width() / -across
         step = QSizeF(width, min(field.height() / min(down, -(-count // across) or 1), _STRETCH * width / shape + text))
@@ -153,7 +155,7 @@ class Wall(Painting):
         self._style = Style(size, font, self._text_height, lines, density, has_islands, sizes_differ)
         drawn = np.sort(by_lot(np.array([one.id for one in everyone]), self.census.winner)[:count])
         self.tiles, self._leaving = [], []
-        for place, (one, look) in enumerate(self._sitters[index] for index in drawn):
+        for place, (one, look) in enumerate(self._pictured[index] for index in drawn):
             corner = field.topLeft() + QPointF(place % across * step.width(), place // across * step.height())
             self.tiles.append(Tile(one, look, QRectF(QPointF(corner.toPoint()), size), self._marks(one, place)))
         self.update()
@@ -164,7 +166,7 @@ class Wall(Painting):
         frame = frame or (_BREEDER if one.id in self._breeders else None)
         if one.id == winner:
             return Marks(frame, ("best", WINNER))
-        if place == 0 and all(each.id != winner for each, _ in self._sitters):
+        if place == 0 and all(each.id != winner for each, _ in self._pictured):
             return Marks(frame, ("fittest", "accent"))
         return Marks(frame, is_newborn=one.generation == self.census.generation and bool(one.parents))
 
@@ -212,9 +214,9 @@ class WallView(SceneView):
         self.wall = Wall()
         column(self.wall, on=self.contents)
 
-    def work_out(self, species: Species, census: Census, scene: Scene, sit: Callable[[Individual], Sitter]) -> object:
+    def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> object:
         kept = [] if census.winner in census.living else filter(None, [census.find(census.winner)])
-        return census.individuals and (census, [sit(one) for one in (*kept, *census.individuals)], scene.picked)
+        return census.individuals and (census, [picture(one) for one in (*kept, *census.individuals)], scene.picked)
 
-    def present(self, species: Species, result: tuple[Census, list[Sitter], int | None]) -> None:
+    def present(self, species: Species, result: tuple[Census, list[Pictured], int | None]) -> None:
         self.wall.show_population(species, *result)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.widgets.basics import LEFT, tooltip
 from gaapp.gui.widgets.picture import save_picture
 
@@ -59,7 +59,7 @@ class Painting(QWidget):
         return super().event(event)
 
 
-def write(painter: QPainter, area: QRectF, text: str, colour: Role = "muted", align: Qt.AlignmentFlag = LEFT) -> None:
+def write(painter: QPainter, area: QRectF, text: str, colour: Hue = "muted", align: Qt.AlignmentFlag = LEFT) -> None:
     """One line of text, shortened to fit."""
     line = " ".join(text.splitlines())
     painter.setPen(theme.colour(colour))

@@ -14,7 +14,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem, QGraphicsWidget
 
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 from gaapp.gui.widgets.axis import Axis
 from gaapp.gui.widgets.basics import label
 from gaapp.gui.widgets.picture import picture_density, save_picture
@@ -41,7 +41,7 @@ class Plot(pg.GraphicsView):
         self._made_with: deque[Any] = deque()  # for each of the earlier runs
         self._runs_kept = 0
         self._floor = floor
-        self._marks: dict[pg.InfiniteLine, Role] = {}
+        self._marks: dict[pg.InfiniteLine, Hue] = {}
         self._limits: dict[str, tuple[float, float] | None] = {}
         self.setAccessibleName(title)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -68,7 +68,7 @@ class Plot(pg.GraphicsView):
     def line(
         self,
         name: str,
-        colour: Role,
+        colour: Hue,
         width: float = 1.8,
         dashed: bool = False,
         opacity: float = 1.0,
@@ -80,14 +80,14 @@ class Plot(pg.GraphicsView):
         """
         return self._add(Series(Key(name, colour, False, dashed), width, opacity, remembered, self._floor))
 
-    def dots(self, name: str, colour: Role, size: float = 7, opacity: float = 1.0) -> Series:
+    def dots(self, name: str, colour: Hue, size: float = 7, opacity: float = 1.0) -> Series:
         return self._add(Series(Key(name, colour, True, False), size, opacity, False, self._floor))
 
-    def rings(self, name: str, colour: Role, size: float) -> Series:
+    def rings(self, name: str, colour: Hue, size: float) -> Series:
         """Hollow dots, to draw round others."""
         return self._add(Series(Key(name, colour, True, False, hollow=True), size, 1.0, False, self._floor))
 
-    def mark(self, colour: Role = "muted", vertical: bool = True) -> pg.InfiniteLine:
+    def mark(self, colour: Hue = "muted", vertical: bool = True) -> pg.InfiniteLine:
         """A dashed line across the plot, hidden until `setValue` and `show`."""
         line = pg.InfiniteLine(angle=90 if vertical else 0)
         line.hide()

@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
-from gaapp.gui.theme import Role, theme
+from gaapp.gui.theme import Hue, theme
 
 _SWATCH, _SPACE, _MOST_LINES = 18, 12, 3
 _LONGEST_NAME = 15  # times the height of a line
@@ -17,7 +17,7 @@ class Key:
     """One entry of the legend."""
 
     name: str
-    colour: Role
+    colour: Hue
     dots: bool
     dashed: bool
     hollow: bool = False

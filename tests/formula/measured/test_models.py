@@ -13,7 +13,7 @@ from gaapp.formula.expression.parser import parse, parse_model
 from gaapp.formula.measured.fit import Fit
 from gaapp.formula.measured.noise import Measurements
 from gaapp.formula.measured.outliers import outliers_of
-from gaapp.formula.measured.student import t_quantile
+from gaapp.student import t_quantile
 
 T = np.linspace(0, 20, 30)
 COOLING = 60 * np.exp(-T / 4) + 21 + np.random.default_rng(1).normal(0, 0.5, 30)

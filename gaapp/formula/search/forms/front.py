@@ -16,7 +16,7 @@ from gaapp.formula.judging.form_cost import form_bits, independent_rows
 from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.least_squares import jacobian
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.prices import STRAY_BITS
+from gaapp.formula.prices import FORM_OUTLIER_BITS
 from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.flat import Flat, FlatFormula
 from gaapp.formula.search.forms.rows import Rows, Score, units_of
@@ -35,8 +35,8 @@ class FormFit(NamedTuple):
 
     flat: Flat
     score: Score
-    likeness: float
-    has_strays: bool
+    correlation: float
+    has_outliers: bool
 
 
 class Judge:
@@ -64,7 +64,8 @@ class Judge:
         A form with a spike is no rival worth showing, so it stays only as the answer.
         """
         everything, most = [*front, *new], independent_rows(len(self.rows), 0.0)
-        independent = independent_rows(len(self.rows), min(everything, key=lambda each: each.score.bits(most)).likeness)
+        best = min(everything, key=lambda each: each.score.bits(most))
+        independent = independent_rows(len(self.rows), best.correlation)
         kept: list[Finalist] = []
         seen: set[object] = set()
         for each in sorted(everything, key=lambda each: each.score.bits(independent)):
@@ -105,7 +106,7 @@ class Judge:
         """Their candidates on all the pairs, all of which have a say in the answer's constants."""
         if self.rows is self.all_rows:
             return [each.candidate for each in front]
-        best = self._in_full(front[0].candidate.formula, front[0].score, front[0].has_strays)
+        best = self._in_full(front[0].candidate.formula, front[0].score, front[0].has_outliers)
         return [best, *(self._on_all(each.candidate.formula, each.score) for each in front[1:])]
 
     @np.errstate(all="ignore")
@@ -123,7 +124,7 @@ class Judge:
         return formula if is_allowed and all(map(math.isfinite, formula.constants)) else None
 
     def _best_fit(self, make: Callable[[], Flat], independent: float) -> FormFit | None:
-        """Under the kind of noise that suits it best, with or without the rows that stray."""
+        """Under the kind of noise that suits it best, with or without the rows that lie far out."""
         fits = []
         for rows in self._rows:
             values = _fit(flat := make(), rows)
@@ -133,8 +134,8 @@ class Judge:
             if self.is_scattered(fits[-1].score):
                 if fits[-1].score.unexplained > 3 * SCATTER:
                     break
-            elif (strays := rows.strays(values)).any():
-                rest = rows.without(rows.strays(_fit(flat := make(), rows.without(strays))))
+            elif (outliers := rows.outliers(values)).any():
+                rest = rows.without(rows.outliers(_fit(flat := make(), rows.without(outliers))))
                 fits.append(self._judged(flat, rest, _fit(flat, rest)))
         fits = [each for each in fits if each.score.bits(independent) < math.inf]
         return min(fits, key=lambda each: each.score.bits(independent), default=None)
@@ -148,24 +149,24 @@ class Judge:
         return len(self.rows.columns) > 3
 
     def _judged(self, flat: Flat, rows: Rows, values: np.ndarray) -> FormFit:
-        misses, strays = rows.misses(values), int(np.sum(rows.certainty == 0))
+        misses, outliers = rows.misses(values), int(np.sum(rows.certainty == 0))
         if self._is_table:
             misses = misses / (1 - _leverages(flat, rows))  # what each would be, had its row been left out
         score = rows.score(float(misses @ misses), int(flat.slots.max()) + 1, 0.0)
-        each_stray = STRAY_BITS + math.log2(len(rows)) - math.log2(score.unexplained) / 2
-        score = replace(score, spread=score.spread + strays * each_stray / len(rows))
-        return FormFit(flat, score, rows.likeness(misses), bool(strays))
+        each_outlier = FORM_OUTLIER_BITS + math.log2(len(rows)) - math.log2(score.unexplained) / 2
+        score = replace(score, spread=score.spread + outliers * each_outlier / len(rows))
+        return FormFit(flat, score, rows.correlation(misses), bool(outliers))
 
     @staticmethod
     def _candidate(formula: Formula, score: Score, pairs: Pairs) -> Candidate:
         return replace(score_formula(formula, pairs), relative=score.is_relative)
 
-    def _candidate_in_full(self, formula: Formula, score: Score, has_strays: bool) -> Candidate:
+    def _candidate_in_full(self, formula: Formula, score: Score, has_outliers: bool) -> Candidate:
         """The candidate fitted to all rows in bounded memory, as the mean of its fits to large random blocks."""
         fits = []
         for block in np.array_split(self._order, math.ceil(len(self._order) / _BLOCK_ROWS)):
             flat, rows = FlatFormula(formula, self.units), replace(self.all_rows[block], is_relative=score.is_relative)
-            _fit(flat, rows.without(rows.strays(flat.trace(rows.columns)[-1])) if has_strays else rows)
+            _fit(flat, rows.without(rows.outliers(flat.trace(rows.columns)[-1])) if has_outliers else rows)
             fits.append(list(flat.formula().fitted.values()))
         return self._on_all(formula.with_values(dict(zip(formula.fitted, np.mean(fits, axis=0), strict=True))), score)
 

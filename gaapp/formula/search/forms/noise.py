@@ -32,5 +32,5 @@ def leaves_only_noise(formula: Formula, sample: Sample) -> bool:
     curves = np.linalg.qr(np.stack([ranks**power for power in range(4)], axis=-1)).Q[..., 1:]
     distances = sum((rank - rank[:, None]) ** 2 for rank in ranks) + np.diag(np.full(len(errors), np.inf))
     nearby = errors[np.argsort(distances, axis=1, kind="stable")[:, :_NEIGHBOURS]].sum(axis=1)
-    likeness = errors @ nearby / np.sqrt(2 * _NEIGHBOURS * len(errors))
-    return bool(max(likeness, abs(errors @ curves).max()) < _CHANCE)
+    correlation = errors @ nearby / np.sqrt(2 * _NEIGHBOURS * len(errors))
+    return bool(max(correlation, abs(errors @ curves).max()) < _CHANCE)

@@ -11,9 +11,9 @@ from gaapp.formula.judging.form_cost import fit_bits, relative_noise_bits
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import NOISE_FLOOR
 
-_STRAY = 6.0  # robust standard deviations
+_OUTLYING = 6.0  # robust standard deviations
 _RESOLUTION = 0.3  # tolerances
-_MOST_STRAYS = 0.1  # a share of the rows
+_MOST_OUTLIERS = 0.1  # a share of the rows
 _MOST_CYCLES, _STEPS_A_CYCLE = 256, 4  # of a periodogram
 
 
@@ -58,8 +58,8 @@ class Rows:
         columns = np.ascontiguousarray(self.columns[:, chosen])
         return Rows(columns, self.targets[chosen], self.resolution[chosen], self.certainty[chosen], self.is_relative)
 
-    def without(self, strays: np.ndarray) -> "Rows":
-        return replace(self, certainty=self.certainty * ~strays)
+    def without(self, outliers: np.ndarray) -> "Rows":
+        return replace(self, certainty=self.certainty * ~outliers)
 
     @cached_property
     def weights(self) -> np.ndarray:
@@ -86,13 +86,13 @@ class Rows:
         spread = math.log2(noise) / 2 - log_weight if constants < max(count, 2) else math.inf
         return Score(spread, min(1.0, noise / variance), constants, other_bits, self.is_relative, self._noise_bits)
 
-    def strays(self, values: np.ndarray) -> np.ndarray:
+    def outliers(self, values: np.ndarray) -> np.ndarray:
         """Which rows lie far outside the scatter of the others, if they are few."""
         sizes = abs(self.misses(values))
-        is_stray = sizes > _STRAY * np.maximum(np.median(sizes) / 0.6745, self.weights * self.resolution)
-        return is_stray & (is_stray.sum() <= math.ceil(_MOST_STRAYS * len(self)) * (len(self) >= 6))
+        is_outlier = sizes > _OUTLYING * np.maximum(np.median(sizes) / 0.6745, self.weights * self.resolution)
+        return is_outlier & (is_outlier.sum() <= math.ceil(_MOST_OUTLIERS * len(self)) * (len(self) >= 6))
 
-    def likeness(self, misses: np.ndarray) -> float:
+    def correlation(self, misses: np.ndarray) -> float:
         """The correlation of each residual with the next along the one input. With several, none is next."""
         if len(self.columns) > 1 or not misses.any():
             return 0.0

@@ -160,8 +160,8 @@ class FormSearch:
         is_scattered, count = self._is_scattered(state), self._row_count(state)
         turn = (epoch * ISLANDS + number) * (count < len(self._judge.breeding_rows))
         rows = self._rows(is_relative and (best.score.is_relative or not is_scattered), count, turn)
-        if best.has_strays and number % 2 == 0:
-            rows = rows.without(rows.strays(Flat(best.member.form).trace(rows.columns)[-1]))
+        if best.has_outliers and number % 2 == 0:
+            rows = rows.without(rows.outliers(Flat(best.member.form).trace(rows.columns)[-1]))
         independent = min(state.independent, _ROWS_COUNTED[number // 3 if is_scattered else number])
         rng = np.random.Generator(np.random.SFC64([seed, number]))
         most_nodes = _MOST_TABLE_NODES if is_scattered else _MOST_NODES
@@ -174,7 +174,7 @@ class FormSearch:
             founders = breeder.block_founders() if from_blocks else breeder.random_founders(size)
             return FormIsland(tuple(breeder.survivors(founders))), breeder
         parents = list(island.members)
-        if is_new_epoch or best.has_strays:
+        if is_new_epoch or best.has_outliers:
             parents = breeder.refitted(parents + list(state.islands[number - 1].members[:2]) * (number == 1))
         if not number:
             present = {each.id for each in parents}

@@ -33,8 +33,8 @@ class Finalist:
     member: Member
     candidate: Candidate
     score: Score
-    likeness: float  # of each residual and the next
-    has_strays: bool
+    correlation: float  # of each residual and the next
+    has_outliers: bool
     has_spike: bool = False  # see `Behaviour`
     is_as_given: bool = False  # whether its formula is a stage's or the user's, and not written from its form
 

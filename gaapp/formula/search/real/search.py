@@ -35,7 +35,7 @@ from gaapp.formula.snapshot import Candidate
 QUICK_STAGES = 3  # lines, power laws, small formulas and polynomials
 _SKETCH = "A first line"
 _STAGES_FOR_TABLES = 5  # a law of several inputs that these leave scattered is unlikely to be one
-_ROUGH_LIKENESS = 0.7  # neighbouring residuals are more alike than this where they are no noise
+_ROUGH_CORRELATION = 0.7  # neighbouring residuals are more alike than this where they are no noise
 _HANDED_ON = 3  # a stage's best formulas, whose forms join the evolution
 
 
@@ -117,7 +117,9 @@ class RealSearch(SubSearch):
             return 0
         best, is_curve = state.forms.front[0], len(self.pairs.names) == 1
         if is_curve:
-            is_rough = len(self.pairs) >= LEAST_ROWS and best.likeness < _ROUGH_LIKENESS and state.generations_bred
+            is_rough = (
+                len(self.pairs) >= LEAST_ROWS and best.correlation < _ROUGH_CORRELATION and state.generations_bred
+            )
         else:
             is_rough = state.stages_run >= _STAGES_FOR_TABLES and best.score.unexplained > SCATTER
         return 16 if is_rough or state.stages_run >= OPENING_TURNS else 2 if is_curve else 1

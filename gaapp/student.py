@@ -1,8 +1,10 @@
-"""Student's t distribution."""
+"""Student's t distribution, and the paired test."""
 
 import math
 from functools import lru_cache
 from statistics import NormalDist
+
+import numpy as np
 
 _MANY = 200  # degrees of freedom, from which Fisher's expansion is good to six digits
 
@@ -20,6 +22,15 @@ def t_quantile(share: float, freedom: int) -> float:
         angle = (low + high) / 2
         low, high = (angle, high) if _share_within(angle, freedom) < share else (low, angle)
     return math.sqrt(freedom) * math.tan(low)
+
+
+def is_clear_lead(leads: np.ndarray, overlap: float = 0.0) -> bool:
+    """Whether the mean of paired leads is above zero, by a two-sided t-test at 5%.
+
+    `overlap` is Nadeau and Bengio's correction for splits that share rows: the test rows over the others.
+    """
+    error = math.sqrt(leads.var(ddof=1) * (1 / len(leads) + overlap))
+    return bool(leads.mean() > t_quantile(0.95, len(leads) - 1) * error)
 
 
 def _share_within(angle: float, freedom: int) -> float:
