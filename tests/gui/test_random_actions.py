@@ -1,6 +1,8 @@
 """A user who does things at random. The fixtures fail on any exception, Qt warning or thread left running."""
 
 import random
+from collections import Counter
+from itertools import cycle
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
@@ -16,12 +18,17 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from gaapp.assets.examples import FORMULA_EXAMPLES
 from gaapp.gui import dialogs
 from gaapp.gui.drawing import Canvas
+from gaapp.gui.threads import Task
+from gaapp.gui.watching.scene import SceneView
 from gaapp.gui.widgets.grid import Grid
 from gaapp.gui.widgets.painting import Painting
 
 ACTIONS, SEED = 2000, 0
+EVOLVING = {"peak": {}, "rings": {}, "fibonacci": {"method": "classic", "population": 200}, "selection": {}}
+WATCHING = ["Overview", "Ancestry", "Breeding", "Progress", "Diversity"]
 WORDS = ["", "1", "2", "7", "20", "-3", "0", "0.3", "1e300", "1,5", "x", "2x+1", "f(x-1)", "<b>&", "(", "3 2", "1=4"]
 CLIPS = [
     "1=3 2=5 3=7",
@@ -61,18 +68,22 @@ class Monkey:
     def __init__(self, window, user, folder, seed):
         self.window, self.user, self.folder = window, user, folder
         self.strokes = 0
+        self.views_seen, self.pages = Counter(), cycle(WATCHING)
         self.random = random.Random(seed)
         self.generations_seen = dict.fromkeys(("network", "formula"), 0)
 
-    def act(self):
+    def act(self, only_watching=False):
         weights = {self.run: 8, self.click: 4, self.fill: 3, self.grid: 4, self.choose: 3, self.point: 2, self.look: 3}
         weights |= {self.menu: 2, self.drop: 1, self.browse: 3, self.example: 1, self.draw: 1, self.panel: 1}
+        weights = {self.watch: 4, self.look: 2, self.point: 1} if only_watching else weights
         self.random.choices(list(weights), list(weights.values()))[0]()
         if popup := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             popup.close()
         self.window.activateWindow()
         QApplication.processEvents()
         self.generations_seen[self.window.front_name] += self.window.front.snapshot is not None
+        for view in self.window.front.findChildren(SceneView):
+            self.views_seen[self.window.front_name, type(view).__name__] += view.contents.isVisible()
 
     def any(self, kind):
         found = [
@@ -128,6 +139,16 @@ class Monkey:
             QTest.mouseClick(painting, Qt.MouseButton.LeftButton, pos=spot)
             QTest.keyClick(painting, self.random.choice([Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Down]))
 
+    def watch(self):
+        """Poke at the next page of the views, once it has something to show."""
+        tab = self.window.front
+        tab.show_results()
+        tab.results.bring_forward(next(title for title in self.pages if title in tab.results.pages))
+        for view in (view for view in tab.findChildren(SceneView) if view.isVisible()):
+            self.user.wait_until(lambda view=view: not view.findChild(Task).busy)
+        self.look()
+        self.point()
+
     def draw(self):
         if canvas := self.any(Canvas):
             paper = canvas.viewport()
@@ -176,10 +197,16 @@ def test_random_actions_break_nothing(window, user, tmp_path, monkeypatch):
     monkey = Monkey(window, user, tmp_path, SEED)
     monkeypatch.setattr(dialogs, "ask_save_path", lambda _, title, name: tmp_path / name)
     monkeypatch.setattr(dialogs, "ask_open_paths", lambda *_: [monkey.some_file()])
-    for name in ("formula", "network"):
-        window.show_tab(name).start()
-        user.wait_until(lambda: window.front.snapshot)
-    for _ in range(ACTIONS):
-        monkey.act()
+    for example, settings in EVOLVING.items():  # random edits soon spoil a run, so each round begins with a sound one
+        tab = window.show_tab("formula" if example in FORMULA_EXAMPLES else "network")
+        tab.open_example(example)
+        user.wait_for(tab)
+        tab.form.change(**settings)
+        for _ in range(2):
+            tab.step()
+            user.wait_for(tab)
+        for number in range(ACTIONS // len(EVOLVING)):
+            monkey.act(only_watching=number < 40)
     assert min(monkey.generations_seen.values()) > 20 and monkey.strokes > 20
+    assert len(monkey.views_seen) == 11 and min(monkey.views_seen.values()) > 0, monkey.views_seen
     assert window.close()
