@@ -113,7 +113,8 @@ class Experiment:
         """Which value does best, and whether its lead could be chance: a paired t-test at 5% on the runs' ranks."""
         ranks, bands, sign = self._ranks(), self.bands(), -1 if self.figures[0] in _LOWER_IS_BETTER else 1
         best, *others = sorted(ranks, key=lambda value: (-sign * bands[value].median[-1], -ranks[value].mean()))
-        clear = [other for other in others if is_clear_lead(ranks[best] - ranks[other])]
+        has_enough = len(ranks[best]) >= _FEWEST_SEEDS
+        clear = [other for other in others if has_enough and is_clear_lead(ranks[best] - ranks[other])]
         by = f"By {self.figures[0][0].lower()}{self.figures[0][1:]} and how soon it was reached"
         if not any((ranks[best] != ranks[other]).any() for other in others):
             said = f"{by}, this setting made no difference."
