@@ -103,7 +103,8 @@ def saving(user, run, rows, kind):
 
     def again():
         gaapp.save_run(run, "copy.gaapp", overwrite=True)
-        return gaapp.load_project("copy.gaapp").run().result().export("json")
+        result = gaapp.load_project("copy.gaapp").run().result()
+        return result.report if kind == "network" else result.constants
 
     in_window = partial(user.do, projects.save, lambda: projects.open(projects.path))
     return Step(

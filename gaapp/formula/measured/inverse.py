@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaapp.evolution.threads import one_blas_thread
 from gaapp.formula.expression.domain import conditions
 from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.measured.constants import interval_text
@@ -35,6 +36,7 @@ def solutions_text(found: list[InversePrediction]) -> str:
     return " or ".join(map(str, found[:_MOST_SPELLED])) + more or "no input"
 
 
+@one_blas_thread()
 def solutions(fit: Fit, outputs: np.ndarray, column: int, others: np.ndarray) -> list[list[InversePrediction]]:
     """For each output, all that lie within the range of that input, or else the nearest beyond it.
 
