@@ -52,7 +52,6 @@ def resume_saved(paths: list[str], run_of: Callable[[Project], SomeRun], options
         raise InputError(
             "a run goes on with its own settings", flag_of(min(others)), "Leave out --resume to start afresh"
         )
-    run.settings.changed(**limits)  # checks their ranges
     run.resume(**limits)
     return run
 

@@ -146,17 +146,20 @@ class Run(Generic[State, Snapshot]):
         self._stop_asked.set()
 
     def resume(self, generations: int | None = None, seconds: float | None = None) -> None:
-        """Let a run go on for that much more. By default, a limit that was reached is granted again."""
-        now = self.progress
-        if generations is None and now.generation == now.generation_limit:
-            generations = self._settings.generations
-        if seconds is None and now.stop is Stop.SECONDS:
-            seconds = self._settings.seconds
+        """Let a run go on for that much more. By default, a limit that was reached starts again from its setting."""
+        now, asked = self.progress, SearchSettings.of(generations=generations, seconds=seconds)
+        generation_limit, time_limit = now.generation_limit, now.time_limit
+        if asked.generations or now.generation == generation_limit:
+            generations = asked.generations or self._settings.generations
+            generation_limit = generations and now.generation + generations
+        if asked.seconds or now.stop is Stop.SECONDS:
+            seconds = asked.seconds or self._settings.seconds
+            time_limit = seconds and now.seconds + seconds
         self._stop_asked.clear()
         self.progress = replace(
             now,
-            generation_limit=now.generation + generations if generations else now.generation_limit,
-            time_limit=now.seconds + seconds if seconds else now.time_limit,
+            generation_limit=generation_limit,
+            time_limit=time_limit,
             since=now.generation if now.ended_by_itself else now.since,
             stop=None,
         )

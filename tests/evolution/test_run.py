@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+from gaapp.errors import InputError
 from gaapp.evolution.history import History
 from gaapp.evolution.run import Run, Stop
 from gaapp.evolution.streams import Purpose, stream
@@ -64,6 +65,21 @@ def test_time_between_generations_is_not_counted(clock):
     assert (run.progress.generation, run.progress.stop, run.progress.seconds) == (3, Stop.SECONDS, 3.5)
     run.resume()
     assert len(list(run)) == 3
+
+
+@pytest.mark.parametrize("limit", [{"seconds": 2.5}, {"generations": 2}])
+def test_a_limit_that_was_given_once_does_not_hold_a_run_for_ever(clock, limit):
+    run = Run(Walk(patience=9, during_step=lambda: clock(1)), SearchSettings.of())
+    run.resume(**limit)
+    assert len(list(run)) == 2
+    run.resume()
+    assert (len(list(run)), run.progress.share_done) == (7, None)
+
+
+@pytest.mark.parametrize("limit", [{"generations": 0}, {"generations": -3}, {"generations": 2.5}, {"seconds": "long"}])
+def test_a_limit_that_could_never_be_reached_is_refused(limit):
+    with pytest.raises(InputError, match=next(iter(limit))):
+        Run(Walk(), SearchSettings.of()).resume(**limit)
 
 
 def test_the_time_limit_lets_the_first_generation_finish(clock):
