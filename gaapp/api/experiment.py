@@ -30,7 +30,6 @@ from gaapp.student import is_clear_lead
 
 LOGARITHMIC = ("Error", "Best fitness", "Mean fitness")
 _LOWER_IS_BETTER = ("Error", "Size")
-_REDEFINE_FITNESS = ("method", "metric", "balance")  # so that only the validation rows can judge between their values
 _FEWEST_SEEDS = 5  # with fewer, chance alone wins every one of them more than 5% of the time
 _MOST_GENERATIONS_KEPT = 256
 
@@ -111,6 +110,8 @@ class Experiment:
     @property
     def conclusion(self) -> str:
         """Which value does best, and whether its lead could be chance: a paired t-test at 5% on the runs' ranks."""
+        if any(np.isnan(run.figures[self.figures[0]][-1]) for run in self.runs):
+            return "Only validation rows can judge between these values, and some runs had no score on them."
         ranks, bands, sign = self._ranks(), self.bands(), -1 if self.figures[0] in _LOWER_IS_BETTER else 1
         best, *others = sorted(ranks, key=lambda value: (-sign * bands[value].median[-1], -ranks[value].mean()))
         has_enough = len(ranks[best]) >= _FEWEST_SEEDS
@@ -195,9 +196,11 @@ def run_experiment(
         for offset in range(chosen.seeds)
         for value, each in tried.items()
     ]
-    work = partial(_curves, data, setting in _REDEFINE_FITNESS)
-    runs = run_jobs(work, jobs, settings.workers, chosen.cluster, progress)
     described = settings.described()
+    # What all methods share poses the problem, and fitness on one problem says nothing of another.
+    by_validation = not described[setting].about.methods and setting not in SearchSettings.described()
+    work = partial(_curves, data, by_validation)
+    runs = run_jobs(work, jobs, settings.workers, chosen.cluster, progress)
     others = {name: value for name, value in settings.differences().items() if name not in (setting, "workers")}
     conditions = ", ".join(setting_words(described[name], value) for name, value in others.items())
     return Experiment(setting, described[setting].about.label, tuple(runs), conditions)

@@ -81,6 +81,15 @@ def test_the_fittest_value_is_not_passed_off_as_the_most_accurate(accuracy, is_s
     assert "method a does best" in said and ("validation rows, method b is ahead" in said) == is_said
 
 
+def test_values_that_pose_different_problems_are_judged_on_the_validation_rows(iris, experiment):
+    def varied(**more):
+        run = gaapp.evolve_network(iris, **COMMON | {"workers": 1} | more)
+        return gaapp.run_experiment(run, "scaling", ["none", "zscore"], seeds=2)
+
+    assert (varied().figures[0], experiment.figures[0]) == ("Validation accuracy, %", "Best fitness")
+    assert varied(validation_share=0).conclusion.startswith("Only validation rows can judge")
+
+
 def test_the_command_gives_the_same_runs(experiment, capsys, tmp_path):
     flags = "--example iris --method classic --generations 6 --seed 3 --vary population 4 30 --seeds 3 --json"
     assert main(["train", *flags.split(), "--out", str(tmp_path / "a.csv"), "--out", str(tmp_path / "a.png")]) == 0
