@@ -17,8 +17,9 @@ from gaapp.data.splits import Split
 from gaapp.errors import InputError
 from gaapp.evolution.census import Individual
 from gaapp.evolution.run import Progress, Run, Stop
+from gaapp.network.graph import Graph
 from gaapp.network.limits import check_fits_in_memory, check_max_size, history_capacity, spelled_layers
-from gaapp.network.model import Model
+from gaapp.network.model import Model, Network
 from gaapp.network.regression import check_suits_numbers
 from gaapp.network.report import PART_TITLES, Report
 from gaapp.network.search import NetworkSearch, NetworkState, planned_shape
@@ -85,9 +86,7 @@ class NetworkRun(Run[NetworkState, NetworkSnapshot]):
     def network_of(self, individual: Individual, snapshot: NetworkSnapshot) -> TrainedNetwork:
         """One of a generation's networks. Only the one that was kept has validation figures."""
         calibration = snapshot.kept.network.calibration if snapshot.front else None  # grown ones share a teacher's
-        if not np.isfinite(individual.genome.weights).all():
-            raise InputError("the weights of this network have overflowed", remedy="Pick another")
-        model = self.search.model(replace(individual.genome, calibration=calibration))
+        model = self._model(replace(individual.genome, calibration=calibration))
         report = partial(_report, self.search, model, None)
         return TrainedNetwork(model, self.settings, report, individual.generation, snapshot.generation)
 
@@ -108,21 +107,24 @@ class NetworkRun(Run[NetworkState, NetworkSnapshot]):
 
     def on_all_rows(self, **changes: Any) -> "NetworkRun":
         """A new run, with any `changes` to its settings, that learns from every row and so has none to be tested on."""
-        changes |= {"test_share": 0}
-        if not self.settings.learns_from_validation_rows:  # with no validation rows, this run says how long to go on
-            changes |= {"validation_share": 0, "generations": self.progress.generation or self.settings.generations}
-        return NetworkRun(replace(self.dataset, parts=None), self.settings.changed(**changes))
+        settings = self.settings.changed(**changes | {"test_share": 0})
+        if not settings.learns_from_validation_rows:  # with no validation rows, this run says how long to go on
+            generations = changes.get("generations", self.progress.generation or settings.generations)
+            settings = settings.changed(validation_share=0, generations=generations)
+        return NetworkRun(replace(self.dataset, parts=None), settings)
 
     def history_table(self) -> tuple[list[str], list[list[Any]]]:
         """A header and a row for each generation that the history holds."""
         rows = [snapshot.figures(self.dataset.classes) for snapshot in self.progress.history.snapshots]
         return list(rows[0]) if rows else [], [list(row.values()) for row in rows]
 
-    def _trained(self, snapshot: NetworkSnapshot, kept: bool, stop: Stop | None) -> TrainedNetwork:
-        network = snapshot.kept.network if kept else snapshot.fittest
+    def _model(self, network: Network | Graph) -> Model:
         if not np.isfinite(network.weights).all():
             raise InputError("the weights of this network have overflowed", remedy="Scale the inputs, and train again")
-        model = self.search.model(network)
+        return self.search.model(network)
+
+    def _trained(self, snapshot: NetworkSnapshot, kept: bool, stop: Stop | None) -> TrainedNetwork:
+        model = self._model(snapshot.kept.network if kept else snapshot.fittest)
         validated = None if self.settings.learns_from_validation_rows else model
         if kept and snapshot.kept.unseen:
             validated = self.search.model(snapshot.kept.unseen)

@@ -24,9 +24,8 @@ def peer_figures(method: str, search: NetworkSearch) -> dict[str, Any]:
     from sklearn import ensemble  # it is optional, and slow to load
 
     dataset, split, settings = search.dataset, search.split, search.settings
-    seed = settings.seed % 2**32
     family = {"forest": "RandomForest", "boosting": "HistGradientBoosting"}[method]
-    peer = getattr(ensemble, family + ("Classifier" if dataset.classes else "Regressor"))(random_state=seed)
+    peer = getattr(ensemble, family + ("Classifier" if dataset.classes else "Regressor"))(random_state=settings.seed)
     if dataset.classes and settings.balance:
         peer.set_params(class_weight="balanced")
     known, test = search.examples(np.append(split.train, split.validation)), search.examples(split.test)

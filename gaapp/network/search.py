@@ -99,7 +99,8 @@ class NetworkSearch:
     def linear(self) -> Model:
         """The baseline, which learns from the same rows, or a sample of very many, and decides by the same rule."""
         settings, split, rng = self.settings, self.split, stream(self.settings.seed, Purpose.REPORT)
-        objective = objective_of(self.dataset, settings.changed(method="hybrid", metric="1/mse"), split.train)
+        deciding = NetworkSettings.of(threshold=settings.threshold, balance=settings.balance)
+        objective = objective_of(self.dataset, deciding, split.train)
         most = max(_LINEAR_WORK // (self.preparation().inputs * (1 + objective.outputs)), _FEWEST_LINEAR_ROWS)
         parts = (fair_sample(self.dataset.strata, rows, most, rng) for rows in (split.train, split.validation))
         train, validation = (self.examples(rows) for rows in parts)

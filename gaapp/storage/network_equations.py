@@ -6,6 +6,7 @@ import numpy as np
 
 from gaapp.data.preparation import NUMBER
 from gaapp.errors import InputError
+from gaapp.network.forward import Activation
 from gaapp.network.model import Model
 from gaapp.network.wiring import live_inputs, neurons
 from gaapp.storage.network_recipe import FUNCTIONS, ignoring_note, input_arrays, spelled_sum
@@ -59,9 +60,10 @@ def _explanation(model: Model) -> list[str]:
         lines = ["The prediction is held between {} and {}.".format(*ends)]
     elif model.positive is not None:
         name, other = model.classes[model.positive], model.classes[1 - model.positive]
-        bar = _number(math.log(model.threshold / (1 - model.threshold)))
+        is_linear = model.network.shape.output is Activation.LINEAR  # as a .nn file may have it
+        bar = _number(model.threshold if is_linear else math.log(model.threshold / (1 - model.threshold)))
         lines = [f"The answer is {name} where its score is above {bar}, and otherwise {other}."]
-        lines.append(f"The chance of {name} is 1 / (1 + exp(-score)).")
+        lines.append(f"The chance of {name} is {'min(max(score, 0), 1)' if is_linear else '1 / (1 + exp(-score))'}.")
     else:
         lines = ["The answer is the class with the highest score.", "The chances are in proportion to exp(score)."]
         if np.ptp(bonuses := np.log(model.decision_weights / model.decision_weights.min())):

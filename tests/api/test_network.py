@@ -62,6 +62,22 @@ def test_test_rows_influence_nothing(method):
     assert other.result().export("c") == run.result().export("c")
 
 
+def test_a_setting_of_one_method_does_not_keep_the_linear_baseline_from_the_report():
+    report = gaapp.train_network(*blobs(gap=6), method="evolve", batch=5000, generations=2, test_share=0.35).report
+    assert report.linear.accuracy > 0.9
+
+
+@pytest.mark.parametrize(("method", "weights"), [("classic", [1, 1, 1]), ("evolve", [0.25, 0.5, 1])])
+def test_the_linear_baseline_balances_the_classes_only_if_the_network_does(method, weights):
+    run = gaapp.evolve_network(*blobs((80, 40, 20)), method=method, validation_share=0)
+    assert run.search.linear.decision_weights.tolist() == weights
+
+
+def test_retraining_lasts_as_long_as_the_run_did_unless_told_otherwise():
+    run = gaapp.evolve_network(*blobs(), method="classic", generations=3).finish()
+    assert [run.on_all_rows(**more).settings.generations for more in ({}, {"generations": 9})] == [3, 9]
+
+
 @each_method
 def test_retraining_uses_every_row_and_claims_no_test(method):
     run = gaapp.evolve_network(*blobs(gap=6), method=method, generations=40, test_share=0.35).finish()

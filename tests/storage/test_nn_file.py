@@ -47,6 +47,12 @@ def test_the_input_layer_may_be_sigmoid_and_the_others_linear(nn):
     assert network.export("nn").split()[4:6] == ["1", "0"]
 
 
+def test_the_equations_of_a_linear_output_take_its_score_for_the_chance(nn):
+    linear = gaapp.load_network(nn(TEXT.replace("0\n1\n", "0\n0\n"))).equations
+    assert "score is above 0.5," in linear and "exp(-score)" not in linear
+    assert "score is above 0," in gaapp.load_network(nn(TEXT)).equations
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
