@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, compress
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -127,8 +127,10 @@ class Cells:
         """The rows whose cell is neither a number nor missing."""
         if self.codes is None:
             return np.zeros(0, np.intp)
-        filled = np.array([word.lower() not in MISSING_AMONG_NUMBERS for word in self.words], bool)
-        return np.flatnonzero(self._for_each_cell(filled, False) & np.isnan(self.numbers))
+        rows = np.flatnonzero(np.isnan(self.numbers) & (self.codes != _UNTYPED))
+        filled = np.bincount(self.codes[rows], minlength=len(self.words)) > 0
+        filled[filled] = [word.lower() not in MISSING_AMONG_NUMBERS for word in compress(self.words, filled.tolist())]
+        return rows[filled[self.codes[rows]]]
 
     @cached_property
     def distinct(self) -> tuple[tuple[str, ...], np.ndarray]:

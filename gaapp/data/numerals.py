@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import compress
 
 import numpy as np
@@ -19,6 +20,7 @@ _PLAIN = {
     mark: re.compile(rf"[+-]?(?:(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d{{1,4}})?|inf|infinity)", re.IGNORECASE)
     for mark in ".,"
 }
+_ONLY_DIGITS = {mark: re.compile(f"[-+0-9{mark}]*") for mark in ".,"}
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{other} '’])\d{{3}}(?:\1\d{{3}})*(?:[{mark}]\d*)?")
     for mark, other in (".,", ",.")
@@ -59,6 +61,9 @@ def to_numbers(texts: Sequence[str], decimal: str) -> np.ndarray:
 
     Most words are passed over at a glance, since a column of identifiers may have millions.
     """
+    if _ONLY_DIGITS[decimal].fullmatch("".join(texts)):
+        with suppress(ValueError):  # as for a date, or a lone `-`
+            return np.array([float(text.replace(",", ".") or "nan") for text in texts])
     numbers = np.full(len(texts), math.nan)
     places = list(compress(range(len(texts)), map(_PERHAPS_NUMBER.fullmatch, texts)))
     numbers[places] = [to_number(texts[place], decimal) for place in places]
