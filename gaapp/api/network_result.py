@@ -141,7 +141,7 @@ class TrainedNetwork:
         """The rows' classes. `reading` says how to read a file; `progress` is told the share done, and may raise."""
         scale, schema, ignored = self.model.scale, self.model.preparation.schema, ignored_columns(self.model)
         rows = match_rows(X, schema, self.model.classes, reading, progress, scale.unit if scale else None, ignored)
-        rows = replace(rows, notes=(*rows.notes, *rows.notes_on_gaps(ignored)))
+        rows = replace(rows, notes=(*rows.notes, *rows.cautions(self.model.preparation, ignored)))
 
         def checkpoint() -> None:
             progress(1.0)

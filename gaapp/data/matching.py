@@ -1,7 +1,7 @@
 """New rows, laid out as the columns that a network was trained on."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from gaapp.data.labels import NO_LABEL, find_among
 from gaapp.data.locating import locate_columns
 from gaapp.data.new_rows import read_new_rows
 from gaapp.data.numerals import BELOW, MISSING, split_unit
+from gaapp.data.preparation import Preparation
 from gaapp.data.table import ProgressCallback, Table, unwatched
 from gaapp.data.times import elapsed_times
 from gaapp.data.units import are_fractions
@@ -36,14 +37,24 @@ class NewRows:
     empty: tuple[int, ...] = ()  # the rows that only keep their place, and get no answer
     numbers: np.ndarray | None = None  # in place of `codes`, for a target of numbers; NaN for a row that has none
 
-    def notes_on_gaps(self, ignored: Collection[int]) -> list[str]:
-        """Which rows' answers rest on a stand-in for a missing cell."""
+    def cautions(self, preparation: Preparation, ignored: Collection[int]) -> Iterator[str]:
+        """Sentences on the answers that rest on a stand-in for a missing cell, or on an extrapolation."""
         is_missing = np.isnan(self.values)
         is_missing[:, list(ignored)] = is_missing[list(self.empty)] = False
-        if not len(rows := np.flatnonzero(is_missing.any(axis=1)) + 1):
-            return []
-        where = f"row{'s' * (len(rows) > 1)} {listed(rows.tolist(), 5)}"
-        return [f"What is missing in {where} was filled from the training rows."]
+        if is_missing.any():
+            yield f"What is missing in {_rows_named(is_missing.any(axis=1))} was filled from the training rows."
+        lows, highs = preparation.limits.T
+        is_far = (self.values < lows) | (self.values > highs)
+        is_far[:, list(ignored)] = False
+        if is_far.any():
+            names = [repr(preparation.schema.names[column]) for column in np.flatnonzero(is_far.any(axis=0))]
+            where = _rows_named(is_far.any(axis=1))
+            yield f"It extrapolates in {where}, beyond the range that it learned for {listed(names, 3)}."
+
+
+def _rows_named(is_meant: np.ndarray) -> str:
+    rows = (np.flatnonzero(is_meant) + 1).tolist()
+    return f"row{'s' * (len(rows) > 1)} {listed(rows, 5)}"
 
 
 def match_rows(

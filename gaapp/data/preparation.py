@@ -1,7 +1,7 @@
 """From a dataset's cells to a network's inputs: missing values filled, one input a category, scaled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 from gaapp.caching import cached_property
 from gaapp.data.asinh import AsinhTransform
 from gaapp.data.dataset import Dataset, Schema
+from gaapp.data.target_scale import MARGIN
 from gaapp.errors import InputError
 from gaapp.settings.network import Scaling
 
@@ -35,6 +36,7 @@ class Preparation:
     add: np.ndarray
     multiply: np.ndarray
     taming: AsinhTransform | None = None
+    ranges: np.ndarray | None = None  # for a network: each column's lowest and highest cell in the rows learned from
 
     def __post_init__(self) -> None:
         shapes = {part.shape for part in (self.sources, self.categories, self.fills, self.add, self.multiply)}
@@ -42,6 +44,8 @@ class Preparation:
             raise ValueError("the preparation does not fit its columns")
         if self.taming and not self.taming.centres.shape == self.taming.widths.shape == (len(self.schema.columns),):
             raise ValueError("the taming does not fit its columns")
+        if self.ranges is not None and self.ranges.shape != (len(self.schema.columns), 2):
+            raise ValueError("the ranges do not fit their columns")
 
     @classmethod
     def of_numbers(cls, add: np.ndarray, multiply: np.ndarray, scaling: Scaling = "zscore") -> "Preparation":
@@ -83,6 +87,21 @@ class Preparation:
             add, spread = np.zeros(len(sources)), np.ones(len(sources))
         multiply = np.divide(1, spread, out=np.zeros(len(sources)), where=spread >= np.finfo(float).tiny)
         return cls(dataset.schema, scaling, sources, categories, fills, add, multiply, taming)
+
+    def with_ranges(self, values: np.ndarray, rows: np.ndarray) -> "Preparation":
+        """With the ranges of these rows of cells. A column that has none there gets NaN."""
+        blocks = (values[part] for part in np.array_split(rows, 1 + len(rows) * values.shape[1] // _BLOCK_CELLS))
+        ends = np.array([(np.fmin.reduce(block), np.fmax.reduce(block)) for block in blocks if len(block)])
+        return replace(self, ranges=np.column_stack([np.fmin.reduce(ends[:, 0]), np.fmax.reduce(ends[:, 1])]))
+
+    @cached_property
+    def limits(self) -> np.ndarray:
+        """For each column, the two numbers past which an answer is an extrapolation. NaN where there are none."""
+        if self.ranges is None:
+            return np.full((len(self.schema.columns), 2), np.nan)
+        are_numbers = np.array([[column.categories is None] for column in self.schema.columns])
+        with np.errstate(over="ignore"):
+            return np.where(are_numbers, self.ranges + np.diff(self.ranges) * [-MARGIN, MARGIN], np.nan)
 
     @property
     def inputs(self) -> int:

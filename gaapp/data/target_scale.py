@@ -8,7 +8,7 @@ import numpy as np
 from gaapp.data.asinh import wild_rows
 from gaapp.data.dataset import Dataset, Numbers, Schema
 
-_MARGIN = 0.1  # of the span of the targets: new rows often lie a little beyond those that were seen
+MARGIN = 0.1  # of a span: new rows often lie a little beyond those that were seen
 _FEW = 0.01  # more far values than this are no outliers, and are learned as they stand
 
 
@@ -38,8 +38,8 @@ class TargetScale:
         low, high = float(values.min()), float(values.max())
         span = high - low
         shares = (values - low) / (span or 1)  # these keep the digits of targets that are huge, tiny or far from zero
-        lowest = max(low - _MARGIN * span, 0.0 if low >= 0 else -math.inf)
-        highest = min(high + _MARGIN * span, 0.0 if high <= 0 else math.inf)
+        lowest = max(low - MARGIN * span, 0.0 if low >= 0 else -math.inf)
+        highest = min(high + MARGIN * span, 0.0 if high <= 0 else math.inf)
         return cls(low + float(shares.mean()) * span, float(shares.std()) * span or 1.0, lowest, highest, target.unit)
 
     def standardise(self, values: np.ndarray) -> np.ndarray:

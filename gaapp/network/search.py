@@ -114,7 +114,8 @@ class NetworkSearch:
     def preparation(self, checkpoint: Checkpoint = lambda: None) -> Preparation:
         if self._preparation is None:
             split, scaling = self.split, self.settings.scaling
-            self._preparation = Preparation.fit(self.dataset, split.train, scaling, checkpoint, split.validation)
+            fitted = Preparation.fit(self.dataset, split.train, scaling, checkpoint, split.validation)
+            self._preparation = fitted.with_ranges(self.dataset.values, np.append(split.train, split.validation))
         return self._preparation
 
     def method(self, checkpoint: Checkpoint = lambda: None) -> Any:

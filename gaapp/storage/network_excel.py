@@ -64,10 +64,9 @@ def _sheet(model: Model) -> tuple[list[SheetColumn], list[str]]:
     working += [f"score of {name}" for name in model.output_names]
     many = model.classes if layers[-1] > 1 else ()
     ratios = [f"{kind} of {name}" for kind in ("odds", "weighted odds") for name in many]
-    known = known_categories(model)
-    read = {own[source]: tuple(known.get(source, ())) for source in model.preparation.sources[inputs].tolist()}
+    read = {column.heading: column for column in _typed_columns(model)}
     columns = [
-        *(SheetColumn(name, "typed", read[name]) if name in read else SheetColumn(name, "aside") for name in table),
+        *(read.get(name, SheetColumn(name, "aside")) for name in table),
         *(SheetColumn(name, "answer") for name in answers),
         *(SheetColumn(name, "aside") for name in (*working, *ratios)),
     ]
@@ -95,6 +94,15 @@ def _sheet(model: Model) -> tuple[list[SheetColumn], list[str]]:
     if max(len(formula.replace(_ROW, "1000000")) for formula in formulas) >= LONGEST_FORMULA:
         raise too_large
     return columns, [""] * len(table) + formulas
+
+
+def _typed_columns(model: Model) -> Iterator[SheetColumn]:
+    """The columns that the network reads. Only a plain number is the same in a spreadsheet as in its limits."""
+    preparation, known = model.preparation, known_categories(model)
+    for source in set(preparation.sources[live_inputs(model)].tolist()):
+        column, limits = preparation.schema.columns[source], preparation.limits[source].tolist()
+        has_limits = column.is_plain and column.unit != "%" and all(map(math.isfinite, limits))
+        yield SheetColumn(column.heading, "typed", tuple(known.get(source, ())), limits * has_limits)
 
 
 def _inputs(model: Model, cells: list[str]) -> Iterator[str]:

@@ -32,7 +32,7 @@ RECORDS = {
     "SavedNetwork": "model settings report generation generations stop",
     "Model": "preparation network classes positive threshold class_weights scale",
     "TargetScale": "mean deviation lowest highest unit",
-    "Preparation": "schema scaling sources categories fills add multiply taming",
+    "Preparation": "schema scaling sources categories fills add multiply taming ranges",
     "AsinhTransform": "centres widths",
     "Network": "shape weights calibration",
     "Graph": "layers functions output senders receivers weights calibration",

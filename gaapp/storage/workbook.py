@@ -19,6 +19,7 @@ class SheetColumn(NamedTuple):
     heading: str
     look: Look
     choices: Sequence[str] = ()  # that its cells offer
+    limits: Sequence[float] = ()  # the lowest and highest number that its cells take without a warning
 
 
 _LAST_ROW = 1_048_576
@@ -74,13 +75,13 @@ def workbook_bytes(columns: Sequence[SheetColumn], rows: Iterable[Sequence[str]]
     cells = "".join(f'<row r="{number}">{"".join(line)}</row>' for number, line in enumerate(lines, 1))
     widths = (min(max(len(one.heading) + 2, _NARROWEST), _WIDEST) for one in columns)
     sizes = "".join(f'<col min="{at}" max="{at}" width="{one}" customWidth="1"/>' for at, one in enumerate(widths, 1))
-    lists = "".join(_drop_down(at, one.choices) for (at, _), one in zip(places, columns, strict=True))
+    checks = "".join(_validation(at, one) for (at, _), one in zip(places, columns, strict=True))
     sheet = (
         f'<worksheet xmlns="{_MAIN}"><sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
         '<selection pane="bottomLeft" activeCell="A2" sqref="A2"/></sheetView></sheetViews>'
         f"<cols>{sizes}</cols><sheetData>{cells}</sheetData>"
-        f"{lists and f'<dataValidations>{lists}</dataValidations>'}</worksheet>"
+        f"{checks and f'<dataValidations>{checks}</dataValidations>'}</worksheet>"
     )
     contents = io.BytesIO()
     with ZipFile(contents, "w") as archive:
@@ -89,13 +90,18 @@ def workbook_bytes(columns: Sequence[SheetColumn], rows: Iterable[Sequence[str]]
     return contents.getvalue()
 
 
-def _drop_down(letters: str, choices: Sequence[str]) -> str:
-    """A list of a column's choices, which warns of any other text. Nothing where a list cannot hold them."""
-    listed = ",".join(choices)
-    if not 0 < len(listed) <= LONGEST_TEXT_IN_FORMULA or any(map(_UNLISTABLE.search, choices)):
+def _validation(letters: str, column: SheetColumn) -> str:
+    """A warning for a typed cell outside the column's limits or choices. Not every choice can be listed."""
+    listed = ",".join(column.choices)
+    if column.limits:
+        kind, warning = "decimal", "This is beyond the range that the network learned, so its answer is a guess."
+        rule = "<formula1>{:.15G}</formula1><formula2>{:.15G}</formula2>".format(*column.limits)
+    elif 0 < len(listed) <= LONGEST_TEXT_IN_FORMULA and not any(map(_UNLISTABLE.search, column.choices)):
+        kind, warning = "list", "The network never saw this, and will take it for a missing cell."
+        rule = f'<formula1>"{escape(listed)}"</formula1>'
+    else:
         return ""
     return (
-        f'<dataValidation type="list" sqref="{letters}2:{letters}{_LAST_ROW}" allowBlank="1" showErrorMessage="1" '
-        'errorStyle="warning" error="The network never saw this, and will take it for a missing cell.">'
-        f'<formula1>"{escape(listed)}"</formula1></dataValidation>'
+        f'<dataValidation type="{kind}" sqref="{letters}2:{letters}{_LAST_ROW}" allowBlank="1" showErrorMessage="1" '
+        f'errorStyle="warning" error="{warning}">{rule}</dataValidation>'
     )

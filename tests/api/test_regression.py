@@ -1,12 +1,14 @@
 """Numbers as targets, from the choice of the task to the exports."""
 
 import ctypes
+import io
 import runpy
 import shutil
 import subprocess
 
 import numpy as np
 import onnxruntime
+import openpyxl
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -76,7 +78,7 @@ def test_predictions_far_from_the_rows_are_held_and_keep_the_sign_of_the_target(
     y = Y - Y.min()
     found = gaapp.train_network(X, y, method="hybrid").classify([[-1e6, 0, 0], [0, 1e6, 0], [0, 0, 0]])
     assert found.labels.min() >= 0 and found.labels[1] == pytest.approx(1.1 * y.max())
-    assert "Held at an end of the range" in found.notes[0]
+    assert "Held at an end of the range" in found.notes[-1]
 
 
 def test_a_slip_in_the_target_is_named_and_does_little_harm():
@@ -223,3 +225,13 @@ def test_the_answer_has_its_unit_and_names_idle_columns_filled_cells_and_idle_se
     assert "It does not use 'idle' (not needed)." in net.notes and "had no effect" in net.notes[-1]
     found = net.classify({"a": [0, None, 0.1], "b": [0.1, 0.1, 0.1], "idle": [0, 0, None]})
     assert found.notes == ("What is missing in row 2 was filled from the training rows.",)
+
+
+def test_an_extrapolation_is_named_also_after_saving_and_in_a_spreadsheet(tmp_path):
+    path = saved(tmp_path / "ramp.csv", load=np.arange(101) * 37 % 101 + 0.5, y=np.arange(101) * 37 % 101 / 7)
+    gaapp.train_network(path, method="backprop", generations=2).save(tmp_path / "ramp.json")
+    net = gaapp.load_network(tmp_path / "ramp.json")
+    notes = net.classify({"load": [110, 111, -9, -10]}).notes
+    assert notes[0] == "It extrapolates in rows 2, 4, beyond the range that it learned for 'load'."
+    (check,) = openpyxl.load_workbook(io.BytesIO(net.export("excel"))).active.data_validations.dataValidation
+    assert (check.formula1, check.formula2) == ("-9.5", "110.5")
