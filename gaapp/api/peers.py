@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 
 from gaapp.errors import InputError
 from gaapp.evolution.threads import one_blas_thread
+from gaapp.network.class_figures import area_under_curve
 from gaapp.network.number_figures import NumberFigures
-from gaapp.network.report import area_under_curve
 from gaapp.network.search import NetworkSearch
 
 

@@ -8,11 +8,12 @@ import numpy as np
 from gaapp.data.dataset import Dataset
 from gaapp.evolution.run import Checkpoint
 from gaapp.evolution.streams import Purpose, stream
+from gaapp.network.class_figures import area_under_curve
 from gaapp.network.forward import activate
 from gaapp.network.graph import Graph
 from gaapp.network.model import Model, Network
-from gaapp.network.report import area_under_curve
 from gaapp.network.sampling import fair_sample
+from gaapp.network.wiring import used_columns
 
 MOST_CURVE_POINTS = 1000
 
@@ -71,12 +72,6 @@ def roc_curves(model: Model, dataset: Dataset, rows: np.ndarray) -> list[RocCurv
             false_rates, true_rates = (_shares_reaching(levels, scores[part]) for part in (~is_member, is_member))
             curves.append(RocCurve(code, false_rates, true_rates, area_under_curve(scores, is_member)))
     return curves
-
-
-def used_columns(model: Model) -> np.ndarray:
-    """The indices of the columns that can change an answer. Under energy scaling, each changes every input."""
-    sources = model.preparation.sources
-    return np.unique(sources if model.preparation.scaling == "energy" else sources[model.network.used_inputs])
 
 
 def column_importance(

@@ -10,7 +10,7 @@ from gaapp.caching import cached_property
 from gaapp.network.objective import NamedFigures
 from gaapp.settings.network import Metric
 
-_SMALLEST_ERROR = 1e-12  # keeps the fitness of a perfect organism finite
+SMALLEST_ERROR = 1e-12  # keeps the fitness of a perfect organism finite
 
 
 class Rates(NamedTuple):
@@ -62,7 +62,7 @@ class ClassTotals:
     @cached_property
     def fitness(self) -> np.ndarray:
         weights = 1 / np.maximum(self.sizes, 1) if self.balanced else np.ones(len(self.sizes))
-        return np.fmax(weights.dot(self.sizes) / np.maximum(self.sums[:, 0].dot(weights), _SMALLEST_ERROR), 0)
+        return np.fmax(weights.dot(self.sizes) / np.maximum(self.sums[:, 0].dot(weights), SMALLEST_ERROR), 0)
 
     @cached_property
     def score(self) -> np.ndarray:

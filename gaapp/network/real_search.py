@@ -55,6 +55,8 @@ def rank(totals: Totals) -> tuple[np.ndarray, np.ndarray]:
 
 
 class RealValuedSearch:
+    """The base of `hybrid`, `evolve` and `backprop`."""
+
     calibration_interval = 10  # in generations: on a small table, one costs a sixth of a generation
 
     def __init__(self, problem: Problem) -> None:

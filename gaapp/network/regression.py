@@ -9,13 +9,11 @@ from gaapp.caching import cached_property
 from gaapp.errors import InputError
 from gaapp.network.calibration import Calibration
 from gaapp.network.forward import Activation
-from gaapp.network.metrics import defined
+from gaapp.network.metrics import SMALLEST_ERROR, defined
 from gaapp.network.objective import NamedFigures
 from gaapp.settings.network import NetworkSettings
 
 FOR_CLASSES = ("metric", "threshold", "positive")  # the settings that cannot be honoured for numbers
-
-_SMALLEST_ERROR = 1e-12  # keeps the fitness of a perfect organism finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +25,7 @@ class NumberTotals:
 
     @cached_property
     def fitness(self) -> np.ndarray:
-        return np.fmax(1 / np.maximum(self.sums[:, 0] / self.rows, _SMALLEST_ERROR), 0)
+        return np.fmax(1 / np.maximum(self.sums[:, 0] / self.rows, SMALLEST_ERROR), 0)
 
     @property
     def score(self) -> np.ndarray:

@@ -1,8 +1,9 @@
 """A network's score in a few sentences, for the window's headline and the command line's last line."""
 
 from gaapp.data.dataset import Label
+from gaapp.network.class_figures import Figures
 from gaapp.network.number_figures import NumberFigures
-from gaapp.network.report import AnyFigures, Figures, Report
+from gaapp.network.report import AnyFigures, Report
 from gaapp.network.snapshot import NetworkSnapshot
 from gaapp.phrases import counted, shortened
 

@@ -23,9 +23,14 @@ def live_inputs(model: Model) -> np.ndarray:
     return used if len(used := model.network.used_inputs) else np.zeros(1, np.intp)
 
 
+def used_columns(model: Model) -> np.ndarray:
+    """The indices of the columns that can change an answer."""
+    used = model.network.used_inputs
+    return np.unique(model.preparation.sources[live_inputs(model) if len(used) else used])
+
+
 def ignored_columns(model: Model) -> list[int]:
-    used = model.preparation.sources[live_inputs(model)] if len(model.network.used_inputs) else []
-    return np.setdiff1d(np.arange(len(model.preparation.schema.columns)), used).tolist()
+    return np.setdiff1d(np.arange(len(model.preparation.schema.columns)), used_columns(model)).tolist()
 
 
 def live_matrices(model: Model) -> list[np.ndarray]:

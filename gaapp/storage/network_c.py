@@ -5,15 +5,14 @@ from string import Template
 
 import numpy as np
 
-from gaapp.errors import InputError
 from gaapp.network.forward import Activation
 from gaapp.network.graph import Graph
 from gaapp.network.model import Model
 from gaapp.network.wiring import ignored_columns, live_inputs, neurons
 from gaapp.storage.network_recipe import (
     FUNCTIONS,
+    check_fits_single,
     gap_numbers,
-    input_arrays,
     known_spellings,
     shared_fields,
     wrap_items,
@@ -191,27 +190,6 @@ def c_source(model: Model, single: bool = False) -> str:
         decision=decision.substitute(fields),
     )
     return _CALLS.sub(lambda found: f"{found[1]}f(" if found[1] else found[0], source) if single else source
-
-
-def check_fits_single(model: Model) -> None:
-    """Refuse numbers that seven digits, or their range, would spoil."""
-    arrays, spoilt = input_arrays(model), []
-    with np.errstate(all="ignore"):
-        spreads = np.where(arrays["widths"] > 0, arrays["widths"], 1 / arrays["multiply"])
-        means = np.where(arrays["widths"] > 0, arrays["centres"], arrays["fills"])
-    for source, mean, spread in zip(arrays["sources"], means, spreads, strict=True):
-        spoilt += [model.preparation.schema.names[source]] * _is_spoilt(mean, spread)
-    if model.scale and _is_spoilt(model.scale.mean, model.scale.deviation):
-        spoilt.append(model.preparation.schema.label)
-    if spoilt:
-        cause = f"single precision cannot tell the values of {spoilt[0]!r} apart"
-        raise InputError(
-            cause, remedy="Save it as .c or .onnx, in double precision, or subtract a constant or change the unit"
-        )
-
-
-def _is_spoilt(mean: float, spread: float) -> bool:
-    return bool(np.isfinite(spread) and (abs(mean) > 1e4 * spread or not 1e-30 < spread < 1e30))
 
 
 def _layered(model: Model) -> tuple[dict[str, str], list[float], int, int]:

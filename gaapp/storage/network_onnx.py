@@ -18,8 +18,7 @@ from gaapp.network.forward import Activation
 from gaapp.network.graph import Function, Graph
 from gaapp.network.model import Model
 from gaapp.network.wiring import live_matrices, neurons
-from gaapp.storage.network_c import check_fits_single
-from gaapp.storage.network_recipe import gap_numbers, ignored_names, input_arrays, known_spellings
+from gaapp.storage.network_recipe import check_fits_single, gap_numbers, ignored_names, input_arrays, known_spellings
 
 _OPERATORS: dict[Function | Activation, str] = {
     Activation.LINEAR: "Identity",

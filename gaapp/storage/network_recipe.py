@@ -11,6 +11,7 @@ from gaapp.data.categories import cases_of
 from gaapp.data.labels import find_among
 from gaapp.data.numerals import to_number
 from gaapp.data.preparation import Preparation
+from gaapp.errors import InputError
 from gaapp.network.forward import Activation
 from gaapp.network.graph import Function
 from gaapp.network.limits import spelled_layers
@@ -81,6 +82,27 @@ def input_arrays(model: Model) -> dict[str, np.ndarray]:
     centres, widths = (taming.centres[sources], taming.widths[sources]) if taming else np.zeros((2, len(sources)))
     arrays = {name: getattr(preparation, name)[live] for name in ("sources", "categories", "fills", "add", "multiply")}
     return arrays | {"centres": centres, "widths": widths}
+
+
+def check_fits_single(model: Model) -> None:
+    """Refuse numbers that seven digits, or their range, would spoil."""
+    arrays, spoilt = input_arrays(model), []
+    with np.errstate(all="ignore"):
+        spreads = np.where(arrays["widths"] > 0, arrays["widths"], 1 / arrays["multiply"])
+        means = np.where(arrays["widths"] > 0, arrays["centres"], arrays["fills"])
+    for source, mean, spread in zip(arrays["sources"], means, spreads, strict=True):
+        spoilt += [model.preparation.schema.names[source]] * _is_spoilt(mean, spread)
+    if model.scale and _is_spoilt(model.scale.mean, model.scale.deviation):
+        spoilt.append(model.preparation.schema.label)
+    if spoilt:
+        cause = f"single precision cannot tell the values of {spoilt[0]!r} apart"
+        raise InputError(
+            cause, remedy="Save it as .c or .onnx, in double precision, or subtract a constant or change the unit"
+        )
+
+
+def _is_spoilt(mean: float, spread: float) -> bool:
+    return bool(np.isfinite(spread) and (abs(mean) > 1e4 * spread or not 1e-30 < spread < 1e30))
 
 
 def ignored_names(model: Model) -> list[str]:

@@ -14,11 +14,11 @@ from gaapp.network.model import Model
 from gaapp.network.report import Report
 from gaapp.settings.network import NetworkSettings
 from gaapp.storage.documents import Format, read_document
-from gaapp.storage.network_c import c_source, check_fits_single
+from gaapp.storage.network_c import c_source
 from gaapp.storage.network_equations import check_fits_equations, equations_text
 from gaapp.storage.network_excel import check_fits_excel, excel_bytes, excel_notes
 from gaapp.storage.network_python import python_source
-from gaapp.storage.network_recipe import ignoring_note
+from gaapp.storage.network_recipe import check_fits_single, ignoring_note
 from gaapp.storage.nn_file import check_fits_nn, lost_in_nn, nn_text, read_nn
 
 

@@ -3,8 +3,9 @@ import pytest
 
 from benchmarks.random_labels import KINDS, report_on
 from gaapp.data.grouping import intraclass_correlation
+from gaapp.network.class_figures import Figures
 from gaapp.network.intervals import wilson_interval
-from gaapp.network.report import Figures, Report
+from gaapp.network.report import Report
 from gaapp.network.summary import summarise_test
 from tests.network.test_report import MODEL
 

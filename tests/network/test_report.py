@@ -5,7 +5,8 @@ import pytest
 from sklearn import metrics
 
 from gaapp.data.arrays import as_dataset
-from gaapp.network.report import FIGURE_TITLES, Figures, Report
+from gaapp.network.class_figures import FIGURE_TITLES, Figures
+from gaapp.network.report import Report
 from tests.network.handmade import blobs, random_model, unscaled_model
 
 MODEL = unscaled_model((1, 1), [0, 1])

@@ -18,16 +18,10 @@ from gaapp.gui.widgets.basics import RIGHT
 from gaapp.gui.widgets.layout import column
 from gaapp.gui.widgets.painting import Painting, write
 from gaapp.gui.widgets.plot import Plot
-from gaapp.network.analysis import (
-    ClassProbabilities,
-    ConfusionCounts,
-    RocCurve,
-    column_importance,
-    roc_curves,
-    used_columns,
-)
+from gaapp.network.analysis import ClassProbabilities, ConfusionCounts, RocCurve, column_importance, roc_curves
 from gaapp.network.effects import PartialDependence, column_effect
 from gaapp.network.model import Model
+from gaapp.network.wiring import used_columns
 from gaapp.phrases import counted, shortened
 from gaapp.storage.network_recipe import ignored_names
 

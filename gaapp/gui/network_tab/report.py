@@ -11,7 +11,8 @@ from gaapp.gui.threads import Reporter
 from gaapp.gui.widgets.basics import Choice, label
 from gaapp.gui.widgets.layout import column, row
 from gaapp.gui.widgets.text_table import TextTable
-from gaapp.network.report import PART_TITLES, Figures, Report
+from gaapp.network.class_figures import Figures
+from gaapp.network.report import PART_TITLES, Report
 from gaapp.phrases import counted
 
 

@@ -47,6 +47,8 @@ class HybridState(RealValuedState):
 
 
 class HybridSearch(RealValuedSearch):
+    """Population-based training, which starts again with one more layer if it stalls far behind."""
+
     calibration_interval = 1
 
     def __init__(self, problem: Problem) -> None:
