@@ -93,5 +93,12 @@ def _merit(dialect: Dialect, head: str) -> float:
         return 0.4 * evenness * clean
     if not dialect.character and widths[width] == 1 < len(rows):
         return 0  # a heading such as `mass (kg)` over a lone cell
+    if not dialect.character and len(rows[0]) != width and _has_even_tabs(head):
+        return 0  # the tabs divide the header as they do the rows, and the blanks do not
     # Blanks also stand inside cells, so they must fit better than a real separator to win.
     return evenness * (1 + clean) / 2 * (1 if dialect.character or "\t\t" in head else 0.9)
+
+
+def _has_even_tabs(head: str) -> bool:
+    counts = {line.count("\t") for line in head.split("\n") if line.strip()}
+    return len(counts) == 1 and 0 not in counts

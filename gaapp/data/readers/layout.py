@@ -219,9 +219,9 @@ def _find_header(top: Sequence[Record], body: _Body) -> int | None:
         after = after if index and record.follows(top[index - 1]) else ""
         rows[best] += kind == "data"
         if kind == "heading" and tuple(record.filled) not in seen and after != "data":
-            count = (
-                len(set(record.filled)) - record.filled[0].endswith(":") / 2
-            )  # `Date:` begins a detail of the export
+            first = record.filled[0]
+            is_aside = first.endswith(":") or (body.width == 1 and first.startswith(COMMENT_SIGNS))
+            count = len(set(record.filled)) - is_aside / 2  # such as `Date:`, which begins a detail of the export
             if count > most or (count == most and after != "heading"):
                 best, most = index, count
         if kind == "heading":

@@ -131,6 +131,11 @@ def test_the_blank_in_a_timestamp_parts_no_tabbed_cells(time):
     assert (table.columns[0].text(0), table.columns[1].numbers[0]) == (f"2024-03-10 {time}", 10.5)
 
 
+def test_nor_do_blanks_in_names_under_a_tabbed_header():
+    table = read_pasted("lot\tmass\n" + "".join(f"Lot {n % 3} {n % 2}\t{n}.5\n" for n in range(30)))
+    assert (table.names, table.columns[0].text(1)) == (("lot", "mass"), "Lot 1 1")
+
+
 def test_but_blanks_between_numbers_do():
     assert len(read_pasted("".join(f"{n} {n}.5\t{n % 2}\n" for n in range(20))).columns) == 3
 
@@ -144,8 +149,10 @@ def test_a_title_set_off_from_two_columns_names_neither(top, names):
     assert (table.names, len(table)) == (names, 4)
 
 
-def test_a_code_fence_is_no_row_of_a_single_column():
-    assert read_pasted("```\ntime\n0.5\n2\n7\n```\n").columns[0].numbers.tolist() == [0.5, 2, 7]
+@pytest.mark.parametrize(("top", "name"), [("```csv\ntime", "time"), ("# Rig 4\ntime", "time"), ("% yield", "% yield")])
+def test_a_code_fence_or_a_comment_is_no_part_of_a_single_column(top, name):
+    table = read_pasted(f"{top}\n0.5\n2\n7\n```\n")
+    assert (table.names, table.columns[0].numbers.tolist()) == ((name,), [0.5, 2, 7])
 
 
 @pytest.mark.parametrize("heading", ["時間（s）", "時間 ［s］", "時間 (s)"])
