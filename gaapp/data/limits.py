@@ -2,7 +2,14 @@
 
 from gaapp.errors import InputError
 
-LIMITS = {"rows": 5_000_000, "columns": 10_000, "cells": 250_000_000, "classes": 1_000, "categories": 1_000}
+LIMITS = {
+    "rows": 5_000_000,
+    "columns": 10_000,
+    "cells": 250_000_000,
+    "bytes": 5_000_000_000,  # of a text file, which is held whole while its encoding is found
+    "classes": 1_000,
+    "categories": 1_000,
+}
 
 
 def check_limit(what: str, count: int, place: str = "", remedy: str = "Use a part of the data") -> None:

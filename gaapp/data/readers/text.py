@@ -9,11 +9,12 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from gaapp.data.limits import check_limit
 from gaapp.data.table import ProgressCallback, unwatched
 from gaapp.errors import InputError
 
 SMALL_BYTES = 2 << 20  # up to here every cell is kept as it was typed
-_SAMPLE_BYTES = 8 << 20  # that the encoding is told from
+_USUAL = ["utf_8", "utf_16", "cp1252"]
 _HEAD_CHARACTERS = 1 << 16
 _LONGEST_LINE = 16 << 20
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x19\ue000-\uf8ff]")
@@ -27,9 +28,10 @@ class Text:
     def __init__(self, name: str, file: BinaryIO, encoding: str | None, progress: ProgressCallback = unwatched) -> None:
         self.name, self.folder, self.progress = name, Path(name).parent, progress
         self.size = file.seek(0, 2)
+        check_limit("bytes", self.size, name)
         self.is_small = self.size <= SMALL_BYTES
         file.seek(0)
-        self.encoding = codecs.lookup(encoding or _encoding_of(name, file.read(_SAMPLE_BYTES))).name
+        self.encoding = codecs.lookup(encoding or _encoding_of(name, file)).name
         self.stream = TextIOWrapper(file, self.encoding)
         self.head = "".join(next(self._blocks(), ()))
         if not self.head.strip():
@@ -62,14 +64,11 @@ class Text:
             raise InputError(f"not all of it is {self.encoding} text", self.name, remedy, field="encoding") from None
 
 
-def _encoding_of(name: str, sample: bytes) -> str:
+def _encoding_of(name: str, file: BinaryIO) -> str:
     """The first of the usual encodings that fits. So few characters are weighed that none is judged by its looks."""
-    from charset_normalizer import from_bytes
+    from charset_normalizer import from_fp
 
-    whole = (
-        sample if len(sample) < _SAMPLE_BYTES else sample.rstrip(bytes(range(128, 256)))
-    )  # not cut within a character
-    found = from_bytes(whole, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=1).best()
+    found = from_fp(file, steps=1, chunk_size=1, threshold=1, cp_isolation=_USUAL, preemptive_behaviour=False).best()
     if found is None:
         remedy = f"{_KINDS_OF_FILE}. If it is text, set its encoding"
         raise InputError("this is not a table or a text file", name, remedy, field="encoding")

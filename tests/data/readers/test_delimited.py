@@ -100,6 +100,12 @@ def test_a_lone_sign_in_utf8_is_not_taken_for_a_windows_code_page(load, word):
     assert load(f"a,b\n1,!\n2,{word}\n").classes == ("!", word)
 
 
+def test_the_whole_file_decides_its_encoding(write, load):
+    rows = f"1,{'a' * 100_000}\n" * 90
+    assert read_table(write(f"x,word\n{rows}2,né\n", encoding="cp1252")).columns[1].text(90) == "né"
+    assert load("# encoding: cp1252\na,b\n1,!\n2,né\n").classes == ("!", "né")
+
+
 def test_other_encodings_can_be_named(write):
     path = write("a,b\n1,да\n2,нет\n", encoding="cp1251")
     assert load_dataset(path, encoding="cp1251").classes == ("да", "нет")
@@ -175,7 +181,7 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
             load_dataset(path)
 
 
-@pytest.mark.parametrize("what", ["rows", "columns", "classes", "cells"])
+@pytest.mark.parametrize("what", ["rows", "columns", "classes", "cells", "bytes"])
 def test_past_a_limit_it_refuses(refusal, monkeypatch, what):
     monkeypatch.setitem(limits.LIMITS, what, 1)
     assert f"more {what} than the limit of 1" in refusal(CLEAN)
