@@ -47,9 +47,11 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
         roles[index] = Role(Use.IGNORED, "the repeats and their mean say the same")
     numeric = [index for index in numeric if index == given or not roles[index].use.is_left_out]
     owners = {index: owner for index, owner in owners.items() if index in numeric}
-    output = _likely_output(table, [index for index in numeric if index not in owners]) if given is None else given
+    counting = [index for index in free if _counts_rows(table, index)]
+    quantities = [index for index in numeric if index not in owners]
+    output = _likely_output(table, quantities, counting) if given is None else given
     rest = [index for index, role in enumerate(roles) if not role.use.is_left_out and index not in owners]
-    outputs = replicates_of(table, output, [index for index in free if index in rest])
+    outputs = replicates_of(table, output, [index for index in free if index in rest and index not in counting])
     if len(outputs) > 1:
         others = {index for each in replicate_sets(table, sorted({*free} & {*rest} - {*outputs})) for index in each}
         for index in others if set(rest) - set(outputs) - others else ():
@@ -62,7 +64,7 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
         elif _names_both(table, index, owner):  # a bare `sigma` after an input is one more input
             roles[index] = Role(Use.IGNORED, "uncertainty of an input")
     inputs = [index for index, role in enumerate(roles) if role.use in (Use.NUMBER, Use.CATEGORY)]
-    counters = [index for index in inputs if index not in chosen and _counts_rows(table, index)]
+    counters = [index for index in inputs if index in counting]
     for index in counters if len(counters) < len(inputs) else ():  # on its own, a row's number is the input
         roles[index] = Role(Use.IGNORED, "row number")
     return roles
@@ -116,8 +118,10 @@ def _redundant_summaries(table: Table, numeric: list[int], free: list[int], owne
     return redundant
 
 
-def _likely_output(table: Table, columns: Sequence[int]) -> int:
-    """One named like an output, `y` beside `x`, or the last."""
+def _likely_output(table: Table, columns: Sequence[int], counting: Sequence[int]) -> int:
+    """One named like an output, `y` beside `x`, or the last. Beside two others, it is none that is `counting` rows."""
+    if len(others := [index for index in columns if index not in counting]) > 1:
+        columns = others
     names = {index: _stem(table, index) for index in columns}
     has_only_xs = all(re.fullmatch(r"y|x\d*", name) for name in names.values())
     named = [index for index, name in names.items() if name in _OUTPUTS or (name == "y" and has_only_xs)]
@@ -152,8 +156,10 @@ def _names_both(table: Table, index: int, owner: int) -> bool:
 
 
 def _counts_rows(table: Table, index: int) -> bool:
-    """Many a real input runs 1, 2, 3, so the name has to say so too. Trials may start again at each setting."""
+    """Whether a column counts rows or trials. Many a real input runs 1, 2, 3, so the name has to say so too."""
     name, numbers = table.names[index], table.columns[index].numbers
-    is_trial = name.lower() in TRIALS
-    follows = (np.diff(numbers) == 1) | (is_trial & (numbers[1:] == 1))
+    is_trial, steps = name.lower() in TRIALS, np.diff(numbers)
+    follows = steps == 1
+    if is_trial:  # trials start again at each setting, or each goes through all the settings
+        follows |= (numbers[1:] == 1) | ((steps == 0) & (numbers[:1] == 1))
     return (is_trial or names_identifier(name) or names_counter(name)) and bool(follows.all())

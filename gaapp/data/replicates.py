@@ -7,7 +7,7 @@ import numpy as np
 
 from gaapp.data.naming import words_in
 from gaapp.data.table import Role, Table, Use, unique_names
-from gaapp.data.units import split_heading
+from gaapp.data.units import split_heading, units_clash
 
 TRIALS = frozenset(("trial", "run", "measurement", "observation", "obs", "reading", "experiment", "rep", "replicate"))
 OTHER_REPLICATES = Role(Use.IGNORED, "a repeat of another output")
@@ -17,8 +17,9 @@ _NUMBERING = rf"((^|[\s_.-]+)({'|'.join(sorted(TRIALS))}))?([\s_.#-]*\d+|[ _][A-
 
 def replicates_of(table: Table, column: int, others: Sequence[int]) -> list[int]:
     """That column, and those others that differ from it only by a number in their name and by scatter."""
-    series = _series(table, column)
-    alike = sorted({column, *(index for index in others if _series(table, index) == series)})
+    series, unit = _series(table, column), table.unit(column) or None
+    in_unit = (index for index in others if not units_clash(table.unit(index), unit))
+    alike = sorted({column, *(index for index in in_unit if _series(table, index) == series)})
     if not table.named or len(alike) == 1 or not TRIALS.isdisjoint(series):
         return alike if table.named else [column]
     cells = _full_rows(table, alike)

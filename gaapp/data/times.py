@@ -24,7 +24,7 @@ _BLOCK = 4096
 
 
 def holds_times(cells: Cells) -> bool:
-    words = [cells.text(row) for row in cells.worded[:20].tolist()]
+    words = _first_words(cells)
     times = sum(any(not math.isnan(_seconds(word, order)) for order in (False, True)) for word in words)
     return 2 * times > len(words) and len(cells.worded) >= len(cells.known_numbers())
 
@@ -87,11 +87,15 @@ def in_spreadsheet(clock: Clock) -> tuple[float, int]:
     return (start - _DAY * date(1899, 12, 30).toordinal() * (start > _DATED)) / _DAY, SECONDS_IN[clock.unit]
 
 
+def _first_words(cells: Cells) -> list[str]:
+    return [cells.text(row) for row in cells.worded[:20].tolist()]
+
+
 def _has_days_first(table: Table, index: int) -> bool:
     """Whether 03/04/2021 is in April: by the order that reads more cells, or else the one that gives even steps."""
     cells = table.columns[index]
     if re.match(r"\d\d?\.", first := cells.text(int(cells.worded[0]))) or not re.match(r"\d\d?[-/]\d", first):
-        return True
+        return any(not math.isnan(_seconds(word, True)) for word in _first_words(cells))
     readings = [np.unique(found[~np.isnan(found)]) for found in (_column_seconds(cells, order) for order in (0, 1))]
     if len(readings[0]) != len(readings[1]) or len(readings[0]) < 2 or np.ptp(readings[0]) < _DAY:
         return len(readings[1]) > len(readings[0])

@@ -21,6 +21,10 @@ def measured(text, **reading):
     [
         ("No,volts,amps\n1,2,4\n2,5,10\n3,7,14", "volts", "amps", "No"),
         ("Trial,volts,amps\n1,2,4\n2,2,5\n1,7,14\n2,7,15", "volts", "amps", "Trial"),
+        ("dose,rate,replicate\n2,4,1\n2,5,2\n7,14,1\n7,15,2", "dose", "rate", "replicate"),
+        ("dose,rate,run\n2,4,1\n7,14,1\n2,5,2\n7,15,2", "dose", "rate", "run"),
+        ("dose,reading,rate\n2,20,4\n7,20,14\n2,21,5\n7,21,15", "dose reading", "rate", ""),
+        ("time,number\n0.5,1\n1.7,2\n4.1,3", "time", "number", ""),
         ("x,y,notes\n1,3,ok\n2,5,\n3,7,2", "x", "y", "notes"),
         ("planet,a,T\nEarth,1,1\nMars,1.52,1.88\nJupiter,5.2,11.9", "a", "T", "planet"),
         ("x,y,metal\n1,2,tin\n2,4,tin\n1,3,lead\n2,6,lead", "x metal", "y", ""),
@@ -62,6 +66,13 @@ def test_replicates_side_by_side_become_repeated_rows(names):
     dataset = measured(f"S,{names}\n{AGAIN}\n8,,80.5")
     assert dataset.values[:, 0].tolist() == [1, 1, 2, 2, 3, 3, 5, 5, 8]
     assert dataset.labels.tolist() == [10.1, 9.9, 19.8, 20.2, 30.3, 30.1, 49.9, 50.4, 80.5]
+
+
+def test_neither_a_counter_nor_a_column_in_another_unit_is_a_replicate():
+    dataset = measured("S,Trial,Trial 1,Trial 2\n5,1,9,11\n7,2,21,19\n8,3,28,32")
+    assert (dataset.labels.tolist(), dataset.ignored) == ([9, 11, 21, 19, 28, 32], {"Trial": "row number"})
+    assert measured(f"S,Reading (V),Reading (mA)\n{AGAIN}").schema.names == ("S", "Reading (V)")
+    assert measured(f"S,Reading 1 (V),Reading 2\n{AGAIN}").schema.names == ("S",)
 
 
 def test_rows_with_no_output_or_no_input_are_left_out_and_counted():
