@@ -165,11 +165,15 @@ def load_pairs(
     ignore: Sequence[str] = (),
     names: Sequence[str] | None = None,
     errors: str | None = None,
+    first: int = 1,
     **reading: Any,
 ) -> Pairs:
-    """Pairs from a table. `target` and `errors` name columns, and `reading` takes the settings of `ReadSettings`."""
+    """Pairs from a table. `target` and `errors` name columns, and `reading` takes the settings of `ReadSettings`.
+
+    A lone column is a sequence, whose inputs count from `first`.
+    """
     settings = ReadSettings.of(label=target, ignore=ignore, **reading)
-    return file_pairs(with_names(read_table(path, settings), settings.rename), settings, names, errors)
+    return file_pairs(with_names(read_table(path, settings), settings.rename), settings, names, errors, first)
 
 
 def load_inputs(path: str | os.PathLike[str], found: FoundFormula, **reading: Any) -> Table:

@@ -171,7 +171,7 @@ class FoundFormula:
     def interval(self, x: Any) -> tuple[Any, Any]:
         """The low and high ends of the curve's 95% interval, for what `predict` takes. New rows scatter more."""
         inputs, single, _ = self.inputs_in(x)
-        values, low, high = self._statistics().band(float_array(inputs))
+        values, low, high = self.statistics().band(float_array(inputs))
         ends = np.where(np.isnan(values) | np.isnan(float_array(inputs)).any(axis=1), np.nan, [low, high])
         return (float(ends[0, 0]), float(ends[1, 0])) if single else (ends[0], ends[1])
 
@@ -181,7 +181,7 @@ class FoundFormula:
         They are those within the range of the rows, or else the nearest. A list of outputs gives a list of such lists.
         Where the formula has several inputs, all but one are `given` by name.
         """
-        fit, given = self._statistics(), dict(given or {})
+        fit, given = self.statistics(), dict(given or {})
         if odd := given.keys() - set(self.names):
             raise InputError(f"there is no input {min(odd)!r}", remedy=f"The inputs are {listed(self.names)}")
         if len(unknown := [column for column in fit.used if self.names[column] not in given]) != 1:
@@ -208,16 +208,13 @@ class FoundFormula:
 
     def backwards_question(self, output: str, typed: str = "") -> tuple[float, dict[str, float]]:
         """What `solve` takes, from text. Where there are several inputs, `typed` has them with ? for the one sought."""
-        if (wanted := typed_number(output.strip())) is None:
-            raise number_fault(output)
-        given = {}
-        if len(self._statistics().used) > 1:
+        wanted, given = _number(output), {}
+        if len(self.statistics().used) > 1:
             words = [word.strip() for word in re.split("[,;]", typed)]
             if len(words) != len(self.names) or words.count("?") != 1:
                 raise InputError(f"give {listed(self.names)}, with ? for the one to find")
-            numbers = {name: typed_number(word) for name, word in zip(self.names, words, strict=True) if word != "?"}
-            given = {name: math.nan if number is None else float(number) for name, number in numbers.items()}
-        return float(wanted), given
+            given = {name: _number(word) for name, word in zip(self.names, words, strict=True) if word != "?"}
+        return wanted, given
 
     def export(self, target: str) -> str:
         """The formula as "python", "c", "latex", "excel", "sympy" or "text"."""
@@ -238,7 +235,7 @@ class FoundFormula:
 
     def save_figure(self, path: str | Path, log: str | None = None, overwrite: bool = False) -> None:
         """A figure for a paper, as .pdf, .svg or .png. `log` is "x", "y", "xy" or "none", or else the rows decide."""
-        save_figure(path, self._statistics(), self.output_name, self.r2, log, overwrite)
+        save_figure(path, self.statistics(), self.output_name, self.r2, log, overwrite)
 
     def save_constants(self, path: str | Path, overwrite: bool = False) -> None:
         """Save `constants_table` as CSV."""
@@ -247,11 +244,18 @@ class FoundFormula:
             raise InputError("this formula has no fitted constants", str(path), "Fit a model that has some")
         write_csv(path, header, lines, overwrite)
 
-    def _statistics(self) -> Fit:
+    def statistics(self) -> Fit:
+        """Its `fit`, for what cannot do without one."""
         if self.fit is None:
             cause = "this needs a smooth formula with its statistics, and this one has none"
             raise InputError(cause, remedy="Search again, in real arithmetic")
         return self.fit
+
+
+def _number(text: str) -> float:
+    if (number := typed_number(text.strip())) is None:
+        raise number_fault(text)
+    return float(number)
 
 
 def _value_text(value: Number | None) -> str:

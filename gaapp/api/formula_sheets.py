@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,12 @@ import numpy as np
 from gaapp.api.formula import FoundFormula, load_inputs
 from gaapp.data.arrays import as_table
 from gaapp.data.files import read_table
-from gaapp.data.table import Table
+from gaapp.data.table import Table, unique_names
 from gaapp.data.units import split_heading
 from gaapp.errors import InputError
 from gaapp.formula.expression.numbers import plain
 from gaapp.formula.given import with_typed_numbers
 from gaapp.formula.typed import typed_row
-from gaapp.settings.reading import TableSettings
 
 HeaderAndRows = tuple[list[str], list[list[Any]]]
 
@@ -39,7 +39,7 @@ def typed_sheet(found: FoundFormula, text: str, backwards: bool = False) -> Head
 
 def file_sheet(found: FoundFormula, path: Path, backwards: bool = False) -> HeaderAndRows:
     if backwards:
-        return solutions_sheet(found, read_table(path, TableSettings.of()))
+        return solutions_sheet(found, read_table(path))
     return predictions_sheet(found, load_inputs(path, found))
 
 
@@ -58,25 +58,34 @@ def predictions_sheet(found: FoundFormula, rows: Any) -> HeaderAndRows:
 
 def solutions_sheet(found: FoundFormula, table: Table) -> HeaderAndRows:
     """A line for each input that gives each of a table's outputs. Its other columns may give the other inputs."""
-    table = with_typed_numbers(table)
-    places = {split_heading(name)[0]: place for place, name in enumerate(table.names)}
-    if (column := places.get(found.output_name, 0 if len(places) == 1 else None)) is None:
+    table, fit = with_typed_numbers(table), found.statistics()
+    stems = replace(table, names=unique_names(split_heading(name)[0] for name in table.names))
+    places = {
+        index: place
+        for index, name in enumerate((*found.names, found.output_name))
+        if (place := table.find(name)) is not None or (place := stems.find(name)) is not None
+    }
+    output = len(found.names)
+    if len(table.names) == 1 and not (places and table.named):
+        places = {output: 0}
+    if output not in places:
         raise InputError(f"there is no column {found.output_name!r}", table.name, "Give the outputs that name")
-    used = [found.names[each] for each in found.fit.used] if found.fit else []
-    given = {name: places[name] for name in used if name in places and len(used) > 1}
-    for place in (column, *given.values()):
-        table.check_numbers(place)
+    known = [index for index in fit.used if index in places and len(fit.used) > 1]
+    for index in (output, *known):
+        table.check_unit(places[index], split_heading(fit.headings[index])[1], "the formula")
+        table.check_numbers(places[index])
+    column, given = places[output], {found.names[index]: places[index] for index in known}
     outputs, others = table.columns[column].numbers, [table.columns[place].numbers for place in given.values()]
     found.solve([], dict.fromkeys(given, 0.0))  # raises unless one input is left
     lines: list[list[Any]] = []
     if given:
         rows = np.column_stack([outputs, *others]).tolist()
-        answers = [found.solve(output, dict(zip(given, rest, strict=True))) for output, *rest in rows]
+        answers = [found.solve(wanted, dict(zip(given, rest, strict=True))) for wanted, *rest in rows]
     else:
         rows, answers = outputs[:, None].tolist(), found.solve(outputs)
     for row, solutions in zip(rows, answers, strict=True):
         asked = [None if math.isnan(each) else plain(each) for each in row]
         lines += [[*asked, *each[:3], "extrapolated" * each.beyond] for each in solutions]
         lines += [[*asked, None, None, None, "no solution"]] * (not solutions)
-    sought = next(name for name in used if name not in given)
+    sought = next(found.names[index] for index in fit.used if index not in known)
     return [found.output_name, *given, sought, *_ENDS, "note"], lines

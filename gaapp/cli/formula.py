@@ -34,6 +34,7 @@ from gaapp.formula.typed import names_a_file, typed_pairs, typed_row, typed_sequ
 from gaapp.phrases import listed
 from gaapp.settings.formula import FormulaSettings
 from gaapp.settings.reading import ReadSettings
+from gaapp.settings.words import flag_of
 
 _MOST_MISSES_SHOWN = 8
 
@@ -107,8 +108,10 @@ def _pairs(options: Namespace) -> Pairs:
     if sum(map(bool, (words, options.sequence, options.example))) != 1:
         remedy = "For instance: gaapp formula 1=3 2=5 3=7 10=21\n"
         raise InputError("give one of these: pairs, a file, --sequence or --example", remedy=remedy)
-    if options.errors and not (len(words) == 1 and names_a_file(words[0]) and not is_project(words[0])):
-        raise InputError("it names a column, so it needs a table", "--errors")
+    reading = given(options, ReadSettings)
+    for_a_table = [*reading, *(name for name in ("target", "errors") if getattr(options, name))]
+    if for_a_table and not (len(words) == 1 and names_a_file(words[0]) and not is_project(words[0])):
+        raise InputError("it says how to read a file, so it needs a table", flag_of(for_a_table[0]))
     if options.example:
         return example_pairs(options.example)
     if options.sequence:
@@ -117,7 +120,7 @@ def _pairs(options: Namespace) -> Pairs:
         return typed_pairs(words, options.first)
     if is_project(words[0]):
         return load_project(words[0]).formula_run().pairs
-    pairs = load_pairs(words[0], options.target, errors=options.errors, **given(options, ReadSettings))
+    pairs = load_pairs(words[0], options.target, errors=options.errors, first=options.first, **reading)
     if not options.target and pairs.output_name != "y":
         tell(f"The output is column {pairs.output_name!r}. Choose another with --target.")
     return pairs

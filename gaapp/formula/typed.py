@@ -91,12 +91,12 @@ def typed_sequence(terms: Sequence[str], first: int = 1) -> Pairs:
 
 
 def file_pairs(
-    table: Table, settings: ReadSettings, names: Sequence[str] | None = None, errors: str | None = None
+    table: Table, settings: ReadSettings, names: Sequence[str] | None = None, errors: str | None = None, first: int = 1
 ) -> Pairs:
     written = as_written(table)
     if written is not table and len(written.columns) > 1:
         return _pairs_of(written, names)
-    return table_pairs(*assign_roles(written, settings, errors=errors), names, settings.missing)
+    return table_pairs(*assign_roles(written, settings, first, errors), names, settings.missing)
 
 
 def as_written(table: Table) -> Table:

@@ -23,6 +23,13 @@ def test_a_sequence_is_answered_exactly(command):
     assert command("formula", "--sequence", *terms, "--at", 9500, "--json").json["at"] == {"9500": 3**9500}
 
 
+@pytest.mark.parametrize("between", ["\n", ", "])
+def test_a_sequence_in_a_file_counts_from_its_first_input(command, between):
+    Path("terms.csv").write_text(between.join("13579"))
+    assert command("formula", "terms.csv", "--first", 0, "--json").json["formula"] == "2*x + 1"
+    assert command("formula", "terms.csv", "--json").json["formula"] == "2*x - 1"
+
+
 def test_a_list_is_continued_and_a_gap_filled(command):
     assert command("formula", "1,", "4,", "9,", "16,", "25").out.startswith("Next terms: 36, 49, 64 (the squares)\n")
     assert command("formula", "1=3", "2=5", "7=?", "3=7", "10=21", "--json").json["at"] == {"7": 15}
@@ -64,6 +71,7 @@ def test_a_project_holds_the_history_and_plots(command):
         ((), "gaapp formula 1=3"),
         (("1=3", "2=five"), "five"),
         (("pairs.csv",), "pairs.csv"),
+        (("--example", "tea", "--target", "time"), "--target"),
         (("1=3", "2=5", "--guess", "2x +"), "guess"),
     ],
 )
@@ -96,6 +104,22 @@ def test_a_model_is_fitted_with_errors_and_predictions_both_ways(command, coolin
     Path("back.csv").write_text("T\n50\n5\n")
     lines = command("predict", "f.json", "back.csv", "--backwards").out.splitlines()
     assert float(lines[1].split(",")[1]) == found["solved"]["50"][0]["value"] and lines[2] == "5,,,,no solution"
+
+
+def test_solving_backwards_takes_columns_by_name_and_in_their_own_units(command):
+    Path("t.csv").write_text("m (kg),a (m/s2),force (N)\n1,2,2.01\n2,5,9.98\n3,1,3.02\n4,3,12.01\n5,4,19.99\n")
+    fit = "formula", "t.csv", "--model", "k*m*a"
+    assert command(*fit, "--out", "f.json").status == 0
+
+    def solved(text):
+        Path("back.csv").write_text(text)
+        return command("predict", "f.json", "back.csv", "--backwards")
+
+    assert float(solved("Force,m (kg)\n12,3\n").out.splitlines()[1].split(",")[2]) == pytest.approx(4, abs=0.01)
+    assert "is in kN, but the formula has it in N" in solved("force (kN),m\n12,3\n").err
+    assert "is in g, but the formula has it in kg" in solved("force,m (g)\n12,3\n").err
+    assert "there is no column 'force'" in solved("m\n3\n").err
+    assert "'three' is not a number" in command(*fit, "--solve", "three,?=12").err
 
 
 def test_a_fault_in_a_model_names_its_flag(command, cooling):
