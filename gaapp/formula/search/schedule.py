@@ -72,6 +72,8 @@ class Both:
         if fits(states[REAL].best, self._pairs, self._sample):
             is_over = self._integer.finished(whole) or self._integer.is_spent(whole, integer.OUTLIER_PATIENCE)
             return Stop.NO_PROGRESS if is_over else None
+        if len(self._pairs) > BANK_ROWS and self._real.has_a_plain_law(states[REAL]):  # counts, and no typed puzzle
+            return stop if self._integer.has_run(whole, integer.STAGES_BEFORE_EVOLUTION) else None
         return stop if self._integer.is_spent(whole, _HARD_PATIENCE) else None
 
     def _look_measured(self, states: States) -> bool:

@@ -52,9 +52,11 @@ class Probes:
         reach = abs(values - self._middle) / self._range
         shapes = [(shape, traced[place, : self._knots]) for shape, place in flat.arguments if shape != BRACKET]
         unseen = [shape for shape, z in shapes if _is_unseen(shape, z)]
-        bits = sum(self._shape_bits(*each) for each in shapes) + UNSEEN_BITS * len(unseen)
-        bits += origin_bits(flat.form, self._distances)
-        is_smooth = self._is_curve and not any(shape in WAVES for shape, _ in shapes)
+        cycles = [float(z.max() - z.min()) / (2 * math.pi) for shape, z in shapes if shape in WAVES]
+        if any(_has_two_values(z) for _, z in shapes) or not all(each < self._levels / 2 for each in cycles):
+            return Behaviour(math.inf, False)
+        bits = UNSEEN_BITS * len(unseen) + _wave_bits(cycles) + origin_bits(flat.form, self._distances)
+        is_smooth = self._is_curve and not cycles
         if crosses[:within].any() or not reach[:within].max() < 1 or (is_smooth and self._overshoots(values)):
             return Behaviour(bits + POLE_BITS, True)
         if crosses.any() or not reach.max() < (math.inf if self._is_curve else 2):
@@ -69,14 +71,15 @@ class Probes:
         outside = (abs(between - before) + abs(between - after) - abs(after - before)) / 2
         return bool(outside.max() > _SPIKE * self._range)
 
-    def _shape_bits(self, shape: str, z: np.ndarray) -> float:
-        low, high = z.min(), z.max()
-        if ((z == low) | (z == high)).all():  # two values show no shape
-            return math.inf
-        if shape not in WAVES:
-            return 0.0
-        cycles = (high - low) / (2 * math.pi)  # the more there are, the more frequencies there were to choose from
-        return math.inf if not cycles < self._levels / 2 else math.log2(cycles) if cycles >= 1 else PART_CYCLE_BITS
+
+def _has_two_values(z: np.ndarray) -> bool:
+    """Whether it has no more, and so shows no shape."""
+    return bool(((z == z.min()) | (z == z.max())).all())
+
+
+def _wave_bits(cycles: list[float]) -> float:
+    """The bits of waves that make so many cycles: the more, the more frequencies there were to choose from."""
+    return sum(math.log2(max(1.0, each)) for each in cycles) + PART_CYCLE_BITS * any(each < 1 for each in cycles)
 
 
 def _is_unseen(shape: str, z: np.ndarray) -> bool:

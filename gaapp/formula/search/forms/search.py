@@ -116,7 +116,7 @@ class FormSearch:
 
     def finished(self, state: FormState, since: int = -1) -> Stop | None:
         """The longer the answer, the longer it is given to be bettered; far longer if it leaves more than noise."""
-        patience = _PATIENCE + state.front[0].score.constants + _structure_bits(state.front[0]) / _BITS_A_GENERATION
+        patience = _PATIENCE + state.front[0].score.constants + _doubtful_bits(state.front[0]) / _BITS_A_GENERATION
         patience *= 1 if self.is_clear(state) else _DOUBT
         return Stop.NO_PROGRESS if state.generation - max(state.improved_at, since) >= patience else None
 
@@ -126,7 +126,7 @@ class FormSearch:
 
     def is_plain(self, state: FormState) -> bool:
         """Whether the answer leaves only noise, and is so short that a longer search will hardly shorten it."""
-        return _structure_bits(state.front[0]) <= _PLAIN_BITS and self.is_clear(state)
+        return _doubtful_bits(state.front[0]) <= _PLAIN_BITS and self.is_clear(state)
 
     @np.errstate(all="ignore")
     def _finalists(self, state: FormState, contenders: list[Member], checkpoint: Checkpoint) -> list[Finalist | None]:
@@ -203,8 +203,13 @@ def _founder(form: Form, number: int, birth: str) -> Member:
     return Member(number, (), birth, form, Score(0.0, 1.0, 0, 0.0, False))
 
 
-def _structure_bits(finalist: Finalist) -> float:
-    """The bits of its form, beyond those that name each of its inputs once."""
+def _doubtful_bits(finalist: Finalist) -> float:
+    """The bits of its form, beyond those that name each of its inputs once.
+
+    It takes fitted constants to mimic another law, so none count where it has only a factor, or no constant at all.
+    """
+    if finalist.score.constants <= (len(finalist.member.form) == 1):
+        return 0.0
     used = {column for block in blocks_in(finalist.member.form) for column in block.columns}
     product = (Product(tuple(map(power, used))),)
     return max(0.0, finalist.score.other_bits - form_bits(product, len(finalist.candidate.formula.names)))

@@ -122,7 +122,8 @@ class RealSearch(SubSearch):
             )
         else:
             is_rough = state.stages_run >= _STAGES_FOR_TABLES and best.score.unexplained > SCATTER
-        return 16 if is_rough or state.stages_run >= OPENING_TURNS else 2 if is_curve else 1
+        is_settled = state.stages_run > QUICK_STAGES and self.has_a_plain_law(state)
+        return 16 if is_rough or is_settled or state.stages_run >= OPENING_TURNS else 2 if is_curve else 1
 
     def needs_no_more_stages(self, state: SubSearchState) -> bool:
         enough = QUICK_STAGES if formula_bits(state.best.formula) <= SHORT_BITS else OPENING_TURNS
@@ -133,8 +134,12 @@ class RealSearch(SubSearch):
             return False
         if not self.settings.evolution:
             return self.has_run(state, OPENING_TURNS)
-        is_plain = self._forms.is_plain(state.forms) if state.measured else self._forms.is_clear(state.forms)
+        is_plain = self.has_a_plain_law(state) if state.measured else self._forms.is_clear(state.forms)
         return bool(self._forms.finished(state.forms)) and self.has_run(state, 0 if is_plain else OPENING_TURNS)
+
+    def has_a_plain_law(self, state: SubSearchState) -> bool:
+        """Whether its answer is a short form that leaves only noise."""
+        return bool(state.forms and state.measured and self._forms.is_plain(state.forms))
 
     def _with_measured(self, state: SubSearchState) -> SubSearchState:
         if not state.forms or self._has_exact_law(state):
