@@ -34,6 +34,7 @@ from gaapp.storage.workbook import (
 )
 
 _MOST_ROWS, _MOST_CHARACTERS = 500, 2_000_000  # of formulas that are written out: the user fills down for more
+_WEIGHT_DIGITS = 12  # with which the widest neuron of hybrid's usual network fits in a formula
 _ROW = "\0"  # stands for the row's number, since no text in a workbook can hold it
 _OTHER_FORMATS = "Save it as ONNX, Python or C"
 
@@ -49,7 +50,8 @@ def check_fits_excel(model: Model) -> None:
 
 
 def excel_notes(model: Model) -> list[str]:
-    return ["Type or paste rows under its headings, and the green columns answer.", *ignoring_note(model)]
+    usage = "Type or paste rows under its headings, and the green columns answer. Fill down for more rows."
+    return [usage, *ignoring_note(model)]
 
 
 def _sheet(model: Model) -> tuple[list[SheetColumn], list[str]]:
@@ -86,7 +88,8 @@ def _sheet(model: Model) -> tuple[list[SheetColumn], list[str]]:
         *_inputs(model, [cell_of[name] for name in own]),
     ]
     for function, bias, weights in neurons(model):
-        total = spelled_sum([(_number(weight), nodes[sender]) for sender, weight in weights.items()], _number(bias))
+        terms = [(f"{weight:.{_WEIGHT_DIGITS}G}", nodes[sender]) for sender, weight in weights.items()]
+        total = spelled_sum(terms, _number(bias))
         formulas.append(FUNCTIONS[function]["excel"].format(total.replace(" ", "")))
     formulas += [f"EXP({score}-MAX({scores[0]}:{scores[-1]}))" for score in scores if many]
     formulas += [f"{own}*{_number(weight)}" for own, weight in zip(odds, model.decision_weights, strict=False)]

@@ -103,7 +103,8 @@ class Sheet(dict):
             return {"=": "==", "<>": "!=", "^": "**", "&": "+"}.get(found[0], found[0])
 
         pattern = r'("(?:[^"]|"")*")|\b([A-Z]+)2\b(?::([A-Z]+)2)?|CELL\("format",([A-Z]+)2\)|<>|[=^&]'
-        return eval(re.sub(pattern, translated, self.formulas[letter][1:]), FUNCTIONS | {"sheet": self})
+        self[letter] = eval(re.sub(pattern, translated, self.formulas[letter][1:]), FUNCTIONS | {"sheet": self})
+        return self[letter]
 
     def span(self, first, last):
         letters = list(self.places.values())
@@ -155,6 +156,12 @@ def test_a_spreadsheet_gives_what_gaapp_gives(network, frame, monkeypatch):
         assert network.task == "regression" or sheet[sheet.places["prediction"]] == network.predict(row)[0]
     sheet = Sheet(workbook, rows[0] | {"year": "soon"})
     assert math.isnan(sheet[sheet.places["scaled year"]])
+
+
+def test_a_spreadsheet_holds_the_network_that_hybrid_gives_by_default():
+    network = gaapp.train_network(*blobs(), method="hybrid", generations=1)
+    network.check_export("excel")
+    assert network.layers[1] == 288
 
 
 def test_a_spreadsheet_marks_its_columns_and_offers_the_categories_that_a_list_can_hold():
