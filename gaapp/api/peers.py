@@ -15,7 +15,7 @@ from gaapp.network.search import NetworkSearch
 
 def check_has_sklearn(method: str) -> None:
     if find_spec("sklearn") is None:
-        remedy = "Install it with: pip install 'gaapp[sklearn]'"
+        remedy = 'In gaapp\'s folder, run: pip install ".[sklearn]"\n'
         raise InputError(f"{method} needs scikit-learn", "methods", remedy, field="methods")
 
 

@@ -12,6 +12,7 @@ from gaapp.network.wiring import ignored_columns, live_inputs, neurons
 from gaapp.storage.network_recipe import (
     FUNCTIONS,
     check_fits_single,
+    column_units,
     gap_numbers,
     known_spellings,
     shared_fields,
@@ -103,7 +104,7 @@ _FILE = Template("""\
  * network_predict takes one cell for each of network_columns,
  * $purpose.
  * A missing cell is NAN. For a cell of a text column, pass what network_category returns for the column's index
- * and the UTF-8 text.$ignoring
+ * and the UTF-8 text.$units$ignoring
  */
 #include <math.h>
 
@@ -158,7 +159,7 @@ $decision
 
 
 def c_source(model: Model, single: bool = False) -> str:
-    """Names from the data appear only as string literals, never in a comment or an identifier."""
+    """The file, in which names from the data appear only as escaped string literals."""
     if single:
         check_fits_single(model)
     preparation, inputs, real = model.preparation, len(live_inputs(model)), "float" if single else "double"
@@ -178,6 +179,7 @@ def c_source(model: Model, single: bool = False) -> str:
         fields | _interface(model, real),
         constant_bytes=f"{width * (len(weights) + 5 * inputs + len(model.classes)) + 8 * inputs + index_bytes:,}",
         stack_bytes=f"{width * signals:,}",
+        units="".join(f"\n * {_string(name)} is in {_string(unit)}." for name, unit in column_units(model).items()),
         ignoring=f"\n * It ignores the columns with these indices: {ignored}" if ignored else "",
         column_count=len(preparation.schema.columns),
         columns=wrap_items(map(_string, preparation.schema.names)),

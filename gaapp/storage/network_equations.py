@@ -9,7 +9,7 @@ from gaapp.errors import InputError
 from gaapp.network.forward import Activation
 from gaapp.network.model import Model
 from gaapp.network.wiring import live_inputs, neurons
-from gaapp.storage.network_recipe import FUNCTIONS, ignoring_note, input_arrays, spelled_sum
+from gaapp.storage.network_recipe import FUNCTIONS, column_units, ignoring_note, input_arrays, spelled_sum
 
 _DIGITS = 5
 _FAR = 10  # in deviations: a column whose mean is further from 0 keeps it apart, or rounding would swamp the column
@@ -76,9 +76,8 @@ def _explanation(model: Model) -> list[str]:
 
 def _notes_on_columns(model: Model) -> list[str]:
     preparation, used = model.preparation, model.network.used_inputs
-    columns = [preparation.schema.columns[source] for source in np.unique(preparation.sources[used])]
-    units = {one.name: f"{one.clock.unit} since {one.clock.start}" if one.clock else one.unit for one in columns}
-    units[preparation.schema.label] = model.scale.unit if model.scale else ""
+    columns = [preparation.schema.columns[source] for source in preparation.sources[used]]
+    units = column_units(model) | {preparation.schema.label: model.unit}
     lines = [f"[{name}] is in {unit}." for name, unit in units.items() if unit and f"({unit})" not in name]
     if (preparation.categories[used] != NUMBER).any() or any(one.option for one in columns):
         lines.append("[column = value] is 1 where that is so, and otherwise 0.")

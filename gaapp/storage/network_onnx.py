@@ -18,7 +18,14 @@ from gaapp.network.forward import Activation
 from gaapp.network.graph import Function, Graph
 from gaapp.network.model import Model
 from gaapp.network.wiring import live_matrices, neurons
-from gaapp.storage.network_recipe import check_fits_single, gap_numbers, ignored_names, input_arrays, known_spellings
+from gaapp.storage.network_recipe import (
+    check_fits_single,
+    column_units,
+    gap_numbers,
+    ignored_names,
+    input_arrays,
+    known_spellings,
+)
 
 _OPERATORS: dict[Function | Activation, str] = {
     Activation.LINEAR: "Identity",
@@ -37,7 +44,7 @@ _DESCRIPTION = (
     "A network trained with gaapp. Each input has a row for each row to answer; the metadata entry of the same "
     "name lists its columns. A missing number is NaN, and a missing category is any unknown text. "
     "The entry classes lists the columns of the probabilities, or the entry target names the prediction. "
-    "The entry ignored lists the columns that have no effect."
+    "The entry ignored lists the columns that have no effect, and units gives those of the numbers."
 )
 
 
@@ -82,7 +89,7 @@ def onnx_bytes(model: Model, single: bool = False) -> bytes:
         check_fits_single(model)
     graph = _OnnxGraph(single)
     signals = _logits(graph, model, _prepared(graph, model))
-    graph.metadata["ignored"] = json.dumps(ignored_names(model))
+    graph.metadata |= {"ignored": json.dumps(ignored_names(model)), "units": json.dumps(column_units(model))}
     outputs = _class_outputs(graph, model, signals) if model.classes else _number_outputs(graph, model, signals)
     domains = sorted({node.domain for node in graph.nodes})
     result = helper.make_model_gen_version(

@@ -11,6 +11,7 @@ from gaapp.network.model import Model
 from gaapp.network.wiring import live_matrices
 from gaapp.storage.network_recipe import (
     FUNCTIONS,
+    column_units,
     gap_numbers,
     ignored_names,
     known_categories,
@@ -76,7 +77,7 @@ _MODULE = Template('''\
 $usage
 
 A row has one cell for each of COLUMNS: a list in that order, or a dictionary. An array or a data frame will do too.
-A cell is a number, or the text of a category. A missing cell is None, NaN or empty.
+A cell is a number, in its UNITS, or the text of a category. A missing cell is None, NaN or empty.
 The IGNORED columns have no effect, and a dictionary or a data frame may lack them.
 """
 
@@ -86,6 +87,7 @@ import numpy as np
 
 COLUMNS = $columns
 IGNORED = $ignored
+UNITS = $units
 $predictions
 
 
@@ -140,7 +142,7 @@ def _number(cell, column):
         return np.nan
     if not isinstance(cell, str):
         return float(cell)
-    number = float(text.lstrip("<\\u2264").replace(_UNITS.get(column, ""), ""))
+    number = float(text.lstrip("<\\u2264").replace(UNITS.get(COLUMNS[column], ""), ""))
     return number / 2 if text[0] in "<\\u2264" else number  # below a limit
 
 
@@ -163,7 +165,6 @@ _GAP_WORDS = $gap_words
 _GAP_NUMBERS = $gap_numbers
 _CATEGORIES = $known
 _OPTIONS = $options
-_UNITS = $units
 _ALIKE = {column: _alike(categories) for column, categories in _CATEGORIES.items()}
 _SOURCES = np.array([$sources])
 _INPUT_CATEGORIES = np.array([$categories])
@@ -181,7 +182,7 @@ $matrices
 
 
 def python_source(model: Model) -> str:
-    """Names from the data appear only as literals written by `repr`."""
+    """The module, in which names from the data appear only as literals written by `repr`."""
     preparation, network = model.preparation, model.network
     fields = shared_fields(model, "python")
     columns = preparation.schema.columns
@@ -204,7 +205,7 @@ def python_source(model: Model) -> str:
         known=repr(known_categories(model)),
         options=repr(options),
         no_answer=_list(sorted(MISSING - {""}), "    "),
-        units=repr({place: column.unit for place, column in enumerate(columns) if column.unit}),
+        units=repr(column_units(model)),
         matrices="\n".join(
             f"    np.array({_list(matrix.ravel().tolist(), '    ')}).reshape{matrix.shape},"
             for matrix in live_matrices(model)

@@ -16,7 +16,7 @@ from gaapp.network.forward import Activation
 from gaapp.network.graph import Function
 from gaapp.network.limits import spelled_layers
 from gaapp.network.model import Model
-from gaapp.network.wiring import ignored_columns, live_inputs
+from gaapp.network.wiring import ignored_columns, live_inputs, used_columns
 from gaapp.phrases import listed
 
 _RAMP = ("np.maximum(x, 0)", "x > 0 ? x : 0", "MAX(0,{})", "max(0, {})")
@@ -111,6 +111,20 @@ def ignored_names(model: Model) -> list[str]:
 
 def ignoring_note(model: Model) -> list[str]:
     return [f"It ignores {listed(names)}."] if (names := ignored_names(model)) else []
+
+
+def column_units(model: Model) -> dict[str, str]:
+    """The unit of each used column that has one. That of dates or times says since when they are counted."""
+    columns = (model.preparation.schema.columns[index] for index in used_columns(model))
+    units = {one.name: f"{one.clock.unit} since {one.clock.start}" if one.clock else one.unit for one in columns}
+    return {name: unit for name, unit in units.items() if unit}
+
+
+def code_notes(model: Model) -> list[str]:
+    """What the caller of a network in Python, C or ONNX has to know."""
+    units, columns = column_units(model), model.preparation.schema.columns
+    times = [f"Give {one.name!r} in {units[one.name]}." for one in columns if one.clock and one.name in units]
+    return times + ignoring_note(model)
 
 
 def shared_fields(model: Model, language: str, literal: Callable[[Any], str] = repr) -> dict[str, str]:

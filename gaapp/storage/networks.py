@@ -18,7 +18,7 @@ from gaapp.storage.network_c import c_source
 from gaapp.storage.network_equations import check_fits_equations, equations_text
 from gaapp.storage.network_excel import check_fits_excel, excel_bytes, excel_notes
 from gaapp.storage.network_python import python_source
-from gaapp.storage.network_recipe import check_fits_single, ignoring_note
+from gaapp.storage.network_recipe import check_fits_single, code_notes
 from gaapp.storage.nn_file import check_fits_nn, lost_in_nn, nn_text, read_nn
 
 
@@ -65,18 +65,18 @@ def _onnx_bytes(model: Model, single: bool = False) -> bytes:
 NETWORK_FORMATS = (
     NetworkFormat("json", ".json", "gaapp network", None),
     NetworkFormat("nn", ".nn", "Classic network", nn_text, check_fits_nn, lost_in_nn),
-    NetworkFormat("onnx", ".onnx", "ONNX", _onnx_bytes, losses=ignoring_note),
+    NetworkFormat("onnx", ".onnx", "ONNX", _onnx_bytes, losses=code_notes),
     NetworkFormat(
         "onnx32",
         ".f32.onnx",
         "ONNX, single precision",
         partial(_onnx_bytes, single=True),
         check_fits_single,
-        ignoring_note,
+        code_notes,
     ),
-    NetworkFormat("python", ".py", "Python", python_source, losses=ignoring_note),
-    NetworkFormat("c", ".c", "C", c_source, losses=ignoring_note),
-    NetworkFormat("c32", ".h", "C, single precision", partial(c_source, single=True), check_fits_single, ignoring_note),
+    NetworkFormat("python", ".py", "Python", python_source, losses=code_notes),
+    NetworkFormat("c", ".c", "C", c_source, losses=code_notes),
+    NetworkFormat("c32", ".h", "C, single precision", partial(c_source, single=True), check_fits_single, code_notes),
     NetworkFormat("excel", ".xlsx", "Spreadsheet", excel_bytes, check_fits_excel, excel_notes),
     NetworkFormat("equations", ".txt", "Equations", equations_text, check_fits_equations),
 )

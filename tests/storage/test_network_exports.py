@@ -170,3 +170,16 @@ def test_the_python_export_finds_columns_by_name_and_categories_however_spelt():
     assert module["predict_proba"](rows[0]) == pytest.approx(expected[:1])
     with pytest.raises(ValueError, match="a row needs 6 cells"):
         module["predict"]([[1, 2]])
+
+
+def test_each_export_says_from_when_its_dates_count(tmp_path):
+    lines = [f"2021-03-{day:02},{day % 7} kg,{'ab'[day % 2]}" for day in range(4, 30)]
+    (tmp_path / "log.csv").write_text("\n".join(["when,mass,class", *lines]))
+    network = gaapp.TrainedNetwork(random_model(gaapp.load_dataset(tmp_path / "log.csv", numbers=["when"])))
+    units, module = {"when": "days since 2021-03-04", "mass": "kg"}, {}
+    exec(network.export("python"), module)
+    metadata = onnxruntime.InferenceSession(network.export("onnx")).get_modelmeta().custom_metadata_map
+    assert module["UNITS"] == json.loads(metadata["units"]) == units
+    assert '"when" is in "days since 2021-03-04".' in network.export("c")
+    assert network.export_notes("c") == ["Give 'when' in days since 2021-03-04."]
+    assert module["predict_proba"]([1, "5 kg"])[0] == pytest.approx(network.predict_proba(tmp_path / "log.csv")[1])
