@@ -39,8 +39,10 @@ RECURRENCE_BITS = 8.0  # people write a formula of x where there is one
 ROUNDING_BITS = 7.0  # most rules that people think of drop no remainder
 WORDS_BITS = 4.0  # for using any word, such as gcd, where + - * / % ^ might do
 FURTHER_WORD_BITS = 8.0  # or a recurrence beside one: 1, 2, 4, 8, 16 is not divisor_count(x!)
-DIVISIBILITY_BITS = -12.0  # "if it is even" is one of a few common tests, and not any five nodes
-CHANGE_BITS = 10.0  # for a rule that changes at some input: a step that is seen once more often recurs
+COMMON_TEST_BITS = -12.0  # "if it is even" is one of a few common tests, and not any five nodes
+THRESHOLD_BITS = -5.0  # "if it is below 6" is another: its number only picks one of the gaps between the inputs
+STEP_BITS = 10.0  # ...unless the rule only steps up or down there: a step that is seen once more often recurs
+SWITCH_BITS = 10.0  # for a rounded exponent, as in x^(x % 2): people would say "if"
 PUZZLE_BITS = 16.0  # for a real formula to be rounded where inputs count up in ones, as measured ones seldom do
 HOLE_BITS = 24.0  # more than the luckiest of millions of formulas gains, so only a real pole pays for itself
 POLYNOMIAL_BITS = 16.0  # of one that fits with two pairs to spare: fewer than any formula that drops a remainder
@@ -61,12 +63,13 @@ READ_ROUNDING_BITS = 6  # for dividing at all, and again for each factor that is
 READ_HIDDEN_ROUNDING_BITS = 2 * ROUNDING_BITS  # a choice is there to say outright what a dropped remainder would hide
 READ_POWER_BITS = -5  # x^2 reads as easily as x*x
 READ_DIVISIBILITY_BITS = -5  # "if it is even" says outright what a remainder elsewhere leaves to be worked out
+READ_KNEE_BITS = 30  # 3*x + 2*min(x, 10) hides the two rates that a choice shows
 READ_GCD_BITS = 10  # with 2, as a sly test for evenness
 READ_BACKWARD_BITS = 0.25  # for a number less something, as in 2 - x*(1 - x)
 
 # Its misses, where it is meant to be exact
 MOST_OUTLIERS = 0.34  # up to this share of the pairs, misses may be faults of the data and not of the formula
-OUTLIER_BITS = 12.0  # typed pairs are seldom wrong
+OUTLIER_BITS = 12.0  # typed pairs are seldom wrong. Each further slip is less of a surprise.
 INEXACT_BITS = 28.0  # where the misses are the formula's fault: they are many, or show a change of rule
 NO_VALUE_BITS = 70.0  # more than any miss within 64 bits
 UNSAMPLED_MISS_BITS = 24.0  # a formula that is exact on a sample alone must rank below one that is exact on all
@@ -207,4 +210,5 @@ def miss_bits(differences: np.ndarray, may_be_outliers: bool) -> float:
     if not misses:
         return 0.0
     are_outliers = may_be_outliers and misses <= MOST_OUTLIERS * rows and rows > 4
-    return bits + misses * math.log2(1 + rows / misses) + (OUTLIER_BITS if are_outliers else INEXACT_BITS)
+    surprise = min(INEXACT_BITS, OUTLIER_BITS * math.log2(1 + misses)) if are_outliers else INEXACT_BITS
+    return bits + misses * math.log2(1 + rows / misses) + surprise

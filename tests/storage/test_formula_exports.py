@@ -75,6 +75,7 @@ CASES = {
     "words in a recurrence": case("f(x-1) + digit_sum(f(x-1)), f(5) = 1", WHOLE, TERMS),
     "wide constants": case("100000 * 100000 * x", WHOLE, WHOLE_ROWS),
     "fibonacci": case("f(x-1) + f(x-2), f(5) = 5, f(6) = 8", WHOLE, TERMS),
+    "late start": case("3 f(x-1) + x, f(4) = 7, f(5) = 1, f(6) = 2", WHOLE, TERMS),
     "recurrence with x": case("x - 3 f(x-2) / 2, f(-1) = -4, f(0) = 9", WHOLE, TERMS),
     "gravity": case("6.674e-11 * x / y^2 + 1 / 2 * 1e-12", REAL, REAL_ROWS),
     "functions": case("sqrt(x) + exp(-x^2) * sin(pi y) - cos(x) / tanh(abs(y) + 1) + log(x + 1)", REAL, REAL_ROWS),

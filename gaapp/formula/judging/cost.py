@@ -19,7 +19,7 @@ from gaapp.formula.expression.operators import (
     DIVIDE,
     GCD,
     IF_EQUAL,
-    IF_LESS,
+    ISQRT,
     MULTIPLY,
     POWER,
     REMAINDER,
@@ -29,6 +29,7 @@ from gaapp.formula.expression.operators import (
 from gaapp.formula.expression.terms import BRACKET, Expression, Factor, Term, expression_of
 from gaapp.formula.expression.trees import Formula, Node
 from gaapp.formula.expression.words import WORDS
+from gaapp.formula.judging.choices import KNEES, changes_at_an_input, is_a_step, is_common_test, knee_in_pieces
 from gaapp.formula.judging.holes import first_hole
 from gaapp.formula.judging.runs import change_of_rule
 from gaapp.formula.judging.sample import JUDGING_ROWS, Misfit, Sample
@@ -60,7 +61,8 @@ def whole_description_length(formula: Formula, each_pair: Outcome, pairs: Pairs)
     residuals = np.where(each_pair.hit, 0, np.rint(each_pair.residual))
     rows = np.flatnonzero(residuals != 0)
     are_slight = abs(residuals).max() == 1 and drops_a_remainder(formula, pairs)  # a wrong staircase
-    may_be_outliers = len(rows) <= prices.MOST_OUTLIERS * len(pairs) and not are_slight
+    bends = formula.is_whole and not KNEES.isdisjoint(formula.codes)  # two pieces, joined in the wrong place
+    may_be_outliers = len(rows) <= prices.MOST_OUTLIERS * len(pairs) and not (are_slight or bends)
     are_outliers = may_be_outliers and not change_of_rule(pairs.inputs, rows, residuals)
     bits = model_bits(formula, pairs) + prices.miss_bits(residuals, are_outliers)
     is_rounded = not formula.is_whole and not each_pair.hit.all()
@@ -70,7 +72,8 @@ def whole_description_length(formula: Formula, each_pair: Outcome, pairs: Pairs)
 def model_bits(formula: Formula, pairs: Pairs) -> float:
     """The bits of a formula as an account of these pairs, where it may drop a remainder or have a hole."""
     rounds, has_hole = drops_a_remainder(formula, pairs), bool(first_hole(formula, pairs))
-    return formula_bits(formula) + (prices.ROUNDING_BITS * rounds + prices.HOLE_BITS * has_hole)
+    switches = prices.SWITCH_BITS * (rounds and any(map(_is_a_switch, formula.tree.postfix())))
+    return formula_bits(formula) + switches + (prices.ROUNDING_BITS * rounds + prices.HOLE_BITS * has_hole)
 
 
 def formula_bits(formula: Formula) -> float:
@@ -87,18 +90,19 @@ def _word_bits(formula: Formula) -> float:
     """What a formula's words cost beyond their nodes. Choices and running totals go with any word."""
     further = max(0, sum(code in WORDS for code in formula.codes) - 1)
     further += bool(formula.order) and formula.tree.code not in CHOICES
-    tests = prices.DIVISIBILITY_BITS * divisibility_tests(formula) + prices.CHANGE_BITS * changes_at_an_input(formula)
+    tests = prices.COMMON_TEST_BITS * sum(map(is_common_test, formula.tree.postfix()))
+    if formula.tree.code in CHOICES and formula.with_tree(formula.tree.operands[0]).order:
+        tests -= prices.RECURRENCE_BITS  # no formula of x would do for a choice by the last output
+    elif changes_at_an_input(formula):
+        tests += prices.STEP_BITS if is_a_step(formula) else prices.THRESHOLD_BITS
     return prices.WORDS_BITS + prices.FURTHER_WORD_BITS * further + tests
 
 
-def changes_at_an_input(formula: Formula) -> bool:
-    """Whether it is one rule below some number and another from there on."""
-    return formula.tree.code == IF_LESS and CONSTANT in (each.code for each in formula.tree.operands[:2])
-
-
-def divisibility_tests(formula: Formula) -> int:
-    """How many of its choices ask for a remainder."""
-    return sum(node.code == IF_EQUAL and node.operands[0].code == REMAINDER for node in formula.tree.postfix())
+def _is_a_switch(node: Node) -> bool:
+    """Whether it is a power such as x^(x % 2), which makes a choice without saying so."""
+    if node.code != POWER or node.operands[0].code == CONSTANT:
+        return False
+    return any(each.code in (DIVIDE, REMAINDER, ISQRT) for each in node.operands[1].postfix())
 
 
 def expression_bits(expression: Expression, inputs: int, most_for_number: float = math.inf) -> float:
@@ -147,7 +151,11 @@ def _hoped_bits(value: float, bits_of: Callable[[float], float], most: float) ->
 def reading_bits(formula: Formula, pairs: Pairs) -> float:
     """The bits of a whole formula to a reader. Of several that are one function, the lowest is shown."""
     hides = formula.tree.code in CHOICES and with_remainders_kept(formula, pairs).truncates
-    return awkwardness(formula) + prices.READ_HIDDEN_ROUNDING_BITS * hides
+    return (
+        awkwardness(formula)
+        + prices.READ_HIDDEN_ROUNDING_BITS * hides
+        + prices.SWITCH_BITS * any(map(_is_a_switch, formula.tree.postfix()))
+    )
 
 
 @lru_cache(2000)
@@ -156,7 +164,12 @@ def awkwardness(formula: Formula) -> float:
     divides = bool({DIVIDE, REMAINDER} & set(formula.codes))
     kind = prices.READ_RECURRENCE_BITS * bool(formula.order) + prices.READ_ROUNDING_BITS * divides
     kind = prices.READ_POLYNOMIAL_BITS if _is_plain_polynomial(formula.tree) else kind
-    return formula_bits(formula) + kind + sum(map(_oddness, formula.tree.postfix()))
+    return (
+        formula_bits(formula)
+        + kind
+        + prices.READ_KNEE_BITS * bool(knee_in_pieces(formula))
+        + sum(map(_oddness, formula.tree.postfix()))
+    )
 
 
 def _is_plain_polynomial(tree: Node) -> bool:

@@ -8,8 +8,9 @@ import numpy as np
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.numbers import RELATIVE_TOLERANCE
 from gaapp.formula.expression.operators import CHOICES, DIVIDE, REMAINDER
-from gaapp.formula.expression.trees import Formula, Node, constant, operation
-from gaapp.formula.judging.cost import divisibility_tests, formula_bits
+from gaapp.formula.expression.trees import Formula
+from gaapp.formula.judging.choices import branches_of, pieces_meet, worked_codes
+from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.scores import degree_of, drops_a_remainder, is_overdetermined_polynomial, outcome
 from gaapp.formula.pairs import Pairs
@@ -33,7 +34,7 @@ _ENOUGH_PAIRS = 1000  # to rule out luck
 
 def is_beyond_luck(formula: Formula, pairs: Pairs, tried: int = 0) -> bool:
     """Whether the pairs prove a formula that fits them all. A recurrence must give more terms than it is given."""
-    has_enough = len(pairs.distinct) - len(formula.starts) >= max(FEWEST_PAIRS, len(formula.starts))
+    has_enough = len(pairs.distinct) - len(formula.starts) >= max(FEWEST_PAIRS, len(formula.starts) + 1)
     return has_enough and spare_bits(formula, pairs, tried) >= 0 and not _has_a_doubtful_branch(formula, pairs)
 
 
@@ -44,6 +45,8 @@ def spare_bits(formula: Formula, pairs: Pairs, tried: int = 0) -> float:
     if _leans_on_rounding(formula, pairs):
         evidence = min(evidence, _smooth_bits(pairs, len(formula.starts)))
     spare = evidence - luck_bits(formula, pairs, tried)
+    if _has_plain_tests(formula):
+        spare = max(spare, _spare_in_branches(formula, pairs))
     deciding = _deciding_pairs(formula, pairs)
     return spare if deciding is None else max(spare, _output_bits(pairs[deciding:]) - PATTERN_BITS)
 
@@ -52,10 +55,11 @@ def luck_bits(formula: Formula, pairs: Pairs, tried: int) -> float:
     """The bits of outputs that a formula like this one can hit by luck, as the best of `tried` formulas."""
     bits = formula_bits(replace(formula, starts=())) + RECURRENCE_BITS / 2 * bool(formula.order)
     searching = min(math.log2(1 + tried / QUICK_SEARCH), max(0.0, bits - PLAIN_BITS))
-    divisions = sum(code in (DIVIDE, REMAINDER) for code in formula.codes) - divisibility_tests(formula)
+    divisions = sum(code in (DIVIDE, REMAINDER) for code in worked_codes(formula))
     roundings = divisions * drops_a_remainder(formula, pairs)
-    is_smooth = len(pairs) > FEWEST_PAIRS and not formula.words
-    kind = ROUNDING_BITS * (roundings - 1) if roundings else -SMOOTH_BITS * is_smooth
+    choices = sum(code in CHOICES for code in formula.codes)
+    smooth_branches = (1 + choices) * (len(pairs) > FEWEST_PAIRS and formula.words == choices)
+    kind = ROUNDING_BITS * (roundings - 1) if roundings else -SMOOTH_BITS * smooth_branches
     return DISTINCT_SHARE * bits + searching + kind + WORD_LUCK_BITS * formula.words
 
 
@@ -72,27 +76,40 @@ def bears_out_a_branch(branch: Formula, pairs: Pairs) -> bool:
     """Whether one branch of a choice fits enough pairs to be taken seriously. A lone one may be an outlier."""
     if len(pairs) - len(branch.starts) < min(FEWEST_PAIRS, 1 + len(branch.codes)):
         return False
-    is_polynomial = is_overdetermined_polynomial(branch, pairs, spare_pairs=2)
+    is_polynomial = is_overdetermined_polynomial(branch, pairs, spare_pairs=1)
     return is_polynomial or _output_bits(pairs) + BRANCH_BITS >= DISTINCT_SHARE * formula_bits(branch)
 
 
 def _has_a_doubtful_branch(formula: Formula, pairs: Pairs) -> bool:
     """Whether new inputs take a branch that may fit its own pairs by luck, however well the others are proved."""
-    if formula.tree.code not in CHOICES or formula.starts:
+    if formula.tree.code not in CHOICES or formula.starts or pieces_meet(formula):
         return False
-    branches: list[Node] = []
-
-    def numbered(node: Node) -> Node:
-        if node.code in CHOICES:
-            return operation(node.code, *node.operands[:2], *map(numbered, node.operands[2:]))
-        branches.append(node)
-        return constant(len(branches) - 1)
-
-    pairs, chooser = _enough_of(pairs, formula), formula.with_tree(numbered(formula.tree))
-    taken = np.array(answers(chooser, pairs.exact_inputs, strict=False))
-    in_use = set(answers(chooser, probes(pairs), strict=False)) - {None}
-    own = ((formula.with_tree(branches[number]), pairs[taken == number]) for number in in_use)
+    pairs = _enough_of(pairs, formula)
+    in_use = set(answers(branches_of(formula)[1], probes(pairs), strict=False))
+    own = (each for number, each in enumerate(_with_own_pairs(formula, pairs)) if number in in_use)
     return any(not len(some) or spare_bits(branch, some) < -BRANCH_BITS for branch, some in own)
+
+
+def _with_own_pairs(choice: Formula, pairs: Pairs) -> list[tuple[Formula, Pairs]]:
+    """Each branch, and the pairs that take it."""
+    branches, chooser = branches_of(choice)
+    taken = np.array(answers(chooser, pairs.exact_inputs, strict=False))
+    return [(branch, pairs[taken == number]) for number, branch in enumerate(branches)]
+
+
+def _has_plain_tests(formula: Formula) -> bool:
+    """Whether it is a choice with tests no longer than x % 2 == 0, which leave luck little to choose from."""
+    tests = (node.operands[:2] for node in formula.tree.postfix() if node.code in CHOICES)
+    are_plain = all(len(left.postfix()) + len(right.postfix()) <= 4 for left, right in tests)
+    return formula.tree.code in CHOICES and not formula.starts and are_plain
+
+
+def _spare_in_branches(choice: Formula, pairs: Pairs) -> float:
+    """The bits in the pairs that only confirm a choice between polynomials, less those of choosing it."""
+    own = _with_own_pairs(choice, pairs)
+    if not all(is_overdetermined_polynomial(branch, some, spare_pairs=1) for branch, some in own):
+        return -math.inf
+    return sum(_output_bits(some[int(degree_of(branch.tree)) + 1 :]) - PATTERN_BITS for branch, some in own)
 
 
 def _enough_of(pairs: Pairs, formula: Formula) -> Pairs:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.numbers import RELATIVE_TOLERANCE, float_array
+from gaapp.formula.judging.choices import changes_at_an_input
 from gaapp.formula.judging.evidence import spare_bits
 from gaapp.formula.judging.holes import first_hole
 from gaapp.formula.judging.outliers import set_aside
@@ -19,13 +20,14 @@ from gaapp.formula.snapshot import Candidate
 def unbeaten_first(cheapest_first: Sequence[Candidate], pairs: Pairs) -> list[Candidate]:
     """The candidates, led by the cheapest that no other beats.
 
-    One that beats it only by way of a hole, at the expense of the small outputs, or as the same curve in longer
-    numbers, is left out.
+    One that beats it only by way of a hole, at the expense of the small outputs or of a rule that most pairs obey, or
+    as the same curve in longer numbers, is left out.
     """
     first, *others = _with_a_change_first(cheapest_first, pairs)
     while better := next((each for each in others if each.size < first.size and each.error < first.error), None):
         others.remove(better)
-        is_sound = not better.undefined and not first_hole(better.formula, pairs)
+        gives_up_a_rule = first.hits >= (1 - MOST_OUTLIERS) * len(pairs) > better.hits
+        is_sound = not (gives_up_a_rule or better.undefined or first_hole(better.formula, pairs))
         if (
             is_sound
             and _relative_error(better, pairs) < _relative_error(first, pairs)
@@ -36,8 +38,11 @@ def unbeaten_first(cheapest_first: Sequence[Candidate], pairs: Pairs) -> list[Ca
 
 
 def _with_a_change_first(candidates: Sequence[Candidate], pairs: Pairs) -> Sequence[Candidate]:
-    """A fit that may be luck yields to a plain formula that holds beyond luck up to a change of rule."""
-    if spare_bits(candidates[0].formula, pairs) >= 0:
+    """A fit that may be luck yields to a plain formula that holds beyond luck up to a change of rule.
+
+    One that has both rules in it already says as much.
+    """
+    if changes_at_an_input(candidates[0].formula) or spare_bits(candidates[0].formula, pairs) >= 0:
         return candidates
     for each in (each for each in candidates if each.hits >= (1 - MOST_OUTLIERS) * len(pairs)):
         aside = set_aside(each.formula, outcome(each.formula, pairs), pairs)

@@ -11,7 +11,8 @@ from gaapp.formula.expression.numbers import as_float, brief_text
 from gaapp.formula.expression.operators import CONSTANT, DIVIDE, JOIN
 from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula, Node, Number
-from gaapp.formula.judging.cost import changes_at_an_input, model_bits
+from gaapp.formula.judging.choices import jumps, pieces_meet
+from gaapp.formula.judging.cost import model_bits
 from gaapp.formula.judging.evidence import spare_bits
 from gaapp.formula.judging.probes import is_between, probes
 from gaapp.formula.judging.rounded import rounded_lines
@@ -62,9 +63,7 @@ def is_contested(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs)
 
     Staircases that agree so far often part soon, so one for a sequence must also have no rival for the next terms.
     """
-    steps = changes_at_an_input(best.formula) or (
-        DIVIDE in best.formula.codes and drops_a_remainder(best.formula, pairs)
-    )
+    steps = jumps(best.formula) or (DIVIDE in best.formula.codes and drops_a_remainder(best.formula, pairs))
     ahead = pairs.inputs[-1, 0] + len(pairs) if steps and pairs.is_sequence else -math.inf
     rivals = _differing(best.formula, _of_like_size(best, candidates, pairs), pairs)
     variants = _differing(best.formula, _with_other_constants(best.formula, pairs), pairs)
@@ -98,9 +97,7 @@ def _of_like_size(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs
         formulas += [*(each for each in close if rounds_to_outputs(each, pairs)), *rounded_lines(pairs)]
     for formula in formulas:
         drops = drops_a_remainder(formula, pairs)  # so many such formulas fit that it counts against one twice
-        is_trick = drops and (
-            not (is_weak or rounds or changes_at_an_input(best.formula)) or _has_an_idle_part(formula, pairs)
-        )
+        is_trick = drops and (not (is_weak or rounds or jumps(best.formula)) or _has_an_idle_part(formula, pairs))
         is_trick |= _joins_only_negatives(formula, pairs)
         is_mostly_given = 2 * len(formula.starts) > len(pairs) + 1
         if not is_trick and not is_mostly_given and model_bits(formula, pairs) + ROUNDING_BITS * drops <= longest:
@@ -110,9 +107,10 @@ def _of_like_size(best: Candidate, candidates: Iterable[Candidate], pairs: Pairs
 def _with_other_constants(formula: Formula, pairs: Pairs) -> Iterator[Formula]:
     """The formula with one constant changed to another of like size, where that too fits every pair.
 
-    A word or a dropped remainder leaves such room: x / 12 and x / 13 agree on many inputs.
+    A word or a dropped remainder leaves such room: x / 12 and x / 13 agree on many inputs. Pieces that meet
+    leave none.
     """
-    if not formula.fits() or not (formula.words or drops_a_remainder(formula, pairs)):
+    if not formula.fits() or pieces_meet(formula) or not (formula.words or drops_a_remainder(formula, pairs)):
         return
     first = pairs[: 1 + len(formula.starts)]
     for place in np.flatnonzero(np.equal(formula.codes, CONSTANT)):

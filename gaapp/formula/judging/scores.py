@@ -20,6 +20,7 @@ from gaapp.formula.expression.operators import (
     SUBTRACT,
 )
 from gaapp.formula.expression.trees import Formula, Node
+from gaapp.formula.judging.choices import worked_codes
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.remainders import with_remainders_kept
 from gaapp.formula.snapshot import Candidate
@@ -80,7 +81,7 @@ def rounds_to_outputs(formula: Formula, pairs: Pairs) -> bool:
 
 def drops_a_remainder(formula: Formula, pairs: Pairs) -> bool:
     """Whether it needs whole arithmetic on these pairs, as x / 2 does and x * (x + 1) / 2 does not."""
-    always = not {REMAINDER, ISQRT, DIGIT_COUNT}.isdisjoint(formula.codes)
+    always = not {REMAINDER, ISQRT, DIGIT_COUNT}.isdisjoint(worked_codes(formula))
     return always or (DIVIDE in formula.codes and with_remainders_kept(formula, pairs).truncates)
 
 

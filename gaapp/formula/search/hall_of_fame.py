@@ -25,6 +25,7 @@ from gaapp.formula.snapshot import LEADERS, Candidate, best_of_each_size
 from gaapp.settings.formula import FormulaSettings
 
 _SAMPLE_ROWS = 500
+_FAR = 5  # times the farthest probes
 _BLOCK_ROWS = 100_000
 
 
@@ -75,11 +76,18 @@ class HallOfFame:
             if each.bits < math.inf or not distinct:
                 shortest = distinct.setdefault(behaviour := self._behaviour(each.candidate), each)
                 formula = each.candidate.formula
-                if formula.is_whole and self._reading_bits(formula) < self._reading_bits(shortest.candidate.formula):
+                if formula.is_whole and self._is_a_plainer_twin(formula, shortest.candidate.formula):
                     distinct[behaviour] = Entry(each.candidate, shortest.bits)
         by_size = {id(candidate) for candidate in best_of_each_size(each.candidate for each in distinct.values())}
         ranked = enumerate(distinct.values())
         return tuple(each for rank, each in ranked if rank < LEADERS or id(each.candidate) in by_size)
+
+    def _is_a_plainer_twin(self, formula: Formula, shortest: Formula) -> bool:
+        """Whether it reads better and agrees far out too, where 24*x / 17 parts from isqrt(2*x^2)."""
+        if self._reading_bits(formula) >= self._reading_bits(shortest):
+            return False
+        both = (answers(each, _FAR * self._probes[-6:], strict=False) for each in (formula, shortest))
+        return all(one == other or None in (one, other) for one, other in zip(*both, strict=True))
 
     def _behaviour_of(self, candidate: Candidate) -> Hashable:
         """A key that all forms of one formula share. Rivals fit alike, so only new inputs tell them apart."""

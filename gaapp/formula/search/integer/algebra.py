@@ -1,10 +1,12 @@
 """What linear algebra finds outright: polynomials, their quotients, periods and recurrences."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gaapp.formula.expression.operators import DIVIDE, EARLIER, INPUT, LONGEST_LAG, POWER, REMAINDER, Arithmetic
 from gaapp.formula.expression.simplifier import Allowed
-from gaapp.formula.expression.trees import Node, constant, operation
+from gaapp.formula.expression.trees import Formula, Node, constant, operation
+from gaapp.formula.judging.scores import fits_all
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import RECURRENCE_BITS, start_bits
 from gaapp.formula.search.integer.linear import Regressor, fitted_sum, monomials, over_one_divisor, solve, weighted_sum
@@ -14,6 +16,8 @@ from gaapp.formula.search.stages import Context
 X = Node(INPUT)
 HIGHEST_DEGREE = 10  # of a polynomial; a higher one is more likely interpolation than a rule
 HIGHEST_ORDER = 12  # of a recurrence with every lag in it
+_HIGHEST_HOLONOMIC = 5  # order, and degree of the coefficients
+_MOST_HOLONOMIC_TERMS = 30  # with more, the elimination takes seconds
 _BASES = (2, 3, -1, 4, 5, 6, 7, 8, 9, 10, -2, -3)  # of powers, the commonest first
 _LARGEST_EXPONENT = 1100  # past this, 2^x has more digits than a given output can
 
@@ -87,6 +91,30 @@ def _recurrences(context: Context, pairs: Pairs, highest_order: int) -> Iterator
         if order <= 2:
             terms = [power.times(term) for power in powers[:3] for term in earlier]
             yield from quotients(allowed, terms[: len(wanted) - 3], powers[:3], wanted)
+
+
+def holonomic(context: Context) -> Iterator[Formula]:
+    """Recurrences whose coefficients are quotients of polynomials, as long as the terms can bear out.
+
+    Many hold only after a conventional first term or some zeros, which then count among the start values.
+    """
+    (inputs, *_), outputs = _lists(context.pairs[:_MOST_HOLONOMIC_TERMS])
+    zeros, allowed = next((row for row, value in enumerate(outputs) if value), 0), context.allowed(Arithmetic.WHOLE)
+    for order in range(1, _HIGHEST_HOLONOMIC + 1) if may_recur(context) else ():
+        for given in sorted({order, order + 1, order + zeros}):
+            context.checkpoint()
+            wanted = outputs[given:]
+            count = min((len(wanted) - 1) // (order + 1), _HIGHEST_HOLONOMIC + 1)  # leaves two equations to spare
+            powers, lags = monomials([inputs[given:]], count - 1, count), range(1, order + 1)
+            earlier = [Regressor(Node(EARLIER + lag), outputs[given - lag : -lag]) for lag in lags]
+            linear = fitted_sum(earlier, wanted, allowed) if count > 1 else None
+            terms = [each.times(term) for each in powers for term in earlier]
+            for tree in [linear] if linear else quotients(allowed, terms, powers, wanted):
+                formula = Formula.of(tree, Arithmetic.WHOLE, context.pairs.names)
+                formula = replace(formula, first_input=inputs[0], starts=tuple(outputs[:given]))
+                if formula.order and fits_all(formula, context.pairs[:_MOST_HOLONOMIC_TERMS]):
+                    yield formula
+                    return
 
 
 def _recurrence_terms(earlier: list[Regressor], powers: list[Regressor]) -> Iterator[list[Regressor]]:

@@ -11,6 +11,7 @@ import numpy as np
 from gaapp.formula.expression import operators as op
 from gaapp.formula.expression.kernels import trace_values
 from gaapp.formula.expression.trees import Formula, Node, constant, operation
+from gaapp.formula.judging.choices import pieces_meet, square_test
 from gaapp.formula.judging.cost import awkwardness
 from gaapp.formula.judging.evidence import bears_out_a_branch
 from gaapp.formula.judging.scores import fits_all
@@ -18,19 +19,20 @@ from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.integer import algebra
 from gaapp.formula.search.integer.algebra import X
 from gaapp.formula.search.integer.floors import over_constants
-from gaapp.formula.search.integer.linear import fitted_sum, monomials
+from gaapp.formula.search.integer.linear import Regressor, fitted_sum, monomials
 from gaapp.formula.search.integer.lookups import MEDIUM, SMALL, Found, Lookup
 from gaapp.formula.search.integer.sample import kernel_sample, may_recur, opening
-from gaapp.formula.search.integer.words import substitute
+from gaapp.formula.search.integer.words import growing_quotients, substitute
 from gaapp.formula.search.stages import Context
 
 _MODULI = (2, 3, 4, 5)
 _TESTED_INPUTS = 4  # puzzles have few
 _MOST_FOUND = 4  # the plainest, and a few rivals
+_WIDEST_GAP = 100  # between two inputs, in which every number is tried as a threshold
 _FEWEST_TERMS = 3  # of each sequence that takes turns
 
 
-class _Test(NamedTuple):
+class Test(NamedTuple):
     code: int
     left: Node
     right: Node
@@ -49,9 +51,20 @@ def three_branches(context: Context) -> Found:
 
 
 def by_the_last_output(context: Context) -> Found:
-    """Recurrences that choose, such as "halve it if it is even"."""
+    """Recurrences that choose, such as "halve it if it is even", or "double it" and "add one" in turn."""
     if may_recur(context) and len(start := opening(context)) > 5:
-        yield from _Chooser(context, start, SMALL, lags=1).found(branches=2)
+        last, last_but_one = (_Chooser(context, start, SMALL, lags) for lags in (1, 2))
+        yield from [*last.found(branches=2), *last_but_one.found(branches=2)] or last.found(branches=3)
+
+
+def after_zero(context: Context) -> Found:
+    """A rule from 1 on, with a value of its own at 0, as many sequences have by convention."""
+    start = opening(context)
+    if len(start) > 2 * _FEWEST_TERMS and start.exact_inputs[0, 0] == 0:
+        rest = replace(context, pairs=start[1:], found=(), cache={})
+        lookup = Lookup.of(rest, MEDIUM, rest.pairs, words=True)
+        for tree in filter(None, [*lookup.sums(0).found(2), *two_branches(rest), *growing_quotients(rest)]):
+            yield operation(op.IF_EQUAL, X, constant(0), constant(int(start.exact_outputs[0])), tree)
 
 
 def turns(context: Context, count: int) -> Found:
@@ -109,12 +122,13 @@ class _Chooser:
 
     def __init__(self, context: Context, pairs: Pairs, capacity: int, lags: int = 0) -> None:
         self._context, self._pairs, self._is_thorough = context, pairs[lags:], capacity > SMALL
-        self._lookups = [Lookup.of(context, capacity, pairs, lags, words) for words in (False, True)[: 2 - lags]]
+        self._lookups = [Lookup.of(context, capacity, pairs, lags, words) for words in (False, True)[: 1 + (not lags)]]
         self._bits = 1 << np.arange(len(self._pairs))
         self._hits = [(each.bank.values == each.target) @ self._bits for each in self._lookups]
         self._columns = pairs.table(op.Arithmetic.WHOLE, lags).columns
-        self._tests: dict[int, _Test] = {}
-        for test in _tests_of_the_last_output() if lags else _tests(pairs):
+        self._lags = lags
+        self._tests: dict[int, Test] = {}
+        for test in tests_for(pairs, lags):
             left, right = self._values(test.left), self._values(test.right)
             if op.NO_VALUE not in left:
                 self._tests.setdefault(
@@ -139,9 +153,21 @@ class _Chooser:
             else:
                 is_solved = all(map(self._branch, sorted((taken, rest), key=int.bit_count)))
                 otherwise = [self._branch(rest)] if is_solved else []  # type: ignore[list-item]
-            trees += [operation(*test, self._branch(taken), each) for each in otherwise]  # type: ignore[arg-type]
+            trees += [self._choice(test, self._branch(taken), each) for each in otherwise]  # type: ignore[arg-type]
         names = self._pairs.names
         return sorted(trees, key=lambda tree: awkwardness(Formula.of(tree, op.Arithmetic.WHOLE, names)))[:_MOST_FOUND]
+
+    def _choice(self, test: Test, then: Node, otherwise: Node) -> Node:
+        """The choice, with its threshold moved to where the two branches meet if the pairs allow that."""
+        tree = operation(*test, then, otherwise)
+        if test.code == op.IF_LESS and test.right.code == op.CONSTANT:
+            column = self._pairs.exact_inputs[:, test.left.code - op.INPUT]
+            below, above = int(column[column < test.right.value].max()), int(column[column >= test.right.value].min())
+            for limit in range(below, above + 1) if above - below <= _WIDEST_GAP else (below, above):
+                moved = operation(op.IF_LESS, test.left, constant(limit), then, otherwise)
+                if pieces_meet(Formula.of(moved, op.Arithmetic.WHOLE, self._pairs.names)):
+                    return moved
+        return tree
 
     def _solved(self, rows: int) -> Node | None:
         """The plainest formula for these pairs alone."""
@@ -153,11 +179,23 @@ class _Chooser:
         for lookup, hits in zip(self._lookups, self._hits, strict=True):
             trees += map(lookup.bank.tree, np.flatnonzero(hits & rows == rows)[:1])
         trees.append(_polynomial(pairs, self._context))
+        if self._lags and (step := self._step(chosen)):
+            return step
         if self._is_thorough and not any(trees) and 4 * len(chosen) > 3 * len(self._bits):
             trees += over_constants(
                 monomials(pairs.exact_inputs.T.tolist(), 2, len(chosen) - 3), target, plain.allowed, 1
             )
         return _plainest(trees, pairs, are_exact=True) if any(trees) else None
+
+    def _step(self, chosen: np.ndarray) -> Node | None:
+        """A line in the earlier output, as most steps of a puzzle are. With no pair to spare, its numbers are whole."""
+        plain, lag = self._lookups[0], Node(op.EARLIER + self._lags)
+        one, earlier = Regressor(constant(1), [1] * len(chosen)), Regressor(lag, self._values(lag)[chosen].tolist())
+        for terms in [earlier], [one, earlier]:
+            if tree := fitted_sum(terms, plain.target[chosen].tolist(), plain.allowed):
+                divides = any(node.code == op.DIVIDE for node in tree.postfix())
+                return None if divides and len(chosen) == len(terms) else tree
+        return None
 
     def _values(self, tree: Node) -> np.ndarray:
         formula = Formula.of(tree, op.Arithmetic.WHOLE)
@@ -166,26 +204,32 @@ class _Chooser:
         return values[-1]
 
 
-def _tests(pairs: Pairs) -> Iterator[_Test]:
+def tests_for(pairs: Pairs, lags: int) -> Iterator[Test]:
     """The commonest first, since only the first is kept of those that part the pairs alike."""
+    if lags:
+        yield from _tests_in_recurrences(lags)
+        return
     inputs, zero = [Node(op.INPUT + index) for index in range(len(pairs.names))][:_TESTED_INPUTS], constant(0)
     for one, other in combinations(inputs, 2):
-        yield from (_Test(op.IF_LESS, one, other), _Test(op.IF_LESS, other, one), _Test(op.IF_EQUAL, one, other))
+        yield from (Test(op.IF_LESS, one, other), Test(op.IF_LESS, other, one), Test(op.IF_EQUAL, one, other))
     for each, column in zip(inputs, pairs.exact_inputs.T, strict=False):
         for below, above in pairwise(np.unique(column).tolist()):
-            yield _Test(op.IF_LESS, each, constant(_threshold(below, above)))
+            yield Test(op.IF_LESS, each, constant(_threshold(below, above)))
         for modulus in _MODULI:
             remainders = range(modulus if modulus > 2 else 1)
-            yield from (_Test(op.IF_EQUAL, _remainder(each, modulus), constant(value)) for value in remainders)
-        yield _Test(op.IF_EQUAL, operation(op.DIVISOR_COUNT, each), constant(2))
-        yield _Test(op.IF_EQUAL, operation(op.POWER, operation(op.ISQRT, each), constant(2)), each)
+            yield from (Test(op.IF_EQUAL, _remainder(each, modulus), constant(value)) for value in remainders)
+        yield Test(op.IF_EQUAL, operation(op.DIVISOR_COUNT, each), constant(2))
+        yield Test(op.IF_EQUAL, *square_test(each))
     for one, other in combinations(inputs, 2):
-        yield _Test(op.IF_EQUAL, _remainder(operation(op.ADD, one, other), 2), zero)
-        yield from (_Test(op.IF_EQUAL, operation(op.REMAINDER, *two), zero) for two in ((one, other), (other, one)))
+        yield Test(op.IF_EQUAL, _remainder(operation(op.ADD, one, other), 2), zero)
+        yield from (Test(op.IF_EQUAL, operation(op.REMAINDER, *two), zero) for two in ((one, other), (other, one)))
 
 
-def _tests_of_the_last_output() -> Iterator[_Test]:
-    return (_Test(op.IF_EQUAL, _remainder(Node(op.EARLIER + 1), modulus), constant(0)) for modulus in _MODULI)
+def _tests_in_recurrences(lags: int) -> Iterator[Test]:
+    yield Test(op.IF_EQUAL, _remainder(X, 2), constant(0))
+    if lags == 1:
+        yield from (Test(op.IF_EQUAL, _remainder(Node(op.EARLIER + 1), modulus), constant(0)) for modulus in _MODULI)
+        yield from (Test(op.IF_EQUAL, _remainder(X, 3), constant(value)) for value in range(3))
 
 
 def _threshold(below: int, above: int) -> int:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from gaapp.formula.expression.operators import (
     ADD,
     CONSTANT,
     DIVIDE,
+    IF_EQUAL,
     MAX,
     MIN,
     MULTIPLY,
@@ -24,10 +26,11 @@ from gaapp.formula.expression.operators import (
     Arithmetic,
     operator_codes,
 )
-from gaapp.formula.expression.trees import WIDTH, Formula, postfix_formula
+from gaapp.formula.expression.trees import WIDTH, Formula, constant, operation, postfix_formula
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.bits import miss_bits, node_bits, start_bits
 from gaapp.formula.search.integer.bank import bank_for, bank_operators
+from gaapp.formula.search.integer.choices import tests_for
 from gaapp.formula.search.integer.sample import exact_sample, kernel_sample, may_recur, opening
 from gaapp.formula.search.integer.variation import LONGEST, NOWHERE, Forest, Tree, graft, insert
 from gaapp.formula.search.stages import Context
@@ -49,11 +52,7 @@ class Blocks:
     @classmethod
     def of(cls, formulas: Sequence[Postfix], values: np.ndarray) -> "Blocks":
         """The blocks of these formulas, each of which has a row in `values`."""
-        lengths = np.array([len(formula) for formula in formulas])
-        nodes = np.zeros((len(formulas), lengths.max(), 2))
-        nodes[np.arange(lengths.max()) < lengths[:, None]] = [node for formula in formulas for node in formula]
-        codes = nodes[..., 0].astype(np.int16)
-        return cls((codes, nodes[..., 1] * (codes == CONSTANT), lengths), np.array(values.T, float, order="C"))
+        return cls(_forest(formulas), np.array(values.T, float, order="C"))
 
     def draw(self, count: int, rng: np.random.Generator) -> Population:
         population = Population.empty(count, WIDTH)
@@ -63,8 +62,16 @@ class Blocks:
         return population
 
 
+def _forest(formulas: Sequence[Postfix]) -> Forest:
+    lengths = np.array([len(formula) for formula in formulas], np.int64)
+    nodes = np.zeros((len(formulas), lengths.max(initial=0), 2))
+    nodes[np.arange(nodes.shape[1]) < lengths[:, None]] = np.reshape([*chain(*formulas)], (-1, 2))
+    codes = nodes[..., 0].astype(np.int16)
+    return codes, nodes[..., 1] * (codes == CONSTANT), lengths
+
+
 def evaluators(context: Context) -> list["Evaluator"]:
-    """One for each island. Earlier outputs and words would crowd out all else, so most go without them."""
+    """One for each island. Earlier outputs, words and choices would crowd out all else, so most go without them."""
     sample = kernel_sample(context)
     if not len(sample) or not len(operator_codes(context.settings.operators, Arithmetic.WHOLE)):
         return []
@@ -74,13 +81,14 @@ def evaluators(context: Context) -> list["Evaluator"]:
     more = exact_sample(context).within_int64()
     wider = Evaluator(context, more, lags=0) if len(more) > len(sample) else plain
     recurring = Evaluator(context, start, _LAGS) if recurs else wider
-    return [plain, wider, plain, recurring, plain, wider, Evaluator(context, sample, 0, words=True), recurring]
+    choosing = Evaluator(context, sample, 0, choices=True) if "if" in context.settings.operators else plain
+    return [plain, wider, choosing, recurring, plain, wider, Evaluator(context, sample, 0, words=True), recurring]
 
 
 class Evaluator:
     """Scores the trees of an island on some of the pairs."""
 
-    def __init__(self, context: Context, pairs: Pairs, lags: int, words: bool = False) -> None:
+    def __init__(self, context: Context, pairs: Pairs, lags: int, words: bool = False, choices: bool = False) -> None:
         self.operators = np.array(bank_operators(context) + bank_operators(context, words) * words, np.int16)
         self._pairs, self._lags = pairs, lags
         self._columns, self._outputs, _ = pairs.table(Arithmetic.WHOLE, lags)
@@ -90,6 +98,12 @@ class Evaluator:
             operands = (left, right)[: OPERATORS[code].arity] if code < CONSTANT else ()
             formulas.append((*(node for each in operands for node in formulas[each]), (code, 0 if operands else left)))
         self.blocks = Blocks.of(formulas, bank.values)
+        tests = (operation(*test, constant(0), constant(0)).postfix() for test in tests_for(pairs, lags) if choices)
+        symbols = context.settings.operators
+        allowed = (
+            each for each in tests if all(OPERATORS[node.code].symbol in symbols for node in each if node.operands)
+        )
+        self.tests = _forest([tuple((node.code, node.value) for node in each) for each in allowed])
         self._odds = 2.0 ** (bank.levels / 2)
 
     def evaluate(self, newborn: Population, places: np.ndarray, rng: np.random.Generator) -> None:
@@ -167,8 +181,18 @@ def _backpropagate(
     codes, constants = tree
     trace_values(codes, constants, columns, values[:length])
     node = length - 1
-    while node != place and arity(codes[node]) <= 2:  # each branch of a choice should give what the choice does
+    while node != place:
         left = first_operand(codes, node)
+        if arity(codes[node]) > 2:  # a branch should give what the choice does, at the pairs that take it
+            then = subtree_start(codes, node - 1) - 1
+            right = subtree_start(codes, then) - 1
+            if place <= right:
+                return
+            for row in range(values.shape[1]):
+                one, other = values[left, row], values[right, row]
+                desired[1, row] *= (one == other if codes[node] == IF_EQUAL else one < other) == (place <= then)
+            node = then if place <= then else node - 1
+            continue
         for row in range(values.shape[1]):
             operands = float(values[left, row]), float(values[node - 1, row])
             wanted, slope = _inverted(codes[node], place <= left, operands[0], operands[1], desired[0, row])

@@ -157,7 +157,8 @@ def _next_generation(
     for start in range(0, size, _BATCH):
         checkpoint()
         batch, born = children[start : start + _BATCH], births[start : start + _BATCH]
-        breed(parents.trees, batch.trees, evaluator.blocks.trees, evaluator.operators, cumulative, rng, born)
+        parts = evaluator.blocks.trees, evaluator.tests, evaluator.operators
+        breed(parents.trees, batch.trees, *parts, cumulative, rng, born)
         evaluator.evaluate(batch, born[:, 2].copy(), rng)
     mothers, kinds = births[:, 0], births[:, 1]
     is_better = children.losses < parents.losses[mothers]

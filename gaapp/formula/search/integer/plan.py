@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gaapp.formula.expression.operators import CHOICES, Arithmetic, operator_codes
 from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.trees import Formula, Node
+from gaapp.formula.judging.choices import knee_in_pieces
 from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.evidence import spare_bits
 from gaapp.formula.judging.rivals import RIVAL_BITS
@@ -18,7 +19,7 @@ from gaapp.formula.search.integer.lookups import LARGE, MEDIUM, SMALL
 from gaapp.formula.search.integer.sample import bits_to_beat, exact_sample, may_recur, opening
 from gaapp.formula.search.stages import Context, Stage
 
-Finder = Callable[[Context], Iterable[Node | None]]
+Finder = Callable[[Context], Iterable[Node | Formula | None]]
 
 _MOST_DOUBT_BITS = 12
 
@@ -32,8 +33,9 @@ class Planned(NamedTuple):
 
 def _planned(name: str, pointless_below: float, *finders: Finder) -> Planned:
     def run(context: Context) -> Iterator[Formula]:
-        for tree in (tree for finder in finders for tree in finder(context) if tree):
-            yield context.pairs.started(Formula.of(tree, Arithmetic.WHOLE, context.pairs.names))
+        pairs = context.pairs
+        for each in (each for finder in finders for each in finder(context) if each):
+            yield each if isinstance(each, Formula) else pairs.started(Formula.of(each, Arithmetic.WHOLE, pairs.names))
 
     return Planned(Stage(name, run), pointless_below)
 
@@ -47,7 +49,9 @@ def _with_words(name: str, pointless_below: float, *finders: Finder) -> Planned:
         has_words = len(operator_codes(symbols, Arithmetic.WHOLE, True)) > len(context.allowed(Arithmetic.WHOLE))
         for formula in unfiltered(context) if has_words else ():
             if _is_worth_offering(formula, context):
-                yield simplify(formula, symbols)
+                yield (formula := simplify(formula, symbols))
+                if "if" in symbols and (pieces := knee_in_pieces(formula)):
+                    yield simplify(formula.with_tree(pieces), symbols)
 
     return Planned(Stage(name, run), pointless_below)
 
@@ -102,14 +106,15 @@ PLAN = (
     _WRONG_PAIRS,
     _with_words("Words of sums and products", 30, *_on(SMALL, partial(words.calls, leaves=(1, 2, 3, 4)), words.roots)),
     _planned("Medium formulas", 36, *_on(MEDIUM, lookups.nearest, lookups.joins, lookups.sums, lookups.products)),
-    _planned("Small recurrences", 42, lookups.with_earlier_outputs),
+    _planned("Small recurrences", 42, lookups.with_earlier_outputs, algebra.holonomic),
     _with_words(
         "Medium formulas with words",
         36,
         *_on(MEDIUM, lookups.nearest, lookups.sums, words=True),
+        *_on(MEDIUM, words.side_by_side),
         partial(words.in_recurrences, capacity=MEDIUM),
     ),
-    _with_words("Longer choices", 42, choices.three_branches),
+    _with_words("Longer choices", 42, choices.three_branches, choices.after_zero),
     _with_words("Words of longer sums and products", 42, *_on(SMALL, partial(words.calls, leaves=(5,)))),
     _planned("Large formulas", 46, *_on(LARGE, lookups.sums, lookups.nearest)),
     _planned("Products and powers", 46, *_on(LARGE, lookups.products)),

@@ -27,6 +27,7 @@ NOWHERE = -1  # no place awaits a block
 
 _CROSSOVER_CHANCE = 0.4
 _SECOND_MUTATION_CHANCE = 0.35
+_CHOICE_CHANCE = 0.5  # that a fitted branch grows under a new choice, on an island that has tests
 
 
 @kernel(_nrt=False)
@@ -73,8 +74,23 @@ def _nudged(value: float, rng: np.random.Generator) -> float:
 
 
 @kernel(_nrt=False)
+def _choose(tree: Tree, length: int, start: int, end: int, test: int, tests: Forest, is_then: bool) -> tuple[int, int]:
+    """Make the subtree from `start` up to `end` one branch of a choice. Gives the new length, and the other's place.
+
+    A test is a choice whose two branches are leaves.
+    """
+    codes, constants, size = tests[0][test], tests[1][test], tests[2][test] - 3
+    length = insert(tree, length, end, codes[size + 2], 0.0)
+    other = end if is_then else start
+    length = make_room(tree, insert(tree, length, other, CONSTANT, 0.0), start, start, size)
+    for step in range(size):
+        tree[0][start + step], tree[1][start + step] = codes[step], constants[step]
+    return length, other + size
+
+
+@kernel(_nrt=False)
 def _mutate(
-    kind: int, tree: Tree, length: int, blocks: Forest, operators: np.ndarray, rng: np.random.Generator
+    kind: int, tree: Tree, length: int, blocks: Forest, tests: Forest, operators: np.ndarray, rng: np.random.Generator
 ) -> tuple[int, int]:
     """Gives the new length, and the root of the subtree that the closest block is to replace, if any."""
     codes, constants = tree
@@ -98,6 +114,12 @@ def _mutate(
         if middle > start and rng.random() < 0.5:
             return make_room(tree, length, first_operand(codes, root) + 1, root + 1, 0), NOWHERE
         return make_room(tree, make_room(tree, length, root, root + 1, 0), start, middle, 0), NOWHERE
+    if kind == GROW_CLOSEST and len(tests[2]) and rng.random() < _CHOICE_CHANCE:
+        test = random_below(len(tests[2]), rng)
+        if rng.random() < 0.5:  # most choices are the whole rule
+            start, root = 0, length - 1
+        if length + tests[2][test] <= LONGEST:
+            return _choose(tree, length, start, root + 1, test, tests, rng.random() < 0.5)
     if kind in (GROW, GROW_CLOSEST) and length + blocks[2][block] < LONGEST:
         length = insert(tree, length, root + 1, operator, 0.0)
         if arity(operator) == 1:
@@ -113,6 +135,7 @@ def breed(
     parents: Forest,
     children: Forest,
     blocks: Forest,
+    tests: Forest,
     operators: np.ndarray,
     cumulative: np.ndarray,
     rng: np.random.Generator,
@@ -138,6 +161,6 @@ def breed(
             draw, kind = rng.random() * cumulative[-1], 0
             while cumulative[kind] < draw:
                 kind += 1
-            length, place = _mutate(kind, tree, length, blocks, operators, rng)
+            length, place = _mutate(kind, tree, length, blocks, tests, operators, rng)
         children[2][child] = length
         births[child, 0], births[child, 1], births[child, 2] = mother, kind, place

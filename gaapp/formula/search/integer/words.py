@@ -1,7 +1,7 @@
 """Rules around one word, such as 3*gcd(x + 4, 6) + x, and running totals."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,7 @@ _BATCH = 20_000  # calls between checkpoints
 _SCREEN_ROWS = 4  # beyond those that a fit uses up: few wrong calls survive them
 _MOST_FITTED = 4  # the shortest, and a few rivals
 _LARGEST_GROWING = 200  # input; the factorial of a larger one is longer than any output
+_MOST_PARTS, _MOST_HEADS = 3, 8  # of an output's digits, and the entries that are tried for each part
 _ROOT_SLOPES = range(1, 65)
 
 
@@ -183,6 +184,25 @@ def roots(lookup: Lookup) -> Found:
 
 def _line(slope: int, tree: Node, offset: int) -> Node:
     return operation(op.ADD, operation(op.MULTIPLY, constant(slope), tree), constant(offset))
+
+
+def side_by_side(lookup: Lookup) -> Found:
+    """Outputs that are the digits of two or three small formulas, one after the other, as 5, 3, 2 gives 15 10 22."""
+    if lookup.target.min() >= 10:
+        yield from islice(_joins(lookup.bank, lookup.target, _MOST_PARTS), _MOST_FITTED)
+
+
+def _joins(bank: Bank, target: np.ndarray, parts: int) -> Iterator[Node]:
+    """The target as an entry, or as one that begins every output and is joined to fewer parts."""
+    texts, heads = [str(value) for value in target.tolist()], np.arange(len(bank))
+    for row, text in enumerate(texts):
+        heads = heads[np.isin(bank.values[heads, row], [int(text[:end]) for end in range(1, len(text) + 1)])]
+    yield from map(bank.tree, heads[(bank.values[heads] == target).all(axis=1)].tolist())
+    for head in heads[:_MOST_HEADS].tolist() if parts > 1 else ():
+        rests = [text[len(str(value)) :] for text, value in zip(texts, bank.values[head].tolist(), strict=True)]
+        if all(rest and rest == str(int(rest)) for rest in rests):
+            for tail in _joins(bank, np.array([int(rest) for rest in rests]), parts - 1):
+                yield operation(op.JOIN, bank.tree(head), tail)
 
 
 def in_recurrences(context: Context, capacity: int) -> Found:

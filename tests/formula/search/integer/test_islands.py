@@ -33,9 +33,10 @@ def best_child(evaluator, text, arithmetic, place):
     return evaluator.formula(*(array[best, : population.lengths[best]] for array in population.trees[:2]))
 
 
-def test_children_are_whole_trees_however_long_their_parents_grow():
+@pytest.mark.parametrize("island", [0, 2], ids=["plain", "with choices"])
+def test_children_are_whole_trees_however_long_their_parents_grow(island):
     context = context_for(INPUTS**2 % 13)
-    evaluator, rng = whole_evaluator.evaluators(context)[0], context.rng
+    evaluator, rng = whole_evaluator.evaluators(context)[island], context.rng
     parents, births = evaluator.blocks.draw(100, rng), np.empty((100, 4), np.int64)
     chances, longest = np.arange(1.0, MUTATIONS + 1), 0
     for _ in range(40):
@@ -44,6 +45,7 @@ def test_children_are_whole_trees_however_long_their_parents_grow():
             parents.trees,
             children.trees,
             evaluator.blocks.trees,
+            evaluator.tests,
             evaluator.operators,
             chances,
             rng,
@@ -63,6 +65,8 @@ def test_children_are_whole_trees_however_long_their_parents_grow():
         (INPUTS * (INPUTS % 7) - 5, "x * 1 - 5", 1),
         (1000 // (INPUTS % 5 + 37), "1000 / 1", 1),
         (2 ** (INPUTS % 6) + INPUTS, "2^1 + x", 1),
+        (np.where(INPUTS % 3, INPUTS**2, 40 - INPUTS), "if x % 3 == 0 then 1 else x^2", 4),
+        (np.where(INPUTS < 11, INPUTS, INPUTS % 9) * 2, "2 * (if x < 11 then x else 1)", 4),
         ((INPUTS // 4) ** 3, "1^3", 0),
     ],
 )

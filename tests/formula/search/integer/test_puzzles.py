@@ -68,8 +68,63 @@ def test_turns_changes_and_counts_go_on_rightly(rule):
     assert find(terms[:22]).predict(range(23, 31)) == terms[22:]
 
 
-def test_a_choice_may_look_at_the_last_term():
-    assert find([27, 82, 41, 124, 62, 31, 94, 47, 142, 71]).predict([11, 12]) == [214, 107]
+@pytest.mark.parametrize(
+    ("terms", "next_terms"),
+    [
+        ([27, 82, 41, 124, 62, 31, 94, 47, 142, 71], (214, 107, 322)),
+        ([20, 10, 5, 16, 8, 4, 2, 1, 4], (2, 1, 4)),
+        ([3, 9, 7, 21, 19, 57, 55], (165, 163, 489)),
+        ([5, 7, 21, 17, 19, 57, 53, 55, 165, 161], (163, 489, 485)),
+        ([90, 12, 70, 15, 50, 18], (30, 21, 10)),
+    ],
+)
+def test_steps_may_depend_on_the_last_term_or_take_turns(terms, next_terms):
+    assert find(terms, generations=6).next_terms == next_terms
+
+
+@pytest.mark.parametrize(
+    ("inputs", "rule", "text"),
+    [
+        (range(-4, 6), lambda x: x * x if x < 0 else 3 * x, "if x < 0 then x^2 else 3*x"),
+        (range(1, 10), lambda x: 3 * x if x < 4 else x + 4, "if x < 4 then 3*x else x + 4"),
+        (range(1, 11), lambda x: x * x if x < 7 else x**3, "if x < 7 then x^2 else x^3"),
+        (range(1, 13), lambda x: 3 - x if x < 9 else 3 * x, "if x < 9 then 3 - x else 3*x"),
+        (range(2, 32, 3), lambda x: 7 * min(x, 15) + 4 * max(x - 15, 0), "if x < 15 then 7*x else 4*x + 45"),
+        (range(1, 12), lambda x: min(3 * x, 20), "min(3*x, 20)"),
+    ],
+)
+def test_a_rule_in_two_pieces_is_said_so_and_blames_no_pair(inputs, rule, text):
+    found = find(inputs, [rule(x) for x in inputs], generations=8)
+    assert (found.text, found.hits) == (text, len(inputs))
+
+
+def test_a_step_that_is_seen_once_is_unconfirmed():
+    assert find([*range(1, 14), *range(15, 21)], generations=8).verdict == "unconfirmed"
+
+
+@pytest.mark.parametrize(("count", "verdict"), [(6, "unconfirmed"), (10, "match")])
+def test_each_branch_is_proved_by_its_spare_pairs(count, verdict):
+    assert find([4, 1, 10, 2, 16, 3, 22, 4, 28, 5][:count], generations=8).verdict == verdict
+
+
+def test_three_results_side_by_side():
+    rows = [(5, 3, 2), (9, 2, 4), (8, 6, 3), (5, 4, 5), (3, 7, 6)]
+    found = find(rows, [int(f"{a + b}{b * c}{a * c - b}") for a, b, c in rows], generations=11, arithmetic="whole")
+    assert found.predict([(7, 2, 5)]) == [91033]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda x: 3 * sympy.divisor_sigma(x) if x else 1,
+        lambda x: sum(math.comb(x - k, k) ** 2 for k in range(x + 1)),  # its recurrence is of order 4
+        lambda x: math.isqrt(2 * x * x),
+    ],
+)
+def test_sequences_from_zero_go_on_rightly(rule):
+    terms = [int(rule(x)) for x in range(60)]
+    found = find(range(20), terms[:20], generations=12, arithmetic="whole")
+    assert (found.hits, found.predict(range(20, 60))) == (20, terms[20:])
 
 
 def test_a_plain_formula_beats_two_words():
@@ -96,3 +151,10 @@ def test_evolution_breeds_with_words():
     x = np.arange(11, 99, 4).tolist()
     found = find(x, [digit_sum(each) * each + 7 for each in x], shortcuts=False, population=800, arithmetic="whole")
     assert found.predict(1234) == 12347
+
+
+def test_evolution_makes_a_choice():
+    x = list(range(1, 25))
+    y = [each * each if each % 3 else 50 - each for each in x]
+    found = find(x, y, shortcuts=False, population=800, generations=30, arithmetic="whole")
+    assert found.text == "if x % 3 == 0 then 50 - x else x^2"
