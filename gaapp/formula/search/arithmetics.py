@@ -2,7 +2,9 @@
 
 from gaapp.errors import InputError
 from gaapp.formula.expression.operators import Arithmetic, operator_codes
+from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.cost import whole_description_length
+from gaapp.formula.judging.evidence import spare_bits
 from gaapp.formula.judging.scores import drops_a_remainder, outcome, rounds_to_outputs
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import MOST_OUTLIERS
@@ -34,15 +36,20 @@ def arithmetics_for(pairs: Pairs, settings: FormulaSettings) -> tuple[Arithmetic
 def prefers_real(whole: Candidate, real: Candidate, pairs: Pairs, sample: Pairs) -> bool:
     """Whether the real answer is the better one. The shorter description wins, with two exceptions.
 
-    An exact whole formula yields only if it rounds and the real one fits too. One that misses most pairs has
+    An exact whole formula yields only if it may be a mimic and the real one fits too. One that misses most pairs has
     to come closer as well, since its remainders may just be following noise.
     """
-    if fits(whole, pairs, sample) and not (fits(real, pairs, sample) and drops_a_remainder(whole.formula, sample)):
+    if fits(whole, pairs, sample) and not (fits(real, pairs, sample) and may_be_a_mimic(whole.formula, sample)):
         return False
     if misses_most(whole, pairs) and real.size > 1 and real.error < whole.error:
         return True
     bits = [whole_description_length(each.formula, outcome(each.formula, sample), sample) for each in (whole, real)]
     return bits[1] < bits[0]
+
+
+def may_be_a_mimic(whole: Formula, pairs: Pairs) -> bool:
+    """Whether a whole formula could follow a real law by its rounding, or by words that fit as luck might."""
+    return drops_a_remainder(whole, pairs) or (whole.words > 0 and spare_bits(whole, pairs) < 0)
 
 
 def fits(candidate: Candidate, pairs: Pairs, sample: Pairs) -> bool:

@@ -3,8 +3,8 @@
 from functools import lru_cache, partial
 
 from gaapp.evolution.run import Stop
-from gaapp.formula.judging.scores import counts_in_ones, drops_a_remainder
-from gaapp.formula.search.arithmetics import fits, misses_most, prefers_real
+from gaapp.formula.judging.scores import counts_in_ones
+from gaapp.formula.search.arithmetics import fits, may_be_a_mimic, misses_most, prefers_real
 from gaapp.formula.search.integer import search as integer
 from gaapp.formula.search.integer.sample import BANK_ROWS
 from gaapp.formula.search.real import search as real
@@ -86,10 +86,10 @@ class Both:
         return self._integer.has_run(whole, integer.QUICK_STAGES if self._settings.shortcuts else 1)
 
     def _awaits_real(self, states: States) -> bool:
-        """Whether the whole answer may only mimic a real law by its rounding, as x / 7 + 2 does sqrt(x)."""
+        """Whether the whole answer may only mimic a real law by its rounding, as x / 7 + 2 does sqrt(x), or by luck."""
         whole = states[WHOLE]
         if self._real.has_run(states[REAL], real.QUICK_STAGES):
             return False
         is_found = self._integer.finished(whole) is Stop.MATCH
         is_doubtful = is_found and not (counts_in_ones(self._sample) and self._integer.saved_bits(whole) >= 0)
-        return is_doubtful and drops_a_remainder(whole.best.formula, self._sample)
+        return is_doubtful and may_be_a_mimic(whole.best.formula, self._sample)
