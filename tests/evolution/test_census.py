@@ -133,6 +133,21 @@ def test_each_recorded_change_leads_from_the_parent_to_the_child(name):
         REPLAYS[name](one, *map(census.find, one.parents))
 
 
+def test_forms_grow_and_shrink_as_their_births_say():
+    """They are fitted and tidied after their birth, which now and then undoes it."""
+    births = {
+        one.id: (each.census.find(one.parents[0]), one)
+        for each in RUNS["forms"]()
+        for one in each.individuals
+        if one.parents
+    }
+    for words, sign in ((("added", "took a"), 1), ("lost", -1)):
+        signs = [
+            np.sign(child.size - parent.size) for parent, child in births.values() if child.change.startswith(words)
+        ]
+        assert len(signs) > 10 and signs.count(sign) > 0.8 * len(signs)
+
+
 @pytest.mark.parametrize("shortcuts", [True, False])
 def test_both_arithmetics_share_one_count_of_generations_and_shortcuts_are_none(shortcuts):
     run = gaapp.evolve_formula(*RIDDLE, shortcuts=shortcuts, population=160, generations=24, seconds=600, workers=1)
