@@ -48,13 +48,16 @@ def stroke(canvas, points):
 
 
 def evolution(window):
-    """A frame for each early generation and for fewer of the later ones, with its milliseconds on show."""
+    """Frames with their milliseconds: each early generation, fewer of the later ones, and then the ancestry."""
     tab = window.front
     while not (tab.runner.run and tab.runner.progress.stop):
         tab.step()
         frame, progress = picture(window), tab.runner.progress
         if progress.stop or progress.generation % (1 + progress.generation // 8) == 0:
-            yield frame, 2500 if progress.stop else 450
+            yield frame, 2200 if progress.stop else 450
+    tab.results.bring_forward("Ancestry")
+    yield picture(window), 3500
+    tab.results.bring_forward("Overview")
 
 
 def network_scene(window):
@@ -87,13 +90,14 @@ def film(window):
     frames, durations = zip(*network_scene(window), *formula_scene(window), strict=True)
     window.presentation.leave()
     first, *others = (
-        frame.resize(FILM_SIZE, Image.Resampling.LANCZOS).quantize(255, Image.Quantize.MAXCOVERAGE) for frame in frames
+        frame.resize(FILM_SIZE, Image.Resampling.LANCZOS).quantize(255, Image.Quantize.FASTOCTREE) for frame in frames
     )
     first.save(FOLDER / "tour.gif", save_all=True, append_images=others, duration=durations, loop=0)
 
 
-def photograph(window, name):
+def photograph(window, example, name):
     window.resize(*PICTURE_SIZE)
+    open_example(window, example).start()
     picture(window).save(FOLDER / name, optimize=True)
 
 
@@ -103,10 +107,9 @@ def main():
         new_application()
         window = MainWindow()
         window.show()
-        open_example(window, "spirals").start()
-        photograph(window, "network-tab.png")
+        photograph(window, "heating", "network-tab.png")
+        photograph(window, "tea", "formula-tab.png")
         film(window)
-        photograph(window, "formula-tab.png")
         for part in (*window.tabs.values(), window.projects):
             part.shut_down()
         threads.wait(10_000)

@@ -53,7 +53,9 @@ def test_shoe_size_drops_out():
 
 def test_a_dozen_weights_predict_the_heating_without_the_people():
     for seed in range(3):
-        network = network_run("heating", seed=seed).result()
+        network = (run := network_run("heating", seed=seed)).result()
+        census = run.progress.history.snapshots[-1].census
+        assert census.living[0] == census.winner  # and not one that is too large
         assert list(network.ignored) == ["people"] and network.size <= 12 and network.report.test.r2 > 0.95
 
 

@@ -130,7 +130,7 @@ class DrawingPanel(Card):
         self._model, self._sketch, self._empty, self._with_classes = model, sketch, empty, with_classes
         self._own_edit = False
         self._names: list[str] = []
-        self.canvas, self.hint = Canvas(self._blank), label(role="muted", wrap=True)
+        self.canvas, self.hint = Canvas(Sketch.blank(with_classes)), label(role="muted", wrap=True)
         self.brushes = [self._tool("Curve") for _ in range(MOST_CLASSES if with_classes else 1)]
         self.eraser = self._tool("Eraser")
         self._tools = QButtonGroup(self)

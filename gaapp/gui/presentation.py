@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from gaapp.gui.theme import theme
 from gaapp.gui.widgets.basics import button, command
@@ -48,6 +48,10 @@ class Presentation(QObject):
             tab.present(on)
         with theme.lifted():  # under a style sheet, widgets keep the font that they have
             QApplication.setFont(font if on else self._usual[0])
+        for bar in window.findChildren(QTabBar):  # now and then, the style sheet gives one its old font back
+            own = bar.font()
+            own.setPointSizeF(QApplication.font().pointSizeF())
+            bar.setFont(own)
         if on:
             window.showFullScreen()
         else:

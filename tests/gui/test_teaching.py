@@ -78,7 +78,7 @@ def test_a_presentation_has_larger_text_and_no_forms_and_fits_a_projector(window
     user.wait_until(window.isActiveWindow)
     user.press("Esc")
     assert not window.isFullScreen() and network.form.fields["method"].isVisible()
-    assert network.controls.pace.font().pointSizeF() == usual
+    assert {each.font().pointSizeF() for each in (network.controls.pace, *window.findChildren(QTabBar))} == {usual}
     grid = window.show_tab("formula").pairs.grid
     QApplication.processEvents()
     assert grid.horizontalHeader().length() == pytest.approx(grid.viewport().width(), abs=2)

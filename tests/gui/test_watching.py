@@ -163,11 +163,11 @@ def test_the_front_has_a_dot_for_everyone(run_on, user):
 
 
 def test_a_formulas_ancestry_ends_with_the_answer_as_it_is_shown(run_on, user):
-    tab, views = run_on("formula", "fahrenheit", shortcuts=False, population=400, generations=8, seconds=600)
+    tab, views = run_on("formula", "peak", seconds=600)
     visit(tab, user, "Ancestry")
     *_, bred, last = views.ancestry.line.steps
     assert bred.one.id == tab.snapshot.census.winner and last.story == "was tidied into the answer"
-    assert views.ancestry.figure.formula == tab.snapshot.best.formula != bred.one.genome
+    assert views.ancestry.figure.formula == tab.state.answer.found.formula != bred.one.genome
 
 
 @pytest.mark.parametrize(

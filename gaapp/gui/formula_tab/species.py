@@ -9,7 +9,6 @@ from gaapp.evolution.census import NOBODY, Individual
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.kinship import Place, difference, places, shared_nodes
 from gaapp.formula.expression.numbers import as_float
-from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.measured.effects import logarithmic_steps, place_of_zero, spans_decades
 from gaapp.formula.snapshot import FormulaSnapshot
@@ -31,7 +30,7 @@ class Formulas(Species):
 
     def __init__(self, run: FormulaRun) -> None:
         super().__init__()
-        self._pairs, self._settings = run.pairs.complete, run.settings
+        self._run, self._pairs, self._settings = run, run.pairs.complete, run.settings
         if run.settings.method == "classic":
             self.selected_for = "hitting the most pairs, and then for coming close"
             self._why = "the most hits, and then the least error and size"
@@ -84,8 +83,8 @@ class Formulas(Species):
         return crossed + (f"cut {was} down to {now}" if new in old.postfix() else f"changed {was} to {now}")
 
     def tidied(self, winner: Individual, snapshot: FormulaSnapshot) -> Individual | None:
-        best = snapshot.best
-        if formula_text(best.formula) == formula_text(winner.genome):
+        best = self._run.judged(snapshot.best, snapshot)
+        if brief_text(best.formula) == brief_text(winner.genome):
             return None
         figures = best.formula, best.size, best.error
         return Individual(NOBODY, (winner.id,), winner.generation, *figures, change="was tidied into the answer")

@@ -1,6 +1,6 @@
 """The network on show, written out as equations."""
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextBlockFormat, QTextCursor
+from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from gaapp.gui.network_tab.state import NetworkTabState
@@ -18,7 +18,10 @@ class EquationsView(CalculatingView):
         self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setFrameShape(QTextEdit.Shape.NoFrame)
         self.text.setAccessibleName("Equations")
-        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        font = QFont()  # with a family alone, so that its size follows the window's
+        font.setFamilies(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).families())
+        font.setStyleHint(QFont.StyleHint.Monospace)
+        self.text.setFont(font)
         self.copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self.text.toPlainText()), role="quiet")
         heading = row(label("Equations", "heading"), None, self.copy)
         column(heading, self.text, stretch=(0, 1), spacing=2, margins=(8, 2, 0, 4), on=self.contents)

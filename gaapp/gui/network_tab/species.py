@@ -36,6 +36,7 @@ class Networks(Species):
         self.pictures = "its answer at each point, under the rows"
         if settings.method == "grow":
             self.selected_for = "using few weights to mimic a big trained network"
+            self.best_means = f"of those with up to {counted(settings.max_size, 'weight')}" if settings.max_size else ""
             self.error_name = "error as a mimic"
             self.error_means = "Error is the distance from a big trained network's answers."
         else:

@@ -44,9 +44,7 @@ class NetworkTab(Tab):
         self._settings_are_an_examples = False
         self._run_origin: Origin | None = None
         self._put_aside: NetworkWork | None = None
-        self.drawing = DrawingPanel(
-            self.editor.model, True, self._sketch, self.editor.begin_drawing, self.editor.has_heights
-        )
+        self.drawing = DrawingPanel(self.editor.model, True, self._sketch, self._begin_drawing, self._draws_heights)
         self.arrange(self.sidebar.cards, self.results.widget)
 
         self.editor.replacing.connect(self._put_work_aside)
@@ -166,9 +164,19 @@ class NetworkTab(Tab):
         return dataset
 
     def _sketch(self) -> Sketch | None:
-        draft = self.editor.draft
-        is_open = draft and (draft.table.name == DRAWING or not self.editor.has_heights())
+        draft, dataset = self.editor.draft, self.editor.dataset
+        is_open = draft and (draft.table.name == DRAWING or not dataset or dataset.classes)
         return Sketch.of(draft.table, self.editor.model.roles) if draft and is_open else None
+
+    def _draws_heights(self) -> bool:
+        """A lesson on a number goes on with a number: among classes, even huge mutations do little harm."""
+        draft, dataset = self.editor.draft, self.editor.dataset
+        if draft and draft.table.name == DRAWING:
+            return draft.reading.task == "regression"
+        return self.lesson.is_about_a_setting and dataset is not None and not dataset.classes
+
+    def _begin_drawing(self) -> None:
+        self.editor.begin_drawing(self._draws_heights())
 
     def _put_work_aside(self, new: Origin) -> None:
         """Keep the present work before other data opens.

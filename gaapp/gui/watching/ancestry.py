@@ -100,8 +100,10 @@ def _against_rivals(winner: Individual, living: Sequence[Individual]) -> str:
         words += (
             f" The best smaller one has error {error_words(min(smaller))}, against its {error_words(winner.error)}."
         )
-    if any(one.size > winner.size and one.error < _CLEARLY * winner.error for one in living):
-        words += " Larger ones come closer, but not by enough to pay for their size."
+    larger = [one.error for one in living if one.size > winner.size]
+    closer = {error_words(error) for error in larger if error < _CLEARLY * winner.error}
+    if closer - {error_words(winner.error)}:
+        words += " Larger ones come closer, but their size counts against them."
     return words
 
 
@@ -121,11 +123,15 @@ class AncestryView(SceneView):
     def census(self) -> Census | None:
         return self.scene.latest
 
+    def subject(self, census: Census) -> object:
+        return super().subject(census), self.scene.running
+
     def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> object:
         line, answer = census.ancestry(scene.picked), None
         whose, verdict = "of the one that you picked", "Each step is one birth that selection let through."
         if not line and (line := census.ancestry(census.winner)):
-            why, answer = species.why_it_won(scene.snapshots[-1]), species.tidied(line[-1], scene.snapshots[-1])
+            why = species.why_it_won(scene.snapshots[-1])
+            answer = None if scene.running else species.tidied(line[-1], scene.snapshots[-1])  # it would slow a run
             whose, verdict = "of the winner", f"It {'leads' if scene.running else 'won'} with {why}."
             verdict += _against_rivals(answer or line[-1], census.individuals)
         if not line and census.individuals:

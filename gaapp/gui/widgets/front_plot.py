@@ -43,7 +43,7 @@ class FrontPlot(Plot):
         """Draw the front. `members` are smallest first. `answer` is the place of the search's own choice."""
         self.members, self.current = members, current
         sizes, errors = self._figures(members)
-        self._fit_scale(errors)
+        self._fit_scale(sizes, errors)
         self._dots.set(sizes, errors)
         self._steps.set(*_stairs(sizes, errors))
         for series, place in ((self._answer, answer), (self._halo, current)):
@@ -94,8 +94,8 @@ class FrontPlot(Plot):
         else:
             event.ignore()
 
-    def _fit_scale(self, errors: np.ndarray) -> None:
-        """Set the error axis. No error is drawn just below the least, and the hopeless do not squeeze the front."""
+    def _fit_scale(self, sizes: np.ndarray, errors: np.ndarray) -> None:
+        """Set the axes. No error is drawn just below the least, and the hopeless or huge do not squeeze the front."""
         known = np.r_[errors, self._others.y]
         self.choose_scale(True, known)
         for series in self.series:
@@ -103,7 +103,8 @@ class FrontPlot(Plot):
             series.set(series.x, series.y)
         if len(heights := self._dots.height(known[np.isfinite(known)])):
             top = min(heights.max(), self._dots.height(errors[np.isfinite(errors)]).max(initial=heights.min()) + 2)
-            self.set_limits(y=(heights.min() - 0.1, top + 0.1))
+            right = min(self._others.x.max(initial=sizes.max()), 4 * sizes.max())
+            self.set_limits((0, right + 0.5), (heights.min() - 0.1, top + 0.1))
 
     @staticmethod
     def _figures(members: Sequence[FrontPoint]) -> np.ndarray:

@@ -139,7 +139,8 @@ class GrowSearch:
         outcomes = [
             (one.mutation, 1, int(cost(one) < costs[one.parents[0]])) for one in children if one.parents[0] in costs
         ]
-        living, front = [one.id for one in sorted(population, key=cost)], [one.id for one in snapshot.front]
+        ranked = sorted(population, key=lambda one: (not self.tradeoff.fits(one), cost(one)))
+        living, front = [one.id for one in ranked], [one.id for one in snapshot.front]
         return census.after(living, Brood.of(born), self._answer(snapshot).id, outcomes, front)
 
     def _is_far(self, state: GrowState) -> bool:

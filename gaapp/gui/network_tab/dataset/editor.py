@@ -129,15 +129,9 @@ class DatasetEditor(QObject):
             lambda report: loading.assess(Draft(Origin(edited=True), read_pasted(text, None, report))), self._offer
         )
 
-    def has_heights(self) -> bool:
-        """Whether the target is a number, so that points are drawn at heights and not in classes."""
-        if self.draft and self.draft.reading.task:
-            return self.draft.reading.task == "regression"
-        return self.dataset is not None and not self.dataset.classes
-
-    def begin_drawing(self) -> None:
+    def begin_drawing(self, heights: bool = False) -> None:
         """Open an empty table for points. Clearing a drawing is a step that can be undone."""
-        blank = Draft.to_draw_on(self.has_heights())
+        blank = Draft.to_draw_on(heights)
         if self.draft and self.draft.table.name == blank.table.name:
             self.model.edit(lambda: blank)
         else:
