@@ -18,7 +18,6 @@ LARGEST_ARRAYS = 8 * 1024**3  # bytes, unpacked
 
 _DOCUMENT, _ARRAYS, _DIGEST = "document.json", "arrays.bin", "sha256.txt"
 _LIMITS = {_DOCUMENT: LARGEST_DOCUMENT, _ARRAYS: LARGEST_ARRAYS, _DIGEST: 64}
-_DEPTH_IN_PIECES = 7  # down to one generation of a run, or one column of a table
 _BLOCK = 1 << 22
 _PACKED_UP_TO = 1 << 25  # packing more than this takes seconds, and measurements hardly shrink
 
@@ -27,7 +26,7 @@ def write_archive(path: str | Path, form: Format, record: Any, overwrite: bool =
     packer = Packer(inline=False)
     document = form.document(packer.pack(record))
     document["arrays"] = [[array.dtype.str, array.shape] for array in packer.arrays]
-    text = _json_text(document).encode()
+    text = json.dumps(document).encode()
     size = sum(array.nbytes for array in packer.arrays)
     _check_size(path, _DOCUMENT, len(text))
     _check_size(path, _ARRAYS, size)
@@ -57,15 +56,6 @@ def read_archive(path: str | Path, form: Format) -> Any:
         if digest.hexdigest().encode() != _read_member(archive, _DIGEST, path):
             raise ValueError("its contents have changed since it was saved")
         return form.record_of(document, arrays)
-
-
-def _json_text(value: Any, depth: int = _DEPTH_IN_PIECES) -> str:
-    """As `json.dumps`, but a piece at a time, so that other threads run between the pieces."""
-    if depth and isinstance(value, dict):
-        return "{" + ",".join(f"{json.dumps(key)}:{_json_text(item, depth - 1)}" for key, item in value.items()) + "}"
-    if depth and isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[" + ",".join(_json_text(item, depth - 1) for item in value) + "]"
-    return json.dumps(value)
 
 
 def _read_member(archive: zipfile.ZipFile, name: str, path: str | Path) -> bytes:
