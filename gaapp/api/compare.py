@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,6 +15,7 @@ from gaapp.api.peers import check_has_sklearn, peer_figures
 from gaapp.data.arrays import as_dataset
 from gaapp.data.dataset import Dataset
 from gaapp.data.splits import describe_split
+from gaapp.data.table import ProgressCallback, unwatched
 from gaapp.errors import InputError
 from gaapp.network.regression import check_suits_numbers
 from gaapp.network.report import figures_of
@@ -130,7 +130,7 @@ def compare_methods(
     y: Any = None,
     *,
     task: TaskKind | None = None,
-    progress: Callable[[float], object] = lambda share: None,
+    progress: ProgressCallback = unwatched,
     **settings: Any,
 ) -> Comparison:
     """Train each of `methods` on `repeats` splits, on all cores or on a Dask `cluster`.

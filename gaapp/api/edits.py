@@ -14,12 +14,10 @@ from gaapp.data.kinds import natural_role
 from gaapp.data.labels import NO_LABEL, find_among
 from gaapp.data.locating import locate_columns
 from gaapp.data.numerals import tidy
-from gaapp.data.roles import label_index
+from gaapp.data.roles import KEYWORDS, label_index
 from gaapp.data.table import Table, Use
 from gaapp.errors import InputError
 from gaapp.settings.reading import NO_GROUP, ReadSettings, TableSettings
-
-_FIELDS = {Use.NUMBER: "numbers", Use.CATEGORY: "categories", Use.IGNORED: "ignore"}
 
 
 def read_otherwise(origin: Origin, **values: Any) -> Origin:
@@ -39,7 +37,7 @@ def with_use(draft: Draft, column: int, use: Use) -> Draft:
     name, label = draft.table.names[column], label_index(draft.roles)
     values: dict[str, Any] = {
         field: (*(other for other in getattr(draft.reading, field) if other != name), *[name] * (own == use))
-        for own, field in _FIELDS.items()
+        for own, field in KEYWORDS.items()
     }
     if use == Use.GROUP:
         values["group"] = name
@@ -61,7 +59,7 @@ def with_column_name(draft: Draft, column: int, name: str) -> Draft:
         return table.names[draft.table.index(given)]
 
     reading = draft.reading
-    values: dict[str, Any] = {field: tuple(map(renamed, getattr(reading, field))) for field in _FIELDS.values()}
+    values: dict[str, Any] = {field: tuple(map(renamed, getattr(reading, field))) for field in KEYWORDS.values()}
     values["label"] = reading.label and renamed(reading.label)
     if reading.group and reading.group != NO_GROUP:
         values["group"] = renamed(reading.group)

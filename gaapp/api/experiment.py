@@ -1,7 +1,7 @@
 """Experiments: one setting at a few values, each over the same seeds."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from gaapp.api.compare import check_comparison_suffix
 from gaapp.api.formula import FormulaRun
 from gaapp.api.network import NetworkRun
 from gaapp.data.dataset import Dataset
+from gaapp.data.table import ProgressCallback, unwatched
 from gaapp.errors import InputError
 from gaapp.evolution.history import History
 from gaapp.evolution.run import Stop
@@ -176,7 +177,7 @@ def run_experiment(
     setting: str,
     values: Iterable[Any],
     *,
-    progress: Callable[[float], object] = lambda share: None,
+    progress: ProgressCallback = unwatched,
     **plan: Any,
 ) -> Experiment:
     """Repeat `run` from its start with each of the `values` of one setting, over `seeds` seeds from its own on.

@@ -4,40 +4,28 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
-
-import numpy as np
 
 from gaapp.api.formula_judging import judge_formula, judge_guess
 from gaapp.api.formula_result import FORMULA_SUFFIXES, FoundFormula, load_formula
+from gaapp.api.formula_search import FormulaSearch, FormulaState
 from gaapp.assets.examples import FORMULA_EXAMPLES, find_example
-from gaapp.caching import cached_property
 from gaapp.data.editing import with_names
 from gaapp.data.files import read_table
 from gaapp.data.new_rows import read_new_rows
 from gaapp.data.table import Table, unwatched
 from gaapp.errors import InputError
-from gaapp.evolution import clock
-from gaapp.evolution.run import Checkpoint, Progress, Run, Search, Stop
-from gaapp.formula.expression.evaluation import real_values
+from gaapp.evolution.run import Progress, Run
 from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.given import checked_names, given_pairs, with_errors
-from gaapp.formula.judging.scores import score_formula
-from gaapp.formula.measured.fit import r_squared, with_digits
-from gaapp.formula.measured.guess import fit_guess, model_in
+from gaapp.formula.measured.guess import model_in
 from gaapp.formula.measured.held_out import held_out_rows, held_out_scores
 from gaapp.formula.measured.laws import MODELS, named_model
 from gaapp.formula.measured.model import with_clauses
 from gaapp.formula.measured.noise import Measurements
-from gaapp.formula.measured.report import SAMPLE_ROWS
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.remainders import with_remainders_kept
 from gaapp.formula.search.arithmetics import arithmetics_for
-from gaapp.formula.search.classic.state import ClassicFormulaState
-from gaapp.formula.search.model import ModelSearch, ModelState
-from gaapp.formula.search.state import GuidedState
-from gaapp.formula.snapshot import LEADERS, Candidate, FormulaSnapshot
+from gaapp.formula.snapshot import Candidate, FormulaSnapshot
 from gaapp.formula.typed import file_pairs, names_a_file, typed_pairs
 from gaapp.settings.formula import FormulaSettings
 from gaapp.settings.reading import ReadSettings, TableSettings
@@ -61,7 +49,6 @@ __all__ = [
     "load_pairs",
 ]
 
-FormulaState = ClassicFormulaState | GuidedState | ModelState
 FormulaProgress = Progress[FormulaState, FormulaSnapshot]
 
 
@@ -75,7 +62,7 @@ class FormulaRun(Run[FormulaState, FormulaSnapshot]):
         if not model_in(settings, pairs) and settings.guess:
             judge_guess(settings.guess, pairs, settings)
         self._is_test = held_out_rows(pairs, settings)
-        super().__init__(_LateSearch(pairs, settings, self._is_test), settings, progress)
+        super().__init__(FormulaSearch(pairs, settings, self._is_test), settings, progress)
 
     def result(self) -> FoundFormula:
         """The best formula so far. It can be asked for at any time, from any thread."""
@@ -196,68 +183,6 @@ def compile_kernels() -> None:
     guided.compile_kernels(Arithmetic.REAL)
     guided.compile_kernels(Arithmetic.WHOLE)
     classic.compile_kernels()
-
-
-class _LateSearch:
-    """Stands in for a method until its first step, so that opening a saved run does not import numba."""
-
-    def __init__(self, pairs: Pairs, settings: FormulaSettings, is_test: np.ndarray) -> None:
-        self._all, self._settings = pairs.complete, settings
-        self._pairs = (pairs[~is_test] if is_test.any() else pairs).complete.in_order()
-        self._shown = lru_cache(256)(self._as_shown)
-
-    def step(self, state: FormulaState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> FormulaState:
-        return self._method.step(state, rng, checkpoint)
-
-    def snapshot(self, state: FormulaState) -> FormulaSnapshot:
-        snapshot = self._method.snapshot(state)
-        leaders, by_size = (tuple(map(self._shown, each)) for each in (snapshot.leaders, snapshot.by_size))
-        if (own := self._users_model) and all(each.formula.labels != own.formula.labels for each in leaders):
-            leaders = (*leaders[: LEADERS - 1], self._shown(own))
-        return replace(snapshot, leaders=leaders, by_size=by_size)
-
-    def restore(self, snapshot: FormulaSnapshot, checkpoint: Checkpoint) -> FormulaState:
-        return self._method.restore(snapshot, checkpoint)
-
-    def finished(self, state: FormulaState, since: int) -> Stop | None:
-        return self._method.finished(state, since)
-
-    def _as_shown(self, candidate: Candidate) -> Candidate:
-        """With its R², and its constants rounded. One that fits every row that was searched is scored on all."""
-        formula = with_remainders_kept(candidate.formula, self._pairs)
-        if candidate.hits == len(self._pairs) < len(self._all):
-            candidate = replace(score_formula(formula, self._all), relative=candidate.relative)
-        if formula.is_whole or formula.starts:
-            return replace(candidate, formula=formula)
-        has_logarithms = self._sample.errors is None and np.ptp(np.sign(self._sample.outputs)) == 0
-        rows = replace(self._sample, relative=candidate.relative and bool(has_logarithms))
-        r2 = r_squared(rows.outputs, real_values(formula, rows.inputs))
-        return replace(candidate, formula=with_digits(formula, rows) if formula.labels else formula, r2=r2)
-
-    @cached_property
-    def _sample(self) -> Measurements:
-        return Measurements.of(self._pairs).sample(SAMPLE_ROWS)
-
-    @cached_property
-    def _users_model(self) -> Candidate | None:
-        """The user's own model, fitted. It stands among a search's candidates however poorly it fits."""
-        settings = self._settings
-        if settings.method != "guided" or settings.arithmetic == "whole" or not model_in(settings, self._pairs):
-            return None
-        formula = fit_guess(settings, self._pairs, Arithmetic.REAL)
-        return replace(score_formula(formula, self._pairs), relative=settings.noise == "relative")
-
-    @cached_property
-    def _method(self) -> Search[Any, FormulaSnapshot]:
-        if self._settings.method == "fit" and (model := model_in(self._settings, self._pairs)):
-            return ModelSearch(model, self._all, self._settings.noise == "relative")
-        if self._settings.method == "classic":
-            with clock.loading:
-                from gaapp.formula.search.classic.search import ClassicFormulaSearch
-            return ClassicFormulaSearch(self._pairs, self._settings)
-        with clock.loading:
-            from gaapp.formula.search.guided import GuidedSearch
-        return GuidedSearch(self._pairs, self._settings)
 
 
 def _as_pairs(x: Any, y: Any, names: Sequence[str] | None, errors: Any) -> Pairs:

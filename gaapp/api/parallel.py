@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor  # unlike Python's own, it does not run the user's script again
 
+from gaapp.data.table import ProgressCallback
 from gaapp.errors import InputError
 
 Result = TypeVar("Result")
@@ -27,7 +28,7 @@ def run_jobs(
     jobs: Sequence[tuple[Any, ...]],
     workers: int | None,
     cluster: str | None,
-    progress: Callable[[float], object],
+    progress: ProgressCallback,
 ) -> list[Result]:
     """The result of `work(*job)` for each job, in order. `progress` cancels them all by raising."""
     workers = min(workers or (len(jobs) if cluster else cpu_count()), len(jobs))

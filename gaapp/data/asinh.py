@@ -5,17 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaapp.data.dataset import Dataset
-from gaapp.phrases import counted, listed, shortened
 
 LIMIT = 1e12  # in widths. Cells further out count as the same, so that nothing overflows.
+WILD = 20  # in spreads from the median
 
 _SAMPLED_ROWS = 1000
 _SPREAD_PER_MAD = 1.4826  # a normal column's deviation over its median absolute deviation
 _LONG_TAIL = 2  # a deviation of so many spreads is mostly the tail's
-_WILD = 20  # in spreads from the median
 _LOPSIDED = 1.5  # how much further from the median one quartile lies than the other
-_WILD_SHARE = 0.02  # more far cells than this are a group of their own, unless they are all the same
-_MOST_NOTES, _MOST_ROWS_NAMED = 5, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +30,7 @@ class AsinhTransform:
         """The taming that `rows` call for, or None if no column needs any."""
         quantiles, spread, deviation = _statistics(dataset, rows)
         median = quantiles[2]
-        needed = (deviation > _LONG_TAIL * spread) | (_furthest(dataset, rows, median) > _WILD * spread)
+        needed = (deviation > _LONG_TAIL * spread) | (_furthest(dataset, rows, median) > WILD * spread)
         needed &= (spread > 0) & [column.categories is None for column in dataset.columns]
         if not needed.any():
             return None
@@ -58,41 +55,13 @@ class AsinhTransform:
             return np.arcsinh(((cells - self.centres[columns]) / self.widths[columns]).clip(-LIMIT, LIMIT))
 
 
-def wild_rows(dataset: Dataset) -> dict[int, np.ndarray]:
-    """For each column that has cells far beyond even its own tail, their rows."""
-    if (taming := AsinhTransform.fit(dataset, np.arange(len(dataset)))) is None:
-        return {}
-    found = {}
-    for column in taming.columns.tolist():
-        cells = dataset.values[:, column]
-        tamed = taming.apply_to(cells, column)
-        distances = np.abs(tamed - np.nanmedian(tamed))
-        reach = np.arcsinh(_WILD / 2) / np.arcsinh(1 / 2)  # `_WILD` spreads, once a symmetric column is tamed
-        wild = np.flatnonzero(distances > reach * _spread(distances[:, None])[0])
-        is_code = len(np.unique(cells[wild])) == 1 and len(np.unique(cells)) > 2
-        if is_code or 0 < len(wild) <= max(_WILD_SHARE * len(cells), 1):
-            found[column] = wild
-    return found
-
-
-def wild_cell_notes(dataset: Dataset) -> list[str]:
-    """A sentence for each column that has wild cells, with their places."""
-    notes = []
-    for column, rows in wild_rows(dataset).items():
-        cells = [f"{dataset.values[row, column]:g} in {row_name(dataset, row)}" for row in rows.tolist()]
-        name, count = shortened(dataset.columns[column].name), counted(len(rows), "wild cell")
-        notes.append(f"The column {name!r} has {count}, far from the rest: {listed(cells, _MOST_ROWS_NAMED)}.")
-    more = len(notes) - _MOST_NOTES
-    return notes[:_MOST_NOTES] + [f"There are wild cells in {counted(more, 'more column')}."] * (more > 0)
-
-
 def _statistics(dataset: Dataset, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each column's 10th, 25th, 50th, 75th and 90th percentiles, its spread and its deviation, from a sample."""
     if len(rows) > _SAMPLED_ROWS:
         rows = np.random.default_rng(0).choice(rows, _SAMPLED_ROWS, replace=False)
     cells = dataset.values[rows]
     quantiles = _quantiles(cells, [0.1, 0.25, 0.5, 0.75, 0.9])
-    spread = _spread(np.abs(cells - quantiles[2]))
+    spread = robust_spread(np.abs(cells - quantiles[2]))
     counts = np.maximum((~np.isnan(cells)).sum(axis=0), 1)
     with np.errstate(all="ignore"):
         scaled = (cells - quantiles[2]) / spread  # whose squares suit columns that are huge or tiny
@@ -106,7 +75,7 @@ def _quantiles(cells: np.ndarray, shares: list[float]) -> np.ndarray:
     return np.take_along_axis(np.sort(cells, axis=0), np.outer(shares, last).astype(np.intp), axis=0)
 
 
-def _spread(distances: np.ndarray) -> np.ndarray:
+def robust_spread(distances: np.ndarray) -> np.ndarray:
     """A robust deviation, from the distances to the median. Ties are left out, since a column may be mostly zeros."""
     return _SPREAD_PER_MAD * _quantiles(np.where(distances > 0, distances, np.nan), [0.5])[0]
 
@@ -132,11 +101,3 @@ def _log_normal_bound(quantiles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     lopsided = (long > _LOPSIDED * short) & (long_half > _LOPSIDED * short_half)
     margin = short * np.divide(short, long - short, out=np.zeros_like(median), where=lopsided)
     return quantiles[2] + np.where(rises, -1, 1) * (short + margin), margin
-
-
-def row_name(dataset: Dataset, row: int) -> str:
-    if dataset.row_names:
-        return f"the row {dataset.row_names[row]!r}"
-    if (places := dataset.places) and places.lines[row]:
-        return f"{places.files[places.codes[row]]} {places.lines[row]}"
-    return f"{'labelled ' * bool(dataset.unlabelled)}row {row + 1:,}"

@@ -19,7 +19,7 @@ from gaapp.settings.reading import NO_GROUP, ReadSettings, TaskKind
 
 _CHOSEN, _DECLARED = "chosen", "set by the format"
 LAST_NUMBERS = "the last column, as none looks like classes"
-_FIELDS = {Use.NUMBER: "numbers", Use.CATEGORY: "categories", Use.IGNORED: "ignore"}
+KEYWORDS = {Use.NUMBER: "numbers", Use.CATEGORY: "categories", Use.IGNORED: "ignore"}  # of `ReadSettings`
 _ONE_ROLE = "Give it one role"
 _CLASS_NAMES = ("class", "classes", "label", "labels")
 _TOO_MANY_TO_NAME = 100  # so many whole numbers that thin out are no classes, even under the name `target`
@@ -35,7 +35,7 @@ def find_roles(
     group = None if settings.group in (None, NO_GROUP) else table.index(str(settings.group), "group")
     if group is not None:
         if (use := chosen.setdefault(group, Role(Use.IGNORED)).use) != Use.IGNORED:
-            raise InputError(f"column {settings.group!r} is also in {_FIELDS[use]}", "group", _ONE_ROLE, field="group")
+            raise InputError(f"column {settings.group!r} is also in {KEYWORDS[use]}", "group", _ONE_ROLE, field="group")
         roles[group] = Role(Use.IGNORED, "group")
     if settings.label is not None:
         roles[table.index(settings.label, "label")] = Role(Use.LABEL, _CHOSEN)
@@ -58,11 +58,11 @@ def find_roles(
 def chosen_roles(table: Table, settings: ReadSettings) -> dict[int, Role]:
     """The roles that the user gave to columns, by their places."""
     chosen: dict[int, Role] = {}
-    for use, field in _FIELDS.items():
+    for use, field in KEYWORDS.items():
         role = Role(use, "by choice" if use == Use.IGNORED else "")
         for name in getattr(settings, field):
             if (other := chosen.setdefault(table.index(name, field), role)) != role:
-                raise InputError(f"column {name!r} is also in {_FIELDS[other.use]}", field, _ONE_ROLE, field=field)
+                raise InputError(f"column {name!r} is also in {KEYWORDS[other.use]}", field, _ONE_ROLE, field=field)
     return chosen
 
 

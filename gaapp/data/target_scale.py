@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaapp.data.asinh import wild_rows
-from gaapp.data.dataset import Dataset, Numbers, Schema
+from gaapp.data.dataset import Numbers
+from gaapp.data.wild_cells import wild_values
 
 MARGIN = 0.1  # of a span: new rows often lie a little beyond those that were seen
-_FEW = 0.01  # more far values than this are no outliers, and are learned as they stand
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,3 @@ class TargetScale:
         """The predictions, in the target's own unit."""
         with np.errstate(over="ignore"):
             return (self.mean + self.deviation * outputs.astype(float)).clip(self.lowest, self.highest)
-
-
-def wild_values(values: np.ndarray) -> np.ndarray:
-    """The places of the few values, if any, that lie far beyond even the tail of the others."""
-    wild = wild_rows(Dataset(Schema.of_numbers(1), values[:, None], Numbers(values))).get(0, np.zeros(0, np.intp))
-    return wild if len(wild) <= max(_FEW * len(values), 1) else wild[:0]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gaapp.data.asinh import wild_rows
 from gaapp.data.dataset import Dataset
 from gaapp.data.preparation import Preparation
+from gaapp.data.wild_cells import wild_rows
 from gaapp.evolution.streams import Purpose, stream
 from gaapp.evolution.threads import one_blas_thread
 from gaapp.network.model import Model

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from gaapp.data.asinh import row_name, wild_cell_notes
 from gaapp.data.dataset import Dataset, Label
 from gaapp.data.giveaways import giveaway_notes
 from gaapp.data.grouping import intraclass_correlation
 from gaapp.data.labels import MANY_CLASSES
 from gaapp.data.splits import Split, describe_split, leaked_rows
-from gaapp.data.target_scale import TargetScale, wild_values
+from gaapp.data.target_scale import TargetScale
+from gaapp.data.wild_cells import row_name, wild_cell_notes, wild_values
 from gaapp.network.class_figures import Figures
 from gaapp.network.graph import Graph
 from gaapp.network.model import EVEN_THRESHOLD, Model

@@ -3,7 +3,8 @@ import pytest
 
 import gaapp
 from gaapp.data.arrays import as_dataset
-from gaapp.data.asinh import AsinhTransform, wild_cell_notes
+from gaapp.data.asinh import AsinhTransform
+from gaapp.data.wild_cells import wild_cell_notes
 from gaapp.errors import InputError
 
 
