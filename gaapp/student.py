@@ -6,6 +6,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+FEWEST_PAIRS = 5  # with fewer, chance alone wins every one of them more than 5% of the time
+
 _MANY = 200  # degrees of freedom, from which Fisher's expansion is good to six digits
 
 
@@ -29,6 +31,8 @@ def is_clear_lead(leads: np.ndarray, overlap: float = 0.0) -> bool:
 
     `overlap` is Nadeau and Bengio's correction for splits that share rows: the test rows over the others.
     """
+    if len(leads) < FEWEST_PAIRS and np.allclose(leads, leads[0]):  # a few counts often agree, and show no spread
+        return False
     error = math.sqrt(leads.var(ddof=1) * (1 / len(leads) + overlap))
     return bool(leads.mean() > t_quantile(0.95, len(leads) - 1) * error)
 

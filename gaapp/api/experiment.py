@@ -27,11 +27,10 @@ from gaapp.settings.search import SEEDS, SearchSettings
 from gaapp.settings.variants import variants
 from gaapp.settings.words import setting_words
 from gaapp.storage.sheets import write_csv
-from gaapp.student import is_clear_lead
+from gaapp.student import FEWEST_PAIRS, is_clear_lead
 
 LOGARITHMIC = ("Error", "Best fitness", "Mean fitness")
 _LOWER_IS_BETTER = ("Error", "Size")
-_FEWEST_SEEDS = 5  # with fewer, chance alone wins every one of them more than 5% of the time
 _MOST_GENERATIONS_KEPT = 256
 
 
@@ -115,7 +114,7 @@ class Experiment:
             return "Only validation rows can judge between these values, and some runs had no score on them."
         ranks, bands, sign = self._ranks(), self.bands(), -1 if self.figures[0] in _LOWER_IS_BETTER else 1
         best, *others = sorted(ranks, key=lambda value: (-sign * bands[value].median[-1], -ranks[value].mean()))
-        has_enough = len(ranks[best]) >= _FEWEST_SEEDS
+        has_enough = len(ranks[best]) >= FEWEST_PAIRS
         clear = [other for other in others if has_enough and is_clear_lead(ranks[best] - ranks[other])]
         by = f"By {self.figures[0][0].lower()}{self.figures[0][1:]} and how soon it was reached"
         if not any((ranks[best] != ranks[other]).any() for other in others):

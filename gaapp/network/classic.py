@@ -64,6 +64,8 @@ class ClassicState:
 
 
 class ClassicSearch:
+    """A genetic algorithm with truncation survival, roulette pairing, and crossover neuron by neuron."""
+
     def __init__(self, problem: Problem) -> None:
         self.problem, self.settings, self.shape = problem, problem.settings, problem.shape
         self._crossing = Crossing(self.shape, self.settings)

@@ -83,3 +83,8 @@ def test_cancelling_ends_trials_that_would_never_end(wine):
 def test_without_test_rows_there_is_nothing_to_compare(wine):
     with pytest.raises(gaapp.InputError, match="compared on test rows"):
         gaapp.compare_methods(wine, test_share=0)
+
+
+def test_the_same_lead_on_two_splits_is_no_proof():
+    assert "could be chance" in made_up(a=[0.95, 0.9], b=[0.925, 0.875]).conclusion
+    assert "more than chance" in made_up(a=[0.95, 0.9], b=[0.55, 0.51]).conclusion
