@@ -8,8 +8,8 @@ import numpy as np
 
 from gaapp.data.cells import Cells
 from gaapp.data.kinds import natural_role
-from gaapp.data.naming import names_counter, names_identifier, names_remarks, words_in
-from gaapp.data.replicates import OTHER_REPLICATES, TRIALS, replicate_sets, replicates_of, summarises
+from gaapp.data.naming import names_counter, names_identifier, names_remarks, names_trial, words_in
+from gaapp.data.replicates import OTHER_REPLICATES, replicate_sets, replicates_of, summarises
 from gaapp.data.roles import chosen_roles
 from gaapp.data.table import UNCERTAINTY, Role, Table, Use, unique_names
 from gaapp.data.times import holds_times
@@ -19,6 +19,7 @@ from gaapp.settings.reading import ReadSettings
 
 _MOST_CATEGORIES = 20  # each is an input of its own
 _MEANS = frozenset(("mean", "average", "avg"))
+_RELATIVE_SPREADS = frozenset(("cv", "rsd"))
 _OUTPUTS = ("target", "output", "result", "f(x)")
 _SPREAD = r"s\.?d\.?|std ?(?:dev|err)?|st\.? ?dev|s\.?e\.?m?\.?|standard (?:deviation|error)|unc|uncertainty|±|\+/-"
 _PLUS_MINUS = re.compile(r"(?<=\d)\s*(?:±|\+/?-)\s*(?=[\d.])")
@@ -108,13 +109,14 @@ def _stem(table: Table, index: int) -> str:
 
 
 def _redundant_summaries(table: Table, numeric: list[int], free: list[int], owners: dict[int, int]) -> list[int]:
-    """A column with the mean of replicates, and its uncertainty; or the replicates, if the user chose their mean."""
+    """A column with the mean of replicates, and its spread; or the replicates, if the user chose their mean."""
     redundant: list[int] = []
     for mean in (index for index in numeric if _MEANS & set(words_in(table.names[index]))):
         for columns in replicate_sets(table, [index for index in numeric if index != mean and index not in owners]):
             own = [mean, *(index for index, owner in owners.items() if owner == mean)]
-            if summarises(table, mean, columns) and len(table.columns) > len(columns) + len(own):
-                redundant += [index for index in (own if mean in free else columns) if index in free]
+            shares = [i for i in numeric if i > mean and _RELATIVE_SPREADS & set(words_in(table.names[i]))]
+            if summarises(table, mean, columns) and len(table.columns) > len(columns) + len(own) + len(shares):
+                redundant += [index for index in (own if mean in free else columns) + shares if index in free]
     return redundant
 
 
@@ -158,7 +160,7 @@ def _names_both(table: Table, index: int, owner: int) -> bool:
 def _counts_rows(table: Table, index: int) -> bool:
     """Whether a column counts rows or trials. Many a real input runs 1, 2, 3, so the name has to say so too."""
     name, numbers = table.names[index], table.columns[index].numbers
-    is_trial, steps = name.lower() in TRIALS, np.diff(numbers)
+    is_trial, steps = names_trial(name), np.diff(numbers)
     follows = steps == 1
     if is_trial:  # trials start again at each setting, or each goes through all the settings
         follows |= (numbers[1:] == 1) | ((steps == 0) & (numbers[:1] == 1))

@@ -13,6 +13,7 @@ _SUBJECTS = re.compile(
     "|speaker|writer|animal|mouse|rat|specimen"
 )
 _REMARKS = re.compile(r"(.+[ _])?((comment|remark|kommentar)[se]?|notes|bemerkung(en)?)\W*|note", re.IGNORECASE)
+TRIALS = frozenset(("trial", "run", "measurement", "observation", "obs", "reading", "experiment", "rep", "replicate"))
 _TRAINING = frozenset(("train", "training", "tra", "trn"))
 _TESTING = frozenset(("test", "testing", "tes", "tst", "val", "valid", "validation"))
 _TIMES = frozenset(("date", "datum", "datetime", "timestamp", "time", "epoch"))
@@ -56,6 +57,12 @@ def names_counter(name: str) -> bool:
     """Whether it names a counter: `Sample code number` does, and `number of rooms` does not."""
     words = words_in(name)
     return bool(words) and (words[-1] in _COUNTERS - {"index"} or words == ["index"])
+
+
+def names_trial(name: str) -> bool:
+    """Whether it names the number of a repeat: `Trial` and `run no.` do, and `Trial 2` does not."""
+    first, *others = words_in(name) or [""]
+    return first in TRIALS and set(others) <= _IDENTIFIERS | _COUNTERS and not any(map(str.isdigit, name))
 
 
 def names_time(name: str) -> bool:

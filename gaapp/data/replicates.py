@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gaapp.data.naming import words_in
+from gaapp.data.naming import TRIALS, words_in
 from gaapp.data.table import Role, Table, Use, unique_names
 from gaapp.data.units import split_heading, units_clash
 
-TRIALS = frozenset(("trial", "run", "measurement", "observation", "obs", "reading", "experiment", "rep", "replicate"))
 OTHER_REPLICATES = Role(Use.IGNORED, "a repeat of another output")
 
 _NUMBERING = rf"((^|[\s_.-]+)({'|'.join(sorted(TRIALS))}))?([\s_.#-]*\d+|[ _][A-Z])?$"

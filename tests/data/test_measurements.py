@@ -22,6 +22,7 @@ def measured(text, **reading):
         ("No,volts,amps\n1,2,4\n2,5,10\n3,7,14", "volts", "amps", "No"),
         ("Trial,volts,amps\n1,2,4\n2,2,5\n1,7,14\n2,7,15", "volts", "amps", "Trial"),
         ("dose,rate,replicate\n2,4,1\n2,5,2\n7,14,1\n7,15,2", "dose", "rate", "replicate"),
+        ("dose,rate,Trial #\n2,4,1\n2,5,2\n7,14,1\n7,15,2", "dose", "rate", "Trial #"),
         ("dose,rate,run\n2,4,1\n7,14,1\n2,5,2\n7,15,2", "dose", "rate", "run"),
         ("dose,reading,rate\n2,20,4\n7,20,14\n2,21,5\n7,21,15", "dose reading", "rate", ""),
         ("time,number\n0.5,1\n1.7,2\n4.1,3", "time", "number", ""),
@@ -88,8 +89,16 @@ def test_a_title_spans_the_unnamed_replicates_beside_it():
     assert measured("S,Control,\n" + RISING.format(40, 3, 22, 8)).schema.names == ("S", "Control")
 
 
+def test_titles_may_span_most_of_the_header():
+    rows = "1,9,11,10,4,5,4.5\n2,21,19,20,10,9,11\n3,28,32,31,15,16,14"
+    dataset = measured(f"S,Control,,,Drug,,\n{rows}")
+    assert (dataset.schema.names, dataset.label, dataset.labels[:3].tolist()) == (("S",), "Drug", [4, 5, 4.5])
+    assert read_pasted(f"Operator,Ann,,,,,\nS,a,b,c,d,e,f\n{rows}").names == tuple("Sabcdef")
+    assert not read_pasted("Operator,Ann,,,\n1,2,3,4,yes\n2,5,1,7,no\n4,1,2,2,no").named
+
+
 def test_the_mean_of_replicates_is_neither_their_output_nor_their_input():
-    text = "S,Rep 1,Rep 2,Mean,SD\n1,9,11,10,1.4\n2,21,19,20,1.4\n3,28,32,30,2.8"
+    text = "S,Rep 1,Rep 2,Mean,SD,CV (%)\n1,9,11,10,1.4,14\n2,21,19,20,1.4,7\n3,28,32,30,2.8,9"
     dataset, means = measured(text), measured(text, label="Mean")
     assert (dataset.schema.names, dataset.labels.tolist()) == (("S",), [9, 11, 21, 19, 28, 32])
     assert (means.schema.names, means.target.errors.tolist()) == (("S",), [1.4, 1.4, 2.8])

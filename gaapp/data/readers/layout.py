@@ -147,7 +147,10 @@ class _Body:
 
     def is_heading(self, record: Record) -> bool:
         names = self.names_in(record)
-        if names is None or sum(map(bool, names)) < max(self.filled / 2, min(2, self.width - 1)):
+        if names is None:
+            return False
+        is_sparse = sum(map(bool, names)) < max(self.filled / 2, min(2, self.width - 1))
+        if is_sparse and not (all(self.numeric) and _spans_evenly(names)):
             return False
         votes = self.votes(names)
         numbered = self._counts_columns(names) or self._is_scale(names)
@@ -191,6 +194,13 @@ class _Body:
         if like_data or any(map(is_number, under_numbers)):
             return False
         return any(map(is_word, under_numbers)) or sum(self.votes(texts)) >= self.width or set(record.filled) == {"-"}
+
+
+def _spans_evenly(names: Sequence[str]) -> bool:
+    """Whether a first name is followed by titles that each span as many columns, as over replicates."""
+    starts = [place for place, name in enumerate(names) if name]
+    spans = {after - before for before, after in pairwise([*starts[1:], len(names)])}
+    return starts[:2] == [0, 1] and len(spans) == 1 and not names[0].endswith(":")
 
 
 def _shape(text: str) -> str:
