@@ -97,7 +97,8 @@ SHAPE_BITS = {  # the more sciences use a shape, the fewer
     **dict.fromkeys(("cosine", "plateau", "arcsine", "corner"), 8.0),
 }
 MIXTURE_BITS = 3.0  # for each further family of shapes: two decays are likelier than a decay and a logarithm
-NESTED_BITS = 18.0  # for a shape of a shape, and four times as many for a shape of that
+NESTED_BITS = 12.0  # for a shape of a shape, and four times as many for a shape of that
+NESTED_CURVE_BITS = 26.0  # in their place with one input, where so few laws nest that it is mostly mimicry
 BENT_BITS = 3.0  # for a shape of anything but inputs as they are, or an unusual power of a shape
 WARPED_BITS = 14.0  # for a peak, a step or a wave along anything but its one input as it is: these can mimic any curve
 OVERLAP_BITS = 4.0  # for a product of two blocks of one input, unless it is a saturation
@@ -116,6 +117,7 @@ RELATIVE_NOISE_BITS = 5.5  # unless the rows plainly say otherwise, the fit is t
 NOISE_FLOOR = 30  # tolerances. Relative noise stops shrinking at outputs this small: rounding sees to that.
 FORM_OUTLIER_BITS = 10.0  # for setting a row aside, beside its place and its output
 PLAIN_NUMBER_BITS = 3.0  # for a constant that is absent or as simple as 2, as it can be only in a law's own units
+OWN_UNITS_BITS = 8.0  # at least, for all of those: one constant is often near 1 by chance
 FEWEST_INDEPENDENT, MOST_INDEPENDENT = 24, 600  # the rows that count, however alike or many their residuals are
 
 # Estimates, by which searches order drafts that have no numbers yet. What they propose is priced as above.

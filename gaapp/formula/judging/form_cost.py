@@ -50,7 +50,7 @@ def origin_bits(form: Form, distances: Sequence[float], can_shift: bool = False)
 
 def plain_bits(formula: Formula, form: Form, saved: int, pairs: Pairs) -> float:
     """The bits of a formula that does without so many of its form's constants."""
-    bits = form_bits(form, len(pairs.names)) + prices.PLAIN_NUMBER_BITS * saved
+    bits = form_bits(form, len(pairs.names)) + max(prices.OWN_UNITS_BITS, prices.PLAIN_NUMBER_BITS * saved)
     return bits + prices.POLE_BITS * bool(first_hole(formula, pairs))
 
 
@@ -117,7 +117,9 @@ def _block_bits(block: Block, inputs: int, depth: int) -> float:
     if not block.argument:
         return prices.INPUT_BITS + math.log2(inputs) + _power_bits(block, is_bare=not depth)
     shape = SHAPES[block.shape]
-    nesting = prices.BENT_BITS if depth == 1 and is_shift(block) else prices.NESTED_BITS * depth**2
+    nesting = (prices.NESTED_BITS if inputs > 1 else prices.NESTED_CURVE_BITS) * depth**2
+    if depth == 1 and is_shift(block):
+        nesting = prices.BENT_BITS
     bits = prices.SHAPE_BITS[BRACKET] + nesting + _sum_bits(block.argument, inputs, depth + 1)
     if block.fits_exponent or block.exponent != (-1 if block.shape == BRACKET else shape.exponent):
         bits += prices.BENT_BITS + _power_bits(block, is_bare=False)

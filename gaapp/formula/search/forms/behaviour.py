@@ -88,7 +88,8 @@ def _is_unseen(shape: str, z: np.ndarray) -> bool:
         return False
     if min(np.count_nonzero(z < 0), np.count_nonzero(z > 0)) < _FEWEST_SHOWING:
         return True
-    return SHAPES[shape].has_rate and bool(np.count_nonzero(abs(z) < 2.5) <= _FEWEST_SHOWING or abs(z).max() < 1)
+    reach = 2 * min(z.max(), -z.min()) if shape in PEAKS else abs(z).max()  # a peak has to fall on both sides
+    return SHAPES[shape].has_rate and bool(np.count_nonzero(abs(z) < 2.5) <= _FEWEST_SHOWING or reach < 1)
 
 
 def _pushed_out(columns: np.ndarray, inputs: np.ndarray) -> np.ndarray:

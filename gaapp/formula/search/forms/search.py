@@ -73,7 +73,7 @@ class FormSearch:
     ) -> FormState:
         """With the forms of these formulas on the front, if they deserve it. From there they reach the islands.
 
-        A formula also stands as it is, where that saves it several constants or it `is_trusted`, as the user's is.
+        A formula also stands as it is, where that saves it constants or it `is_trusted`, as the user's is.
         """
         units, finalists, tried = 1 / self._judge.units, [], state.formulas_tried
         for formula in (each for each in formulas if not each.order):
@@ -82,7 +82,7 @@ class FormSearch:
             founder = _founder(in_units(form, units[:-1], units[-1]) if form else (Product(),), -tried, birth)
             finalists.append(general := self._judge.finalist(founder, state.independent) if form else None)
             saved = general.score.constants - len(formula.fitted) if general else 0
-            if is_trusted or saved > 1:
+            if is_trusted or saved > 0:
                 member = general.member if general else founder
                 bits = 0.0 if is_trusted else plain_bits(formula, member.form, saved, self.pairs)
                 finalists.append(self._judge.as_given(formula, member, bits, state.independent))
