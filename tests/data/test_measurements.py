@@ -94,7 +94,7 @@ def test_titles_may_span_most_of_the_header():
     dataset = measured(f"S,Control,,,Drug,,\n{rows}")
     assert (dataset.schema.names, dataset.label, dataset.labels[:3].tolist()) == (("S",), "Drug", [4, 5, 4.5])
     assert read_pasted(f"Operator,Ann,,,,,\nS,a,b,c,d,e,f\n{rows}").names == tuple("Sabcdef")
-    assert not read_pasted("Operator,Ann,,,\n1,2,3,4,yes\n2,5,1,7,no\n4,1,2,2,no").named
+    assert not read_pasted("Operator,Ann,,,\n1,6,3,2,yes\n2,5,1,7,no\n4,1,2,2,no").named
 
 
 def test_the_mean_of_replicates_is_neither_their_output_nor_their_input():
