@@ -25,7 +25,7 @@ from gaapp.settings.compare import CompareSettings
 from gaapp.settings.network import METHODS, NetworkSettings
 from gaapp.settings.reading import TaskKind
 from gaapp.settings.search import SEEDS
-from gaapp.storage.sheets import csv_text, write_csv
+from gaapp.storage.sheets import write_csv
 from gaapp.student import is_clear_lead
 
 # For each task, the figures with their titles. The first is the one that methods are ranked by.
@@ -91,14 +91,12 @@ class Comparison:
             return f"{best} has the best mean {score}, but its lead over {', '.join(close)} could be chance."
         return f"{best} has the best {score}, by more than chance would explain."
 
-    def csv(self) -> str:
-        return csv_text(*self._sheet())
-
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         """Every trial as .csv, or the plot of their spread as .png or .svg."""
         check_comparison_suffix(path)
         if Path(path).suffix.lower() == ".csv":
-            write_csv(path, *self._sheet(), overwrite)
+            records = self.records()
+            write_csv(path, list(records[0]), (list(record.values()) for record in records), overwrite)
         elif self.task == "regression":
             save_spread(path, "R² on test rows", {method: self.values(method) for method in self.methods}, overwrite)
         else:
@@ -110,10 +108,6 @@ class Comparison:
         records = [vars(trial) for trial in self.trials]
         names = [name for name in records[0] if any(record[name] is not None for record in records)]
         return [{name: record[name] for name in names} for record in records]
-
-    def _sheet(self) -> tuple[list[str], list[list[Any]]]:
-        records = self.records()
-        return list(records[0]), [list(record.values()) for record in records]
 
     def _spelled(self, method: str, figure: str) -> str:
         values = self.values(method, figure)

@@ -25,7 +25,7 @@ from gaapp.storage.documents import document_text
 from gaapp.storage.network_equations import equations_text
 from gaapp.storage.network_recipe import ignored_names
 from gaapp.storage.networks import NETWORK_DOCUMENT, SavedNetwork, find_format, suffix_of
-from gaapp.storage.sheets import csv_text, write_csv
+from gaapp.storage.sheets import write_csv
 from gaapp.storage.writing import write_file
 
 _ROWS_AT_ONCE = 1000
@@ -225,9 +225,6 @@ class Classification:
         """A header, and for each row its name if it has one, its prediction and the chance of each class."""
         header = ["name"] * bool(self.names) + ["prediction", *(f"chance of {name}" for name in self.model.classes)]
         return header, self._lines()
-
-    def csv(self) -> str:
-        return csv_text(*self.table())
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         write_csv(path, *self.table(), overwrite)

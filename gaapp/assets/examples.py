@@ -14,9 +14,6 @@ from gaapp.errors import InputError
 
 Records = Sequence[Sequence[object]]
 
-_UCI = "UCI Machine Learning Repository, CC BY 4.0"
-_IRIS_CREDIT = f"Edgar Anderson and R. A. Fisher (1936); {_UCI}"
-
 
 @dataclass(frozen=True)
 class Example:
@@ -26,7 +23,6 @@ class Example:
     description: str
     make: Callable[[], Records] = field(repr=False)  # the header, then the rows
     settings: dict[str, Any] = field(default_factory=dict)
-    credit: str = "Generated for gaapp"
     positive: str | None = None  # the positive class, where the default is not the right one
     watch: str = ""  # what to watch for as it runs
     experiment: tuple[str, tuple[Any, ...]] | None = None  # a setting, and values of it that are worth comparing
@@ -199,26 +195,22 @@ NETWORK_EXAMPLES = {
             "mutation": 100,
             "scaling": "zscore",
         },
-        _IRIS_CREDIT,
         positive="setosa or versicolor",
     ),
     "iris": Example(
         "Iris, three species",
         "Name the species of 150 flowers from the sizes of their sepals and petals in centimetres.",
         partial(_table, "iris"),
-        credit=_IRIS_CREDIT,
     ),
     "wine": Example(
         "Wine",
         "Tell which of three cultivars made each of 178 Italian wines, from 13 chemical measurements.",
         partial(_table, "wine"),
-        credit=f"M. Forina and others; {_UCI}",
     ),
     "breast-cancer": Example(
         "Breast cancer",
         "Tell malignant from benign in 569 samples, from 30 measurements of their cell nuclei.",
         partial(_table, "breast-cancer"),
-        credit=f"William Wolberg, Nick Street and Olvi Mangasarian; {_UCI}",
     ),
     "xor": Example("Exclusive or", "Four clouds of points that no straight line can separate.", _xor),
     "spirals": Example(
@@ -297,7 +289,6 @@ FORMULA_EXAMPLES = {
             ("0.241", "0.615", "1.00", "1.88", "11.9", "29.5", "84.0", "165"),
             ("distance", "period"),
         ),
-        credit="Rounded textbook values",
     ),
     "pendulum": Example(
         "A noisy pendulum",

@@ -24,12 +24,8 @@ def csv_pieces(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator
         yield "".join(f"{line.removesuffix(_QUOTED)}\n" for line in written)
 
 
-def csv_text(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    return "".join(csv_pieces(header, rows))
-
-
 def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Sequence[Any]], overwrite: bool = False) -> None:
-    text = csv_text(header, rows)
+    text = "".join(csv_pieces(header, rows))
     write_file(path, text.encode("ascii" if text.isascii() else "utf-8-sig"), overwrite)  # Excel needs the mark
 
 

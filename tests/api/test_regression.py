@@ -206,7 +206,7 @@ def test_compare_has_a_line_a_forest_and_boosting(y, figure):
     assert comparison.values("grow", "size").max() <= 12 < comparison.values("hybrid", "size").min()
     scores = {method: comparison.values(method, figure).mean() for method in methods}
     assert scores.pop("linear") < 0.65 < 0.8 < min(scores.values())
-    assert figure in comparison.csv() and "linear has" not in comparison.conclusion
+    assert figure in comparison.records()[0] and "linear has" not in comparison.conclusion
 
 
 def test_a_moved_threshold_changes_the_answers_and_the_report():

@@ -101,12 +101,13 @@ def test_a_formula_run_has_its_pairs_history_and_result(opened, name):
 
 
 @each("window_*")
-def test_the_rest_of_the_window_is_there(opened, name):
+def test_the_rest_of_the_window_is_there(opened, name, tmp_path):
     project, gave = opened(gaapp.load_project, name), GAVE[name]
     table = project.network.draft.table
     assert [[cells.text(row) for row in range(len(table))] for cells in table.columns] == gave["table"]
     np.testing.assert_array_equal(project.network.draft.dataset().values, project.network.dataset.values)
-    assert project.network.comparison.csv() == gave["comparison"]
+    project.network.comparison.save(tmp_path / "trials.csv")
+    assert (tmp_path / "trials.csv").read_text() == gave["comparison"]
     assert project.network.networks.keys() == gave["networks"].keys() == {"Retrained on all rows"}
     for title, saved in project.network.networks.items():
         assert_same_network(gaapp.TrainedNetwork.of(saved), gave["networks"][title])

@@ -3,7 +3,11 @@ import io
 
 import pytest
 
-from gaapp.storage.sheets import csv_text, write_csv
+from gaapp.storage.sheets import csv_pieces, write_csv
+
+
+def csv_text(header, rows):
+    return "".join(csv_pieces(header, rows))
 
 
 def read_back(cell):
