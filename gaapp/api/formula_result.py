@@ -28,6 +28,7 @@ from gaapp.formula.measured.fit import Fit, Law
 from gaapp.formula.measured.held_out import HeldOut
 from gaapp.formula.measured.inverse import solutions
 from gaapp.formula.pairs import plain_preparation
+from gaapp.formula.sequences import as_fractions
 from gaapp.formula.snapshot import Candidate
 from gaapp.formula.typed import typed_row
 from gaapp.phrases import listed, shortened
@@ -93,7 +94,9 @@ class FoundFormula:
             return NO_RULE
         if not self.next_terms or self.is_measured or len(self.missed) > len(self.outliers):
             return ""
-        terms = ", ".join(shortened(_value_text(term), 40) for term in self.next_terms)
+        terms = ", ".join(
+            as_fractions(self.next_terms) or (shortened(_value_text(term), 40) for term in self.next_terms)
+        )
         return f"Next terms: {terms}" + f" ({self.name})" * bool(self.name)
 
     def __repr__(self) -> str:

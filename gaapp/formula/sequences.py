@@ -1,5 +1,8 @@
 """What is said of a sequence beside its formula: its next terms, and its name if the formula is a famous one."""
 
+import math
+from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from itertools import takewhile
 
@@ -13,6 +16,7 @@ from gaapp.formula.pairs import Pairs
 
 NEXT_TERMS = 3
 
+_LARGEST_DENOMINATOR = 1000
 _COMPARED = 40  # values; formulas this short that agree on so many are the same
 _LATEST_START = 12  # people often leave out the first few terms
 _FAMOUS = {
@@ -64,6 +68,17 @@ def next_terms(formula: Formula, pairs: Pairs) -> tuple[Number, ...]:
     terms = _values(formula, int(last) + 1, NEXT_TERMS)
     valid = takewhile(lambda term: term is not None and not (formula.only_whole and term % 1), terms)
     return tuple(valid)  # type: ignore[arg-type]
+
+
+def as_fractions(terms: Sequence[Number]) -> list[str]:
+    """Such as 6/7 and 7/8, if all are simple fractions and some would have no end as decimals. Otherwise nothing."""
+    fractions = [Fraction(term).limit_denominator(_LARGEST_DENOMINATOR) for term in terms]
+    pairs = zip(fractions, terms, strict=True)
+    if all(10**20 % each.denominator == 0 for each in fractions) or any(
+        abs(term) > _LARGEST_DENOMINATOR for term in terms
+    ):
+        return []
+    return list(map(str, fractions)) if all(math.isclose(*both, rel_tol=1e-14) for both in pairs) else []
 
 
 def sequence_name(formula: Formula, pairs: Pairs) -> str:

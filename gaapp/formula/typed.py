@@ -38,12 +38,16 @@ _PUZZLE = re.compile(rf"(?<![^\s,;])-?\d+(?:{_PUZZLE_SIGN}\d+)+\s*(?==|→|->)")
 _SLASHED = re.compile(r"(?<![^\s,;])(\d{1,15})/(\d{1,15})(?=\s*(?:=|→|->))")
 _PUZZLE_WORDS = re.compile(r"\b(?:if|and|then|so)\b", re.IGNORECASE)
 _BLANK = re.compile(r"(?<=[=→>])[ ?_.…]*(?=[,;]|$)", re.MULTILINE)
+_GAP = re.compile(r"(?<![^\s,;=→>])(?:\?{2,}|_+)(?![^\s,;])")
+_SENTENCE = r"[^\W\d]+(?:['’, ]+[^\W\d]+)+\s*"
+_ASKING = re.compile(rf"^\s*{_SENTENCE}[?:]\s*(?=-?\d)|(?<=[\s,.…]){_SENTENCE}\?\s*$")
+_WHAT_IS = re.compile(r"\bwhat(?: is|['’]s)\s+([^=?]*\d)\s*\?\s*$", re.IGNORECASE)
 _THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+")
 
 
 def pasted_table(text: str) -> Table:
     """The cells in any such text. The terms of a sequence make one column."""
-    text = _without_puzzle_signs(text.translate(MINUS_SIGNS))
+    text = _without_puzzle_signs(_without_asking(text.translate(MINUS_SIGNS)))
     lines = [line for line in text.splitlines() if line.strip()]
     if any(map(_has_arrow, lines[1:100] or lines)):  # a sign in a title is none
         return _table(_arrowed_rows(lines))
@@ -75,6 +79,8 @@ def names_a_file(word: str) -> bool:
 
 def typed_pairs(texts: Sequence[str], first: int = 1) -> Pairs:
     """Such as ["1=3", "2=5"], however a shell has cut them up. A plain list of numbers is a sequence from `first`."""
+    if (bare := _without_asking(" ".join(texts))) != " ".join(texts):
+        texts = [bare]
     if _ARROW.search(joined := " ".join(texts)):
         each = [_words(_ARROW.sub(" ", text)) for text in texts]  # as in "1, 3" "2, 5" 4=?
         are_rows = len(set(map(len, each))) == 1 < len(each[0]) and not all(map(_ARROW.search, texts))
@@ -134,6 +140,15 @@ def _pairs_of(table: Table, names: Sequence[str] | None = None) -> Pairs:
     known = table.taken(np.flatnonzero(~table.columns[-1].holding({"?"})))
     pairs = table_pairs(*assign_roles(known, ReadSettings.of(label=table.names[-1]), first=None), names)
     return replace(pairs, questions=tuple(", ".join(texts[:-1]) for texts in rows if texts[-1:] == ["?"]))
+
+
+def _without_asking(text: str) -> str:
+    """A puzzle less its words, as in "What comes next? 2, 4, 8", and with one ? for each blank such as ___."""
+    if "\t" in text:  # a spreadsheet's cells stay as they are
+        return text
+    if "\n" not in text.strip():
+        text = _ASKING.sub("", _PUZZLE_WORDS.sub("", _WHAT_IS.sub(r"\1=?", text)) if "=" in text else text)
+    return _GAP.sub("?", text)
 
 
 def _without_puzzle_signs(text: str) -> str:

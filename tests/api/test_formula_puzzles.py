@@ -25,6 +25,8 @@ def find(x, y=None, **settings):
         ("2 4 8 16 ...", "Next terms: 32, 64, 128 (the powers of two)"),
         ("1 1 2 5 14 42 132 429 1430", "Next terms: 4862, 16796, 58786 (the Catalan numbers)"),
         ("2 5 7 12 19 31 50", "Next terms: 81, 131, 212"),
+        ("1/2, 2/3, 3/4, 4/5, 5/6, ?", "Next terms: 6/7, 7/8, 8/9"),
+        ("32 16 8 4 2 1", "Next terms: 0.5, 0.25, 0.125"),
         ("1=3 2=5 10=21", ""),
     ],
 )
@@ -40,6 +42,12 @@ def test_next_terms_and_names(terms, headline):
         (["If 1+4=5 and 2+5=12, then 8+11=??"], [[1, 4], [2, 5]], [5, 12], ("8, 11",)),
         (["1X4=5\n2X5=12\n8X11= ___"], [[1, 4], [2, 5]], [5, 12], ("8, 11",)),
         (["1+4=5, 8+11=, 2+5=.5, 3+3="], [[1, 4], [2, 5]], [5, 0.5], ("8, 11", "3, 3")),
+        (["What's the next number?", "2,", "4,", "8,", "__"], [[1], [2], [3]], [2, 4, 8], ()),
+        (["Find the gap: 2, 4, ___, 16"], [[1], [2], [4]], [2, 4, 16], ("3",)),
+        (["2, 4, 8... what comes next?"], [[1], [2], [3]], [2, 4, 8], ()),
+        (["Can you solve this? 9=72; 8=56; 3=???"], [[9], [8]], [72, 56], ("3",)),
+        (["If 9=72 and 8=56, then what is 3?"], [[9], [8]], [72, 56], ("3",)),
+        (["1+4=5, 2+5=12, what's 8 + 11?"], [[1, 4], [2, 5]], [5, 12], ("8, 11",)),
         (["2 4 8 .."], [[1], [2], [3]], [2, 4, 8], ()),
         (["2, 4, 8, __"], [[1], [2], [3]], [2, 4, 8], ()),
         (["9-1=810\n5 - 3 = 28"], [[9, 1], [5, 3]], [810, 28], ()),
@@ -75,3 +83,8 @@ def test_no_rule_is_said_plainly_and_saved(tmp_path):
 @pytest.mark.parametrize("terms", [[1, 4, 9, 16, 25, 37, 49, 64], [102, 205, 297, 404, 498, 601, 707, 795], [3, 5, 7]])
 def test_a_slip_a_trend_or_too_few_pairs_still_have_an_answer(terms):
     assert not find(terms).no_rule
+
+
+def test_a_formula_that_only_stores_its_terms_is_no_rule():
+    found = find([77, 49, 36, 18], guess="(x + 10 / x) * (x / (x - 5) + 7)", arithmetic="whole", generations=1)
+    assert found.no_rule

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.evidence import FEWEST_PAIRS, is_beyond_luck, is_closer_than_luck, saved_bits
+from gaapp.formula.judging.evidence import FEWEST_PAIRS, is_beyond_luck, is_closer_than_luck, saved_bits, spare_bits
 from gaapp.formula.judging.outliers import SetAside
 from gaapp.formula.judging.rivals import is_contested
 from gaapp.formula.judging.scores import Outcome, drops_a_remainder
@@ -13,7 +13,7 @@ from gaapp.formula.snapshot import Candidate
 
 _MOST_PUZZLE_PAIRS = 60  # more were not typed, and then a rough formula is worth having
 _CLOSE = 0.2  # a mean error, as a share of the outputs' spread
-_HOPELESS_BITS = 20  # an exact formula this much longer than a list of the outputs only stores them
+_HOPELESS_BITS = 20  # an exact formula that luck explains with this much to spare only stores the outputs
 
 
 class Verdict(StrEnum):
@@ -27,7 +27,7 @@ def is_no_rule(formula: Formula, each_pair: Outcome, aside: SetAside, pairs: Pai
     if not pairs.is_whole or not FEWEST_PAIRS < len(pairs) <= _MOST_PUZZLE_PAIRS or aside.fits_the_rest:
         return False
     if each_pair.hit.all():
-        return saved_bits(formula, pairs) < -_HOPELESS_BITS
+        return saved_bits(formula, pairs) < 0 and spare_bits(formula, pairs) < -_HOPELESS_BITS
     if (each_pair.difference < 0.5).all():
         return False
     if formula.words or formula.starts or drops_a_remainder(formula, pairs):  # these are exact or nothing

@@ -39,7 +39,7 @@ class AnswerCard(Card):
     def __init__(self) -> None:
         super().__init__("Answer")
         self.found: FoundFormula | None = None
-        self._is_narrow = False
+        self._is_narrow, self._offered = False, ""
         self.caption = label(role="muted", clip=True)
         purpose = "Copy the formula for use elsewhere, with its constants in full."
         self.copy_as = button("Copy as", purpose=purpose, role="menu")
@@ -103,6 +103,7 @@ class AnswerCard(Card):
             if found and (names := ", ".join(input_names(found.schema))) != self.input.placeholderText():
                 self.input.setPlaceholderText(names)
                 self.input.clear()
+                self._offered = ""
             self._ask()
 
     def narrow(self, is_narrow: bool) -> None:
@@ -111,9 +112,10 @@ class AnswerCard(Card):
         self._show_constants()
 
     def offer(self, question: str) -> None:
-        """Answer a puzzle's own question, until the user asks another."""
-        if self.found and (not self.input.isModified()) and question:
+        """Answer a puzzle's own question, once, so that the user can ask another."""
+        if question != self._offered and (question or self.input.text() == self._offered):
             self.input.setText(question)
+        self._offered = question
 
     def _show_formula(self, answer: Answer | None, caption: str, withdrawn: bool, is_final: bool) -> None:
         found = self.found

@@ -152,7 +152,7 @@ class FormulaResults(QWidget):
         withdrawn = answer is not None and answer.pairs is not None and not self._state.answer_holds
         is_final = self._runner.phase is not Phase.RUNNING and self._is_latest and self._state.chosen is None
         self.answer.show_answer(answer, self._caption(), withdrawn, is_final)
-        self.answer.offer(self._state.question)
+        self.answer.offer(self._state.question if self._state.answer_holds else "")
         is_own_fit = answer is not None and answer.found.is_measured and self._runner.run is None
         self._population.setVisible(not is_own_fit)  # it is empty, and the curve needs the room
 

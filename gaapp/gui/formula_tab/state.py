@@ -58,9 +58,9 @@ class FormulaTabState:
 
     @property
     def question(self) -> str:
-        """The inputs of the last row of a short sheet, if its output is typed as ?."""
-        rows = self.sheet.rows() if 0 < len(self.sheet) <= _MOST_PAIRS_SPELLED else [()]
-        return ", ".join(rows[-1][:-1]) if rows[-1][-1:] == ("?",) else ""
+        """The inputs of the last row of a short sheet whose output is typed as ?."""
+        rows = self.sheet.rows() if len(self.sheet) <= _MOST_PAIRS_SPELLED else []
+        return next((", ".join(row[:-1]) for row in reversed(rows) if row[-1] == "?"), "")
 
     def candidate_in(self, snapshot: FormulaSnapshot) -> Candidate:
         is_offered = self.picked is not None or self.chosen in snapshot.leaders + snapshot.by_size

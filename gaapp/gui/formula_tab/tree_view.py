@@ -1,7 +1,7 @@
 """A formula drawn as the tree that evolution works on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QResizeEvent, QTransform
@@ -69,7 +69,7 @@ class TreeView(Painting):
             return ""
         into = self._into_view(self.bubbles)
         under = (each.node for each in self.bubbles if into.mapRect(each.box).contains(point))
-        return next((brief_text(self.formula.with_tree(node)) for node in under), "")
+        return next((_branch_text(self.formula, node) for node in under), "")
 
     def paint(self, painter: QPainter, exposed: QRectF) -> None:
         if not self.bubbles:
@@ -125,7 +125,7 @@ class TreeView(Painting):
         metrics = QFontMetricsF(self.font())
         line, operands = metrics.height(), [(1, node.negated)] if node.negated else list(enumerate(node.operands))
         if node.code == CONSTANT or (operands and place in folded):
-            text, operands = brief_text(formula.with_tree(node)), []
+            text, operands = _branch_text(formula, node), []
         else:
             text = node_label(node, formula)
             text = _SIGNS.get(text, text) if operands else text
@@ -138,3 +138,8 @@ class TreeView(Painting):
         middle = sum(child.box.center().x() for child in below) / len(below) if below else left
         box = QRectF(max(middle - width / 2, left), top, width, _NODE_HEIGHT * line)
         return _Bubble(node, place, text, box, below), max(right, box.right() + _SPACE * line)
+
+
+def _branch_text(formula: Formula, node: Node) -> str:
+    """One part of a formula, without a recurrence's start values."""
+    return brief_text(replace(formula, starts=()).with_tree(node))

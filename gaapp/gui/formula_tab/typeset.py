@@ -29,7 +29,8 @@ def typeset(latex: str) -> str:
 
     with _setting:
         ziamath.config.svg2 = False  # Qt does not draw symbols that are defined once and used again
-        return str(ziamath.Latex(_SIGN.sub(r"{-}", latex), size=_SIZE, color=_INK).svg())
+        spaced = _SIGN.sub(r"{-}", latex).replace(r" & \text", r" & \quad \text")  # it leaves no gap between columns
+        return str(ziamath.Latex(spaced, size=_SIZE, color=_INK).svg())
 
 
 class TypesetView(Painting):
