@@ -143,9 +143,8 @@ def _add_legend(holder: Any, fit: Fit, r2: float | None, **place: Any) -> Any:
     keys = {"mean ± SD": Line2D([], [], color="black", marker="o", markersize=3.5, ls="")} if _means(fit) else {}
     keys |= {"fit": Line2D([], [], color=_CURVE, linewidth=1.3)}
     keys |= {"95% confidence band": Patch(color=_CURVE, alpha=0.2, linewidth=0)} if fit.spread else {}  # type: ignore[dict-item]
-    are_left_out = bool(fit.spread) and fit.freedom + len(fit.spread[0]) < len(fit.rows)
     keys |= (
-        {"outlier" + ", not fitted" * are_left_out: Line2D([], [], color=_OUTLIER, marker="o", mfc="none", ls="")}
+        {"outlier" + ", not fitted" * fit.leaves_out: Line2D([], [], color=_OUTLIER, marker="o", mfc="none", ls="")}
         if fit.outliers
         else {}
     )

@@ -20,9 +20,9 @@ from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.given import checked_names, given_pairs, with_errors
 from gaapp.formula.measured.guess import model_in
 from gaapp.formula.measured.held_out import held_out_rows, held_out_scores
-from gaapp.formula.measured.laws import MODELS, named_model
+from gaapp.formula.measured.laws import MODELS
 from gaapp.formula.measured.model import with_clauses
-from gaapp.formula.measured.noise import Measurements
+from gaapp.formula.measured.noise import check_noise
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.arithmetics import arithmetics_for
 from gaapp.formula.snapshot import Candidate, FormulaSnapshot
@@ -58,7 +58,7 @@ class FormulaRun(Run[FormulaState, FormulaSnapshot]):
     def __init__(self, pairs: Pairs, settings: FormulaSettings, progress: FormulaProgress | None = None) -> None:
         self.pairs, self.settings = pairs, settings
         arithmetics_for(pairs.complete, settings)  # refuses what cannot be searched, as the next lines do
-        Measurements.of(pairs, settings.noise == "relative")
+        check_noise(pairs, settings.noise)
         if not model_in(settings, pairs) and settings.guess:
             judge_guess(settings.guess, pairs, settings)
         self._is_test = held_out_rows(pairs, settings)
@@ -120,7 +120,7 @@ def fit_formula(
         raise InputError("it is not text", "model", 'Give the model first, as in fit_formula("a*x + b", x, y)')
     pairs = _as_pairs(x, y, names, errors)
     with naming_the_model("model"):
-        text = with_clauses(named_model(model, pairs.names, pairs.inputs) or model, fixed, bounds, start)
+        text = with_clauses(model, fixed, bounds, start)
         return FormulaRun(pairs, FormulaSettings.of(**settings | {"method": "fit", "guess": text})).finish().result()
 
 

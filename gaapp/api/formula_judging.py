@@ -12,11 +12,12 @@ from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.explaining import explanation
 from gaapp.formula.judging.outliers import set_aside
 from gaapp.formula.judging.rivals import rivals_of
-from gaapp.formula.judging.scores import candidate_of, fits_all, outcome, score_formula
+from gaapp.formula.judging.scores import candidate_of, outcome, score_formula
 from gaapp.formula.judging.verdicts import is_no_rule, verdict_of
 from gaapp.formula.measured.fit import r_squared, typical_error, with_labels
 from gaapp.formula.measured.guess import fit_guess, in_users_terms
 from gaapp.formula.measured.held_out import HeldOut
+from gaapp.formula.measured.noise import check_noise
 from gaapp.formula.measured.report import (
     account_of,
     for_counts,
@@ -46,11 +47,8 @@ def judge_formula(
 ) -> FoundFormula:
     """Any formula, judged on all pairs. Its rivals are sought among `candidates`, the best of `tried` formulas."""
     places = np.arange(len(pairs))
-    if (
-        pairs.filled is not None
-        and len(pairs.complete) < len(pairs)
-        and (formula.is_whole or fits_all(formula, pairs.complete))
-    ):
+    pairs = pairs if formula.is_whole else pairs.with_gaps_in(formula.used)  # a stand-in is seldom whole
+    if pairs.filled is not None and len(pairs.complete) < len(pairs):
         places, pairs = places[~pairs.filled], pairs.complete
     if tried and settings.method == "guided" and settings.arithmetic is None:
         formula = for_counts(formula, pairs)
@@ -108,6 +106,7 @@ def judge_guess(text: str, pairs: Pairs, settings: FormulaSettings | None = None
     """The user's own formula, in the allowed arithmetic that suits it best. A fault's `column` is its position."""
     settings = settings or FormulaSettings()
     settings = settings.changed(guess=text) if text.strip() else settings
+    check_noise(pairs, settings.noise)
     readings, faults = [], []
     for arithmetic in arithmetics_for(pairs, settings):
         try:

@@ -143,13 +143,19 @@ class Pairs:
 
     @cached_property
     def complete(self) -> "Pairs":
-        """Those with no missing cell, if they are most. Only they can bear out an exact law."""
+        """Those with no missing cell, if they are most. What stands in for a cell would bend a law."""
         if self.filled is None or not 0 < self.filled.mean() < 0.5:
             return self
         kept = self[~self.filled]
         whole = whole_array(kept.inputs) if kept.whole_inputs is None else kept.whole_inputs
         note = f"The formula is judged without the {counted(len(self) - len(kept), 'row')} with a missing cell."
         return replace(kept, whole_inputs=whole, notes=(*self.notes, note), filled=None)
+
+    def with_gaps_in(self, inputs: list[int]) -> "Pairs":
+        """The same pairs, of which only those count as `filled` that lack one of these inputs."""
+        if self.filled is None or self.preparation is None:
+            return self
+        return replace(self, filled=self.filled & (self.inputs == self.preparation.fills)[:, inputs].any(axis=1))
 
     def in_order(self) -> "Pairs":
         """Sorted, if that makes a sequence of them."""

@@ -105,6 +105,11 @@ class Formula:
         return {name: value for name, value in zip(self.labels, self.constants, strict=False) if name}
 
     @property
+    def used(self) -> list[int]:
+        """The places of the inputs that it has in it."""
+        return sorted({code - INPUT for code in self.codes if code >= INPUT})
+
+    @property
     def slots(self) -> np.ndarray:
         """Each node's place in `fitted`, or -1."""
         places = {name: place for place, name in enumerate(self.fitted)}

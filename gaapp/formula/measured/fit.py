@@ -10,7 +10,7 @@ from gaapp.data.times import SECONDS_IN
 from gaapp.data.units import split_heading
 from gaapp.formula.expression.constants import number_bits
 from gaapp.formula.expression.evaluation import real_values
-from gaapp.formula.expression.operators import CONSTANT, DIVIDE, INPUT, POWER
+from gaapp.formula.expression.operators import CONSTANT, DIVIDE, POWER
 from gaapp.formula.expression.parser import parse_model
 from gaapp.formula.expression.trees import Formula, Node
 from gaapp.formula.measured.band import Refit, band_of, refits_of
@@ -24,6 +24,7 @@ from gaapp.student import t_quantile
 
 CONFIDENCE = 0.95
 _SINGULAR = 1e-12  # of the Jacobian's largest singular value: below it, only rounding tells constants apart
+_SAME = 1e-3  # the share by which two fits of one constant may differ
 _TANGLED = 0.995  # a correlation of two constants
 _ROUNDING_SHARE = 0.02  # of the residuals' length, by which rounding may move the curve: 0.02% more error
 _LARGEST_POWER = 145  # of ten: least squares needs the squares of such numbers
@@ -39,7 +40,7 @@ class Law:
     terms: tuple[Constant, ...]
 
     def __str__(self) -> str:
-        return f"{self.name}: {', '.join(term.words for term in self.terms)}"
+        return f"{self.name}: {', '.join(term.words for term in self.terms)}" if self.terms else self.name
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ class Fit:
 
     `formula` has a name on each fitted constant, and `spread` times its transpose is their covariance.
     `scatter` is the residuals' standard deviation in units of the noise, on `freedom` degrees of freedom.
-    `rows` are those that it was fitted to, or a sample of many, and `outliers` are places among these. People share a
-    formula's file, so that holds neither.
+    `rows` are its measurements, or a sample of many, and `outliers` are places among these, which it fits unless it
+    `leaves_out`. People share a formula's file, so that holds none of the three.
     """
 
     formula: Formula
@@ -64,6 +65,7 @@ class Fit:
     refits: tuple[Refit, ...] = ()  # which shape the band
     rows: Measurements = field(default=_NO_ROWS, compare=False, repr=False, metadata={"saved": False})
     outliers: tuple[int, ...] = field(default=(), compare=False, metadata={"saved": False})
+    leaves_out: bool = field(default=False, compare=False, metadata={"saved": False})
 
     def __post_init__(self) -> None:
         self.formula.check()
@@ -83,7 +85,7 @@ class Fit:
         """
         trusted = data[np.delete(np.arange(len(data)), outliers)] if leaves_out and len(outliers) else data
         spread, is_settled = _unit_spread(trusted.jacobian(formula))
-        freedom = len(trusted) - spread.shape[1]
+        freedom = max(trusted.effective_rows(formula) - spread.shape[1], 0)
         scatter = _length(trusted.residuals(formula)) / math.sqrt(freedom) if freedom else math.inf
         with np.errstate(invalid="ignore"):
             spread = np.where(spread == 0, 0, spread * scatter)
@@ -99,12 +101,13 @@ class Fit:
         ranges = tuple((float(each.min()), float(each.max())) for each in data.inputs.T)
         root = tuple(map(tuple, spread.tolist()))
         fit = cls(formula, constants, root, scatter, freedom, headings, ranges, data.relative)
-        return replace(fit, refits=refits_of(formula, data[kept], fit._region), rows=data[kept], outliers=marked)
+        refits = refits_of(formula, data[kept], fit._region)
+        return replace(fit, refits=refits, rows=data[kept], outliers=marked, leaves_out=leaves_out)
 
     @property
     def used(self) -> list[int]:
         """The inputs that the formula has in it, or the first if it has none."""
-        return sorted({code - INPUT for code in self.formula.codes if code >= INPUT}) or [0]
+        return self.formula.used or [0]
 
     @property
     def terms(self) -> tuple[Constant, ...]:
@@ -123,14 +126,20 @@ class Fit:
     def _region(self) -> np.ndarray:
         return t_quantile(CONFIDENCE, self.freedom) * np.array(self.spread)
 
-    def as_law(self, named: NamedModel) -> Law:
-        """The law of a fit whose formula is that model's."""
-        own, terms = dict(zip(named.shape.fitted, self.constants, strict=False)), list(self.constants)
+    def with_law(self, named: NamedModel, usual: tuple[Constant, ...]) -> "Fit":
+        """With that model as its law, given the same curve's constants in the model's terms.
+
+        Where one name would have two values, as a has in a + b*x + c*x^2, the law keeps only what follows from them.
+        """
+        own, terms = dict(zip(named.shape.fitted, usual, strict=False)), list(usual)
         for name, _, text in (each.partition(" = ") for each in named.derived.split("; ") if each):
             rule = parse_model(text, ())[0]
             (source,) = rule.fitted
             terms.append(_derived(name, rule, own[source]))
-        return Law(named.title, tuple(each for each in terms if math.isfinite(each.value)))
+        taken = self.formula.fitted
+        if not all(math.isclose(taken.get(each.name, each.value), each.value, rel_tol=_SAME) for each in terms):
+            terms = [each for each in terms[len(usual) :] if each.name not in taken]
+        return replace(self, law=Law(named.title, tuple(each for each in terms if math.isfinite(each.value))))
 
     def cautions(self, bounds: Mapping[str, tuple[float, float]]) -> list[str]:
         """Sentences on constants that the data do not settle, or that press on their bounds."""
@@ -147,7 +156,8 @@ class Fit:
                 f"{each.name} is at the edge of what can be computed, so this may not be the best fit: {remedy}.",
             ]
         if not self.freedom and constants:
-            return [*sentences, "With as many constants as rows, their errors cannot be known."]
+            rows = "counts" if self.rows.are_counts else "rows"
+            return [*sentences, f"With as many constants as {rows}, their errors cannot be known."]
         if len(unknown := [each.name for each in constants if each.error == math.inf]) > 1:
             return [*sentences, f"The data cannot tell {_and(unknown)} apart: fix one, as in {unknown[-1]} = 1."]
         if unknown:

@@ -141,10 +141,9 @@ def recognise(formula: Formula, inputs: np.ndarray, is_exact: bool = False) -> t
 
     It has as many constants as the formula or, for an exact one, which leaves ones and zeros unwritten, the fewest.
     """
-    used = {code - op.INPUT for code in formula.codes if code >= op.INPUT}
-    if len(used) != 1 or not (formula.labels or is_exact):
+    if len(formula.used) != 1 or not (formula.labels or is_exact):
         return None
-    (column,) = used
+    (column,) = formula.used
     counts = range(1, formula.codes.count(op.CONSTANT) + _UNWRITTEN + 1) if is_exact else [len(formula.fitted)]
     has_log_doses = names_logarithm(formula.names[column]) or "logEC50" in formula.fitted
     unwanted = MODELS["sigmoid" if has_log_doses else "log-dose-response"]  # the two are one shape

@@ -23,6 +23,7 @@ class Measurements:
     outputs: np.ndarray
     errors: np.ndarray | None = None
     relative: bool = False
+    are_counts: bool = False  # whether the errors are those of `count_errors`
 
     @classmethod
     def of(cls, pairs: Pairs, relative: bool = False) -> "Measurements":
@@ -55,6 +56,10 @@ class Measurements:
 
     def sample(self, most: int) -> "Measurements":
         return self[self.sample_rows(most)]
+
+    def effective_rows(self, formula: Formula) -> int:
+        """How many rows tell of the scatter. An expected count below 1 does so only in part, as its error is 1."""
+        return round(np.clip(real_values(formula, self.inputs), 0, 1).sum()) if self.are_counts else len(self)
 
     def weights(self, values: np.ndarray) -> np.ndarray:
         """One over the size of the noise on these values, up to a common factor."""
@@ -130,6 +135,14 @@ def _misfit(formula: Formula, data: Measurements) -> float:
     return float(len(data) * np.log(left) - np.log(data.weights(data.outputs)).sum())
 
 
+def check_noise(pairs: Pairs, noise: str | None) -> None:
+    """Raise where the outputs cannot have that kind of noise."""
+    Measurements.of(pairs, noise == "relative")
+    if noise == "counts" and pairs.errors is None and pairs.outputs[row := pairs.outputs.argmin()] < 0:
+        cause = f"counts cannot be negative, but row {pairs.rows[row] + 1} has {pairs.outputs[row]:g}"
+        raise InputError(cause, "noise", "Fit the counts with their background, or give error bars", field="noise")
+
+
 def count_errors(means: np.ndarray) -> np.ndarray:
     """The standard deviations of counts, but at least 1, so that no row outweighs all others."""
     return np.sqrt(np.fmax(means, 1))
@@ -140,6 +153,6 @@ def fit_to_counts(
 ) -> tuple[Formula, Measurements]:
     """Poisson regression on the trusted rows, by reweighting, and all rows with the errors that it gives."""
     for _ in range(_REWEIGHTINGS):
-        data = Measurements(data.inputs, data.outputs, count_errors(real_values(formula, data.inputs)))
+        data = Measurements(data.inputs, data.outputs, count_errors(real_values(formula, data.inputs)), are_counts=True)
         formula = data[trusted].best_fit(formula, limits)
     return formula, data

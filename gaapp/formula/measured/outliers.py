@@ -1,7 +1,10 @@
 """The rows that lie too far from a fitted curve to be noise."""
 
+from statistics import NormalDist
+
 import numpy as np
 
+from gaapp.formula.expression.evaluation import real_values
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.measured.noise import Measurements, noise_kinds
 from gaapp.student import t_quantile
@@ -24,6 +27,13 @@ def outliers_of(formula: Formula, data: Measurements, constants: int) -> np.ndar
         if misfit < _PLAUSIBLE:
             outliers = np.intersect1d(outliers, _too_far(kind.best_fit(formula), kind, constants))
     return outliers
+
+
+def beyond_counting(formula: Formula, data: Measurements, outliers: np.ndarray) -> np.ndarray:
+    """Those of the outliers that are too far off for Poisson noise too, whose small counts have a long tail."""
+    means = np.maximum(real_values(formula, data.inputs[outliers]), 0)
+    deviations = 2 * abs(np.sqrt(data.outputs[outliers] + 1) - np.sqrt(means + 1))  # roots of counts scatter by 1/2
+    return outliers[deviations > NormalDist().inv_cdf(1 - _FALSE_ALARMS / len(data) / 2)]
 
 
 def _too_far(formula: Formula, data: Measurements, constants: int) -> np.ndarray:

@@ -15,11 +15,11 @@ from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.rivals import MOST_RIVALS, Rival
 from gaapp.formula.judging.scores import Outcome, outcome
 from gaapp.formula.measured.constants import Constant
-from gaapp.formula.measured.fit import Fit, Law, r_squared, with_digits, with_labels
+from gaapp.formula.measured.fit import Fit, r_squared, with_digits, with_labels
 from gaapp.formula.measured.laws import has_values, recognise
 from gaapp.formula.measured.model import ParametricModel
 from gaapp.formula.measured.noise import Measurements, fit_to_counts, noise_kinds
-from gaapp.formula.measured.outliers import outliers_of
+from gaapp.formula.measured.outliers import beyond_counting, outliers_of
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.remainders import holds_in_real
 from gaapp.formula.snapshot import Candidate
@@ -39,8 +39,6 @@ class Account(NamedTuple):
 
     fit: Fit
     outliers: np.ndarray  # among all rows
-    leaves_out: bool  # whether the fit ignores them
-    are_counts: bool  # whether the rows are weighted as such
 
 
 def is_for_measurements(
@@ -77,21 +75,21 @@ def plain_fit(formula: Formula, pairs: Pairs, outliers: np.ndarray, was_found: b
     if formula.is_whole or formula.starts or not np.isfinite(data.residuals(formula)).all():
         return None
     fit = Fit.of(formula, data, pairs.headings, outliers, leaves_out=True)
-    return replace(fit, law=_exact_law(fit)) if has_a_law else fit
+    return _with_exact_law(fit) if has_a_law else fit
 
 
-def _exact_law(fit: Fit) -> Law | None:
-    """The named model that an exact formula is, with no errors on its terms."""
+def _with_exact_law(fit: Fit) -> Fit:
+    """With the named model that its exact formula is, if any, and no errors on that model's terms."""
     inputs = fit.rows.inputs
     if not (known := recognise(fit.formula, inputs, is_exact=True)):
-        return None
+        return fit
     (named, usual), values = known, real_values(fit.formula, inputs)
     for name in usual.fitted:
         usual = zeroed if has_values(zeroed := usual.with_values({name: 0}), inputs, values) else usual
     own = Fit.of(usual, Measurements(inputs, values), fit.headings, np.empty(0, int), leaves_out=False)
     if any(each.error > _SHARP * abs(each.value) for each in own.constants if each.value):
-        return None  # it is only a limit of that model
-    return replace(own, constants=tuple(replace(each, error=0.0, reach=0.0) for each in own.constants)).as_law(named)
+        return fit  # it is only a limit of that model
+    return fit.with_law(named, tuple(replace(each, error=0.0, reach=0.0) for each in own.constants))
 
 
 def account_of(
@@ -108,8 +106,10 @@ def account_of(
         best, leaves_out = (without, True) if moves[0] < moves[1] else (best, False)
     trusted = np.delete(np.arange(len(data)), outliers if leaves_out else [])
     is_free = settings.noise is None and not model and pairs.whole_outputs is not None
-    counts = pairs.errors is None and (settings.noise == "counts" or (is_free and _are_counts(best, data[trusted])))
-    if counts:
+    if pairs.errors is None and (settings.noise == "counts" or (is_free and _are_counts(best, data[trusted]))):
+        outliers = beyond_counting(best, data, outliers)
+        leaves_out = leaves_out and len(outliers) > 0
+        trusted = np.delete(np.arange(len(data)), outliers if leaves_out else [])
         best, data = fit_to_counts(best, data, trusted, limits)
     sample = data[trusted].sample(SAMPLE_ROWS)
     fit = Fit.of(with_digits(best, sample), data, pairs.headings, outliers, leaves_out)
@@ -119,9 +119,9 @@ def account_of(
         as_usual = Fit.of(with_digits(usual, sample), data, pairs.headings, outliers, leaves_out)
         allowed = {*operator_codes(settings.operators, Arithmetic.REAL).tolist(), *best.codes}
         is_fine = all(code in allowed or code >= CONSTANT for code in usual.codes) and usual.size <= best.size + _LONGER
-        fit = replace(as_usual if is_fine and not model else fit, law=as_usual.as_law(named))
+        fit = (as_usual if is_fine and not model else fit).with_law(named, as_usual.constants)
     fixed = (Constant(name, value, 0.0, 0.0, fixed=True) for name, value in (model.fixed if model else {}).items())
-    return Account(replace(fit, constants=(*fit.constants, *fixed)), outliers, leaves_out, counts)
+    return Account(replace(fit, constants=(*fit.constants, *fixed)), outliers)
 
 
 def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> tuple[Rival, ...]:

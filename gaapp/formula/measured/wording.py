@@ -33,7 +33,8 @@ def r2_text(r2: float | None) -> str:
 
 
 def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, test: HeldOut | None) -> Iterator[str]:
-    (fit, outliers, leaves_out, are_counts), formula = account, account.fit.formula
+    fit, outliers = account
+    formula, leaves_out, are_counts = fit.formula, fit.leaves_out, fit.rows.are_counts
     data, values = Measurements.of(pairs, fit.rows.relative), real_values(formula, pairs.inputs)
     residuals = data.residuals(formula) / (count_errors(values) if are_counts else 1)
     r2 = r_squared(pairs.outputs, values)
@@ -46,7 +47,7 @@ def _sentences(account: Account, pairs: Pairs, model: ParametricModel | None, te
         yield f"On {counted(test.rows, 'row')} that the search never saw, its R² was {scores}."
     elif len(pairs.names) > 1 and not model and len(pairs) > 2 * len(pairs.names):
         yield f"A linear fit's R² is {r2_text(r_squared(pairs.outputs, linear_values(pairs, pairs.inputs)))}."
-    if are_counts or (data.errors is not None and fit.freedom):
+    if fit.freedom and (are_counts or data.errors is not None):
         yield f"Weighted {'as counts' if are_counts else 'by the error bars'}, its reduced χ² is {fit.scatter**2:.3g}."
     kept = r_squared(np.delete(pairs.outputs, outliers), np.delete(values, outliers)) if leaves_out else r2
     if len(outliers):

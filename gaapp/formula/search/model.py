@@ -15,7 +15,7 @@ from gaapp.evolution.census import Brood, Census, Individual
 from gaapp.evolution.run import Checkpoint, Stop
 from gaapp.evolution.streams import Purpose, stream
 from gaapp.formula.expression.evaluation import real_values
-from gaapp.formula.expression.operators import COS, INPUT, SIN, TAN
+from gaapp.formula.expression.operators import COS, SIN, TAN
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.measured.dimensions import dimensions
@@ -72,7 +72,7 @@ class ConstantsEvolution:
         self._starts = np.array([model.starts.get(name, math.nan) for name in self._names])
         waves = (node.operands[0] for node in model.formula.tree.postfix() if node.code in (SIN, COS, TAN))
         self._angles = [angle for angle in map(model.formula.with_tree, waves) if angle.labels]
-        self._used = sorted({code - INPUT for code in model.formula.codes if code >= INPUT})
+        self._used = model.formula.used
         self._step = _even_step(data.inputs[:, self._used[0]]) if self._angles and len(self._used) == 1 else 0.0
 
     def step(self, state: ModelState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> ModelState:

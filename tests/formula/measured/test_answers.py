@@ -234,6 +234,8 @@ def test_a_named_model_takes_clauses_and_may_share_a_word_with_a_column():
     with pytest.raises(InputError, match="no constant 'top'") as raised:
         gaapp.find_formula(rows, guess="dose-response, top = 0")
     assert raised.value.column == 15
+    with pytest.raises(InputError, match="character 16"):
+        gaapp.fit_formula("dose-response, top = 0", rows)
 
 
 def test_counts_get_a_poisson_regression_where_they_scatter_as_counts():
@@ -254,3 +256,14 @@ def test_an_outlier_that_is_set_aside_costs_the_text_no_digits():
     y = 3.14159 * X + 0.001 * NOISE + 500 * (np.arange(40) == 9)
     found = as_found("a*x", {"a": 3.14159}, given_pairs(X, y))
     assert found.text.startswith("3.1415") and "On the other rows, R² is 1.0" in found.explanation
+
+
+def test_a_law_never_gives_the_users_names_other_values():
+    y = 1 + 2 * X + 0.5 * X**2 + NOISE
+    rising = gaapp.fit_formula("a + b*x + c*x^2", X, y)
+    assert [float(line[1]) for line in rising.constants_table()[1:]] == pytest.approx(np.polyfit(X, y, 2)[::-1], 0.01)
+    assert str(rising.law) == "Parabola"
+    assert [each.name for each in gaapp.fit_formula("a*x^2 + b*x + c", X, y).law.terms] == ["a", "b", "c"]
+    peak = gaapp.fit_formula("height*exp(-((x - centre)/width)^2)", X, 500 * np.exp(-(((X - 40) / 10) ** 2)) + NOISE)
+    assert abs(float(peak.constants_table()[3][1])) == pytest.approx(10, 0.01)
+    assert [(each.name, each.value) for each in peak.law.terms] == [("FWHM", pytest.approx(16.65, 0.01))]

@@ -290,3 +290,25 @@ def test_scatter_that_grows_under_a_fit_with_constant_noise_is_pointed_at():
 def test_a_constant_that_is_fixed_to_do_nothing_leaves_the_formula():
     found = gaapp.fit_formula("c + (a - c)*exp(-(t/tau)^n) - b*t^n", {"t": T}, COOLING, fixed={"c": 0, "n": 1})
     assert found.form == "a * exp(-(t / tau)) - b*t" and found.constants["c"].fixed
+
+
+def test_a_row_that_lacks_an_input_of_the_model_is_left_out():
+    u, v, spare = np.random.default_rng(0).uniform(1, 10, (3, 30))
+    y = 3 * u / v + np.random.default_rng(1).normal(0, 0.02, 30)
+    u[[3, 7]] = spare[[7, 8, 9]] = np.nan
+    found, known = gaapp.fit_formula("a*u/v", {"u": u, "v": v, "spare": spare}, y), ~np.isnan(u)
+    ratios = (u / v)[known]
+    assert found.constants["a"].value == pytest.approx(ratios @ y[known] / (ratios @ ratios))
+    assert found.pair_count == 28 and not found.outliers
+
+
+def test_the_empty_tails_of_counts_neither_shrink_the_errors_nor_make_outliers():
+    x = np.linspace(0, 40, 200)
+    means = 50 * np.exp(-((x - 20) ** 2))
+    counts = np.random.default_rng(2).poisson(means)
+    found = gaapp.fit_formula("a*exp(-(x - 20)^2)", x, counts, noise="counts")
+    assert found.constants["a"].error == pytest.approx(50 / np.sqrt(means.sum()), rel=0.3) and not found.outliers
+    counts[10] = 60
+    assert gaapp.fit_formula("a*exp(-(x - 20)^2)", x, counts, noise="counts").outliers == (10,)
+    with pytest.raises(InputError, match="counts cannot be negative, but row 1 has -1"):
+        gaapp.fit_formula("a*x", x, counts - 1, noise="counts")
