@@ -12,8 +12,8 @@ from gaapp.formula.expression.operators import DIVIDE, POWER
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.pairs import Pairs
 
-_FIRST_PAIRS = 32  # enough to turn down nearly every formula quickly
-_PAIRS_AT_ONCE = 8192
+FIRST_PAIRS = 32  # enough to turn down nearly every formula quickly
+PAIRS_AT_ONCE = 8192
 
 
 def with_remainders_kept(formula: Formula, pairs: Pairs) -> Formula:
@@ -23,8 +23,8 @@ def with_remainders_kept(formula: Formula, pairs: Pairs) -> Formula:
     kept = replace(formula, keeps_fractions=True)
     if not {DIVIDE, POWER} & set(formula.codes):
         return kept
-    later = [] if formula.starts else range(_PAIRS_AT_ONCE, len(pairs), _PAIRS_AT_ONCE)
-    for rows in np.split(pairs.exact_inputs, [_FIRST_PAIRS, *later]):
+    later = [] if formula.starts else range(PAIRS_AT_ONCE, len(pairs), PAIRS_AT_ONCE)
+    for rows in np.split(pairs.exact_inputs, [FIRST_PAIRS, *later]):
         if not np.array_equal(whole_values(formula, rows, strict=False), whole_values(kept, rows, strict=False)):
             return formula
     return kept

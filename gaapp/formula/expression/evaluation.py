@@ -116,7 +116,7 @@ def whole_values(formula: Formula, inputs: np.ndarray, strict: bool = True) -> n
         values, unsure = _int64_values(formula, inputs)
     for row in np.flatnonzero(unsure):
         try:
-            values[row] = _plain(_walk(formula, inputs[row].tolist(), (), _operation_of(formula)))
+            values[row] = _plain(_value(formula.tree, inputs[row].tolist(), (), _operation_of(formula)))
         except OutOfReach:
             if strict:
                 raise
@@ -128,7 +128,7 @@ def real_values(formula: Formula, inputs: np.ndarray, strict: bool = True) -> np
     with np.errstate(all="ignore"):
         if formula.starts:
             return np.array(_recurrence_values(formula, inputs[:, 0].tolist(), strict), float)
-        return _walk(formula, inputs.T, (), _real_operation) + np.zeros(len(inputs))
+        return _value(formula.tree, inputs.T, (), _real_operation) + np.zeros(len(inputs))
 
 
 def answers(formula: Formula, inputs: np.ndarray, strict: bool = True) -> list[Any]:
@@ -199,10 +199,6 @@ def _real_operation(code: int, *operands: Any) -> Any:
     return result + 0 * result  # turns an infinity into NaN
 
 
-def _walk(formula: Formula, inputs: Any, earlier: Sequence[Any], operate: Callable[..., Any]) -> Any:
-    return _value(formula.tree, inputs, earlier, operate)
-
-
 def _value(node: Node, inputs: Any, earlier: Sequence[Any], operate: Callable[..., Any]) -> Any:
     code, operands = node.code, node.operands
     if code == op.CONSTANT:
@@ -263,7 +259,7 @@ def _int64_values(formula: Formula, inputs: np.ndarray) -> tuple[np.ndarray, np.
         return np.where(too_large, 1, function(left, right))
 
     with np.errstate(all="ignore"):
-        values = np.broadcast_to(_walk(formula, inputs.T, (), operate), len(inputs)).astype(object)
+        values = np.broadcast_to(_value(formula.tree, inputs.T, (), operate), len(inputs)).astype(object)
     values[undefined | unsure] = None
     return values, unsure & ~undefined
 
@@ -283,7 +279,7 @@ def _recurrence_values(formula: Formula, inputs: list[Number], strict: bool) -> 
     try:
         for step in range(len(formula.starts), max(wanted, default=0) + 1):
             position = formula.first_input + step
-            earlier.append(_walk(formula, [position if formula.is_whole else float(position)], earlier, operate))
+            earlier.append(_value(formula.tree, [position if formula.is_whole else float(position)], earlier, operate))
             if step in wanted:
                 found[step] = earlier[-1]
     except OutOfReach:

@@ -1,47 +1,51 @@
 """What a formula costs, by minimum description length: the bits to write it down, and those to correct its values.
 
-Searches rank by this, verdicts weigh it against the outputs, and rivals are those that cost little more.
-Every constant stands in `prices`.
+An exact formula pays for every digit. Its `description_length` is its `model_bits` and those of its misses.
+
+A form for measurements pays for each constant, whatever its digits or units. Its cost is the sum of `form_bits`,
+`behaviour_bits`, `fit_bits`, `relative_noise_bits` where noise is relative, and `outlier_bits` for each row set aside.
+
+Searches rank by these, verdicts weigh them against the outputs, and rivals are those that cost little more.
+The prices stand in `prices`, with their reasons.
 """
 
 import math
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from typing import Literal
 
 import numpy as np
 
 from gaapp.formula import prices
+from gaapp.formula.expression import forms
 from gaapp.formula.expression.constants import number_bits
-from gaapp.formula.expression.operators import (
-    ADD,
-    CHOICES,
-    CONSTANT,
-    DIVIDE,
-    GCD,
-    IF_EQUAL,
-    ISQRT,
-    MULTIPLY,
-    POWER,
-    REMAINDER,
-    SQRT,
-    SUBTRACT,
+from gaapp.formula.expression.forms import (
+    SHAPES,
+    Block,
+    Form,
+    Product,
+    blocks_in,
+    family_of,
+    is_input,
+    is_saturation,
+    is_shift,
+    key_of,
+    power,
 )
+from gaapp.formula.expression.operators import ADD, CHOICES, CONSTANT, DIVIDE, ISQRT, MULTIPLY, POWER, REMAINDER, SQRT
 from gaapp.formula.expression.terms import BRACKET, Expression, Factor, Term, expression_of
 from gaapp.formula.expression.trees import Formula, Node
 from gaapp.formula.expression.words import WORDS
-from gaapp.formula.judging.choices import KNEES, changes_at_an_input, is_a_step, is_common_test, knee_in_pieces
+from gaapp.formula.judging.choices import KNEES, changes_at_an_input, is_a_step, is_common_test
 from gaapp.formula.judging.holes import first_hole
 from gaapp.formula.judging.runs import change_of_rule
 from gaapp.formula.judging.sample import JUDGING_ROWS, Misfit, Sample
-from gaapp.formula.judging.scores import (
-    Outcome,
-    counts_in_ones,
-    degree_of,
-    drops_a_remainder,
-    is_overdetermined_polynomial,
-)
+from gaapp.formula.judging.scores import Outcome, counts_in_ones, drops_a_remainder, is_overdetermined_polynomial
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.remainders import with_remainders_kept
+
+Flaw = Literal["pole", "wild", "turn"] | None  # a pole between the rows; or, just beyond them, a pole or a turn
+
+
+# Exact formulas
 
 
 def description_length(formula: Formula, each_pair: Outcome, pairs: Pairs) -> float:
@@ -72,7 +76,7 @@ def whole_description_length(formula: Formula, each_pair: Outcome, pairs: Pairs)
 def model_bits(formula: Formula, pairs: Pairs) -> float:
     """The bits of a formula as an account of these pairs, where it may drop a remainder or have a hole."""
     rounds, has_hole = drops_a_remainder(formula, pairs), bool(first_hole(formula, pairs))
-    switches = prices.SWITCH_BITS * (rounds and any(map(_is_a_switch, formula.tree.postfix())))
+    switches = prices.SWITCH_BITS * (rounds and any(map(is_a_switch, formula.tree.postfix())))
     return formula_bits(formula) + switches + (prices.ROUNDING_BITS * rounds + prices.HOLE_BITS * has_hole)
 
 
@@ -98,7 +102,7 @@ def _word_bits(formula: Formula) -> float:
     return prices.WORDS_BITS + prices.FURTHER_WORD_BITS * further + tests
 
 
-def _is_a_switch(node: Node) -> bool:
+def is_a_switch(node: Node) -> bool:
     """Whether it is a power such as x^(x % 2), which makes a choice without saying so."""
     if node.code != POWER or node.operands[0].code == CONSTANT:
         return False
@@ -148,60 +152,6 @@ def _hoped_bits(value: float, bits_of: Callable[[float], float], most: float) ->
     return min(most, bits_of(simple) + 2 * math.log2(1 + abs(value - simple) / 0.02)) if simple else most
 
 
-def reading_bits(formula: Formula, pairs: Pairs) -> float:
-    """The bits of a whole formula to a reader. Of several that are one function, the lowest is shown."""
-    hides = formula.tree.code in CHOICES and with_remainders_kept(formula, pairs).truncates
-    return (
-        awkwardness(formula)
-        + prices.READ_HIDDEN_ROUNDING_BITS * hides
-        + prices.SWITCH_BITS * any(map(_is_a_switch, formula.tree.postfix()))
-    )
-
-
-@lru_cache(2000)
-def awkwardness(formula: Formula) -> float:
-    """The part of `reading_bits` that needs no pairs."""
-    divides = bool({DIVIDE, REMAINDER} & set(formula.codes))
-    kind = prices.READ_RECURRENCE_BITS * bool(formula.order) + prices.READ_ROUNDING_BITS * divides
-    kind = prices.READ_POLYNOMIAL_BITS if _is_plain_polynomial(formula.tree) else kind
-    return (
-        formula_bits(formula)
-        + kind
-        + prices.READ_KNEE_BITS * bool(knee_in_pieces(formula))
-        + sum(map(_oddness, formula.tree.postfix()))
-    )
-
-
-def _is_plain_polynomial(tree: Node) -> bool:
-    """Whether it is a polynomial that divides at the end, if at all, or just before a constant is added."""
-    varying = [operand for operand in tree.operands if operand.code != CONSTANT]
-    inner = varying[0] if tree.code in (ADD, SUBTRACT) and len(varying) == 1 else tree
-    return degree_of(tree) < math.inf and all(node.code != DIVIDE for node in inner.postfix()[:-1])
-
-
-def _oddness(node: Node) -> float:
-    """The bits that one node adds to the reading of a formula."""
-    if node.code == POWER:
-        return prices.READ_POWER_BITS * (node.operands[1].code == CONSTANT)
-    if node.code == IF_EQUAL and node.operands[0].code == REMAINDER:
-        return prices.READ_DIVISIBILITY_BITS
-    if node.code == GCD:
-        return prices.READ_GCD_BITS * (node.operands[1].value == 2)
-    if node.code == MULTIPLY:
-        return prices.READ_ROUNDING_BITS * sum(operand.code == DIVIDE for operand in node.operands)
-    is_polynomial = node.code in (ADD, SUBTRACT) and degree_of(node) < math.inf
-    is_backward = node.code == SUBTRACT and node.operands[0].code == CONSTANT
-    is_nested = is_polynomial and any(map(_hides_a_sum, node.operands))
-    return prices.READ_HORNER_BITS * is_nested + prices.READ_BACKWARD_BITS * is_backward
-
-
-def _hides_a_sum(term: Node) -> bool:
-    """Whether it nests a sum, as the terms of Horner's form do. A power of x + 2 hides nothing."""
-    if term.code == POWER:
-        return degree_of(term.operands[0]) > 1
-    return term.code == MULTIPLY and any(each.code in (ADD, SUBTRACT) or _hides_a_sum(each) for each in term.operands)
-
-
 @np.errstate(all="ignore")
 def noise_misfit(sample: Sample, predicted: np.ndarray) -> Misfit:
     """The bits to correct real values, under the kind of noise and the choice of outliers that need the fewest."""
@@ -225,3 +175,143 @@ def noise_misfit(sample: Sample, predicted: np.ndarray) -> Misfit:
     trusted[order[kind, kept[choice] :]] = False
     total = sample.emphasis * float(bits[kind, choice]) - prices.EXACT_BITS * sample.is_hit_by(predicted)
     return Misfit(total, prices.NOISE_OFFSETS[kind], trusted)
+
+
+# Forms for measurements
+
+
+def form_bits(form: Form, inputs: int) -> float:
+    """The bits of a form's structure. Each family of shapes is paid for once, at the price of its rarest."""
+    families: dict[str, float] = {}
+    for shape in {block.shape for block in blocks_in(form)} - {forms.INPUT, forms.BRACKET}:
+        family = family_of(shape)
+        families[family] = max(families.get(family, 0.0), prices.SHAPE_BITS[shape])
+    return _sum_bits(form, inputs, 0) + sum(families.values()) + prices.MIXTURE_BITS * max(0, len(families) - 1)
+
+
+def behaviour_bits(form: Form, distances: Sequence[float], unseen: int, cycles: Sequence[float], flaw: Flaw) -> float:
+    """The bits for what a fitted form does: its `unseen` shapes, the `cycles` of its waves, and its worst flaw.
+
+    The more cycles a wave makes, the more frequencies there were to choose from.
+    """
+    waves = sum(math.log2(max(1.0, each)) for each in cycles) + prices.PART_CYCLE_BITS * any(
+        each < 1 for each in cycles
+    )
+    flaws = {"pole": prices.POLE_BITS, "wild": prices.WILD_BITS, "turn": prices.TURN_BITS, None: 0.0}
+    return prices.UNSEEN_BITS * unseen + waves + _origin_bits(form, distances) + flaws[flaw]
+
+
+def _origin_bits(form: Form, distances: Sequence[float], can_shift: bool = False) -> float:
+    """The bits for leaning on the zero of inputs whose rows lie these many times their range from it."""
+    bits, can_shift = 0.0, can_shift or not all(term.blocks for term in form)
+    for term in form:
+        for block in term.blocks:
+            if block.argument:
+                has_origin = SHAPES[block.shape].has_centre or block.shape == "exponential"
+                bits += _origin_bits(block.argument, distances, has_origin)
+            elif not (can_shift and len(term.blocks) == 1 and not block.fits_exponent and block.exponent == 1):
+                bits += prices.ORIGIN_BITS * math.log2(max(1.0, distances[block.column] / prices.FAR))
+    return bits
+
+
+def plain_bits(formula: Formula, form: Form, saved: int, pairs: Pairs) -> float:
+    """The bits of a formula that does without so many of its form's constants."""
+    bits = form_bits(form, len(pairs.names)) + max(prices.OWN_UNITS_BITS, prices.PLAIN_NUMBER_BITS * saved)
+    return bits + prices.POLE_BITS * bool(first_hole(formula, pairs))
+
+
+def fit_bits(spread: float, unexplained: float, constants: int, rows: float) -> float:
+    """The bits of the residuals and the fitted constants, where `rows` count as independent.
+
+    `spread` is log2 of the typical residual, and `unexplained` its share of the outputs' variance. Each constant is
+    given to the precision that the rows give it, as under Zellner's g-prior.
+    """
+    return rows * spread + constants * math.log2(1 + rows / unexplained) / 2
+
+
+def relative_noise_bits(outputs: np.ndarray) -> float:
+    """The bits for noise that grows with these outputs, which is likelier the more decades they span."""
+    low, high = sorted(abs(np.array([outputs.min(), outputs.max()])))
+    decades = math.log10(high) - math.log10(low) if outputs.min() > 0 or outputs.max() < 0 else 0.0
+    return prices.RELATIVE_NOISE_BITS / max(1.0, decades) ** 2
+
+
+def outlier_bits(rows: int, unexplained: float) -> float:
+    """The bits to set one row aside: for doing so, for its place and for its output."""
+    return prices.FORM_OUTLIER_BITS + math.log2(rows) - math.log2(unexplained) / 2
+
+
+def independent_rows(rows: int, correlation: float) -> float:
+    """The effective sample size, where each residual has this correlation with the next."""
+    correlation = max(0.0, correlation - 1 / math.sqrt(rows))  # less what chance gives
+    effective = rows * (1 - correlation) / (1 + correlation)
+    return min(rows, prices.MOST_INDEPENDENT, max(prices.FEWEST_INDEPENDENT, effective))
+
+
+def _sum_bits(form: Form, inputs: int, depth: int) -> float:
+    terms, bits = _novel_terms(form)
+    bits += (prices.INNER_TERM_BITS if depth else prices.TERM_BITS) * (len(terms) - 1)
+    if not depth and len(form) > 1 and not all(term.blocks for term in form):
+        is_linear = all(is_input(term) for term in terms if term.blocks)
+        bits += (prices.INTERCEPT_BITS if is_linear else prices.OFFSET_BITS) - prices.TERM_BITS
+    for term in terms:
+        bits += sum(_block_bits(block, inputs, depth) for block in term.blocks)
+        steepest = max((abs(block.exponent) for block in term.blocks if block.fits_exponent), default=0)
+        bits += prices.STEEP_POWER_BITS * math.log2(max(1, steepest / prices.STEEP))
+        columns = [column for block in term.blocks for column in block.columns]
+        if overlaps := len(columns) - len(set(columns)):
+            bits += prices.OVERLAP_BITS * (overlaps - is_saturation(term))
+    return bits
+
+
+def _novel_terms(form: Form) -> tuple[Sequence[Product], float]:
+    """The terms that neither repeat another's shapes nor are a polynomial's next power, and the bits of the others."""
+    if len(form) == 1:
+        return form, 0.0
+    distinct = {term.key if "(" in term.key else place: term for place, term in enumerate(form)}
+    keys = {term.key for term in form}
+    novel = [term for term in distinct.values() if _lower_power(term) not in keys]
+    return novel, prices.LIKE_TERM_BITS * (len(form) - len(distinct)) + prices.NEXT_POWER_BITS * (
+        len(distinct) - len(novel)
+    )
+
+
+def _lower_power(term: Product) -> str | None:
+    """The key of x^2, for x^3."""
+    block = term.blocks[0] if len(term.blocks) == 1 else None
+    if not block or block.argument or block.fits_exponent or block.exponent < 2:
+        return None
+    return power(block.column, block.exponent - 1).key
+
+
+def _block_bits(block: Block, inputs: int, depth: int) -> float:
+    if not block.argument:
+        return prices.INPUT_BITS + math.log2(inputs) + _power_bits(block, is_bare=not depth)
+    shape = SHAPES[block.shape]
+    nesting = (prices.NESTED_BITS if inputs > 1 else prices.NESTED_CURVE_BITS) * depth**2
+    if depth == 1 and is_shift(block):
+        nesting = prices.BENT_BITS
+    bits = prices.SHAPE_BITS[forms.BRACKET] + nesting + _sum_bits(block.argument, inputs, depth + 1)
+    if block.fits_exponent or block.exponent != (-1 if block.shape == forms.BRACKET else shape.exponent):
+        bits += prices.BENT_BITS + _power_bits(block, is_bare=False)
+    inner = [each for term in _novel_terms(block.argument)[0] for each in term.blocks]
+    bits += prices.OVERLAP_BITS * (len(inner) - len(block.columns))
+    bits += prices.FURTHER_POWER_BITS * max(0, sum(each.fits_exponent for each in (block, *inner)) - 1)
+    if block.shape == forms.BRACKET:
+        return bits + prices.BENT_BITS * sum(abs(each.exponent) != 1 and not each.fits_exponent for each in inner) / 2
+    bits += prices.BENT_BITS * (len(block.columns) > 1)
+    if shape.has_centre and len(block.columns) == 1 and key_of(block.argument) != power(min(block.columns)).key:
+        return bits + prices.WARPED_BITS
+    plain = (1,) if len(block.columns) == 1 else (1, -1)
+    is_bent = any(each.fits_exponent or each.exponent not in plain for each in inner)
+    return bits + prices.BENT_BITS * is_bent * (1 if family_of(block.shape) == "exponential" else 2)
+
+
+def _power_bits(block: Block, is_bare: bool) -> float:
+    """Of fixed exponents, people write 2 and -1 most and thirds least."""
+    size = abs(block.exponent)
+    if block.fits_exponent:
+        return prices.FITTED_POWER_BITS
+    rarity = 2.5 * abs(math.log2(size)) + 1.5 * (size % 1 > 0) + 1.5 * (size % 0.5 > 0)
+    is_odd = not is_bare and size not in (0.5, 1, 2, 3)
+    return (block.exponent < 0) + (size != 1) + rarity + prices.ODD_POWER_BITS * is_odd

@@ -22,11 +22,8 @@ from gaapp.formula.expression.operators import (
 from gaapp.formula.expression.trees import Formula, Node
 from gaapp.formula.judging.choices import worked_codes
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.remainders import with_remainders_kept
+from gaapp.formula.remainders import FIRST_PAIRS, PAIRS_AT_ONCE, with_remainders_kept
 from gaapp.formula.snapshot import Candidate
-
-_PAIRS_AT_ONCE = 8192
-_FIRST_PAIRS = 32  # enough to turn down nearly every formula quickly
 
 
 class Outcome(NamedTuple):
@@ -51,9 +48,9 @@ def outcome(formula: Formula, pairs: Pairs) -> Outcome:
 
 def _blocks(formula: Formula, pairs: Pairs) -> list[Pairs]:
     """The pairs in small blocks, since numpy holds the GIL while it works on Python's own ints."""
-    if formula.starts or len(pairs) <= _PAIRS_AT_ONCE:
+    if formula.starts or len(pairs) <= PAIRS_AT_ONCE:
         return [pairs]
-    return [pairs[start : start + _PAIRS_AT_ONCE] for start in range(0, len(pairs), _PAIRS_AT_ONCE)]
+    return [pairs[start : start + PAIRS_AT_ONCE] for start in range(0, len(pairs), PAIRS_AT_ONCE)]
 
 
 def _whole_residual(formula: Formula, pairs: Pairs) -> np.ndarray:
@@ -65,7 +62,7 @@ def _whole_residual(formula: Formula, pairs: Pairs) -> np.ndarray:
 
 
 def fits_all(formula: Formula, pairs: Pairs) -> bool:
-    return all(outcome(formula, some).hit.all() for some in (pairs[:_FIRST_PAIRS], pairs))
+    return all(outcome(formula, some).hit.all() for some in (pairs[:FIRST_PAIRS], pairs))
 
 
 def counts_in_ones(pairs: Pairs) -> bool:

@@ -14,8 +14,9 @@ from gaapp.formula.expression.kernels import new_stack, score
 from gaapp.formula.expression.operators import CONSTANT, OPERATORS
 from gaapp.formula.expression.simplifier import simplify
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.cost import description_length, reading_bits
+from gaapp.formula.judging.cost import description_length
 from gaapp.formula.judging.probes import probes
+from gaapp.formula.judging.readability import reading_bits
 from gaapp.formula.judging.scores import candidate_from_counts, candidate_of, outcome, score_formula
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import UNSAMPLED_MISS_BITS

@@ -16,7 +16,7 @@ from gaapp.formula.expression.parser import parse
 from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.given import given_pairs
-from gaapp.formula.judging.form_cost import form_bits, independent_rows
+from gaapp.formula.judging.cost import form_bits, independent_rows
 from gaapp.formula.search.forms.blocks import Builder
 from gaapp.formula.search.forms.flat import Flat
 from gaapp.formula.search.forms.reading import form_of

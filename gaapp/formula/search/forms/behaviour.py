@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.formula.expression.forms import BRACKET, PEAKS, SHAPES, WAVES
-from gaapp.formula.judging.form_cost import origin_bits
-from gaapp.formula.prices import PART_CYCLE_BITS, POLE_BITS, TURN_BITS, UNSEEN_BITS, WILD_BITS
+from gaapp.formula.judging.cost import Flaw, behaviour_bits
 from gaapp.formula.search.forms.flat import Flat
 from gaapp.formula.search.forms.rows import Rows
 
@@ -55,16 +54,17 @@ class Probes:
         cycles = [float(z.max() - z.min()) / (2 * math.pi) for shape, z in shapes if shape in WAVES]
         if any(_has_two_values(z) for _, z in shapes) or not all(each < self._levels / 2 for each in cycles):
             return Behaviour(math.inf, False)
-        bits = UNSEEN_BITS * len(unseen) + _wave_bits(cycles) + origin_bits(flat.form, self._distances)
         is_smooth = self._is_curve and not cycles
+        flaw: Flaw = None
         if crosses[:within].any() or not reach[:within].max() < 1 or (is_smooth and self._overshoots(values)):
-            return Behaviour(bits + POLE_BITS, True)
-        if crosses.any() or not reach.max() < (math.inf if self._is_curve else 2):
-            bits += WILD_BITS
+            flaw = "pole"
+        elif crosses.any() or not reach.max() < (math.inf if self._is_curve else 2):
+            flaw = "wild"
         elif is_smooth:
             steps = np.diff(values[within:])
-            bits += TURN_BITS * bool((abs(steps).sum() - abs(steps.sum())) / 2 > 0.01 * self._range)
-        return Behaviour(bits, any(shape in PEAKS for shape in unseen))
+            flaw = "turn" if (abs(steps).sum() - abs(steps.sum())) / 2 > 0.01 * self._range else None
+        bits = behaviour_bits(flat.form, self._distances, len(unseen), cycles, flaw)
+        return Behaviour(bits, flaw == "pole" or any(shape in PEAKS for shape in unseen))
 
     def _overshoots(self, values: np.ndarray) -> bool:
         between, (before, after) = values[self._knots : self._within], values[self._neighbours]
@@ -75,11 +75,6 @@ class Probes:
 def _has_two_values(z: np.ndarray) -> bool:
     """Whether it has no more, and so shows no shape."""
     return bool(((z == z.min()) | (z == z.max())).all())
-
-
-def _wave_bits(cycles: list[float]) -> float:
-    """The bits of waves that make so many cycles: the more, the more frequencies there were to choose from."""
-    return sum(math.log2(max(1.0, each)) for each in cycles) + PART_CYCLE_BITS * any(each < 1 for each in cycles)
 
 
 def _is_unseen(shape: str, z: np.ndarray) -> bool:

@@ -12,11 +12,10 @@ from gaapp.caching import cached_property
 from gaapp.formula.expression.forms import Form, key_of
 from gaapp.formula.expression.operators import OPERATORS, Arithmetic
 from gaapp.formula.expression.trees import Formula
-from gaapp.formula.judging.form_cost import form_bits, independent_rows
+from gaapp.formula.judging.cost import form_bits, independent_rows, outlier_bits
 from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.least_squares import jacobian
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.prices import FORM_OUTLIER_BITS
 from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.flat import Flat, FlatFormula
 from gaapp.formula.search.forms.rows import Rows, Score, units_of
@@ -153,8 +152,7 @@ class Judge:
         if self._is_table:
             misses = misses / (1 - _leverages(flat, rows))  # what each would be, had its row been left out
         score = rows.score(float(misses @ misses), int(flat.slots.max()) + 1, 0.0)
-        each_outlier = FORM_OUTLIER_BITS + math.log2(len(rows)) - math.log2(score.unexplained) / 2
-        score = replace(score, spread=score.spread + outliers * each_outlier / len(rows))
+        score = replace(score, spread=score.spread + outliers * outlier_bits(len(rows), score.unexplained) / len(rows))
         return FormFit(flat, score, rows.correlation(misses), bool(outliers))
 
     @staticmethod

@@ -10,7 +10,7 @@ import numpy as np
 
 from gaapp.evolution.run import Checkpoint
 from gaapp.formula.expression.forms import Form, Product, constants_in, key_of, power, tidy
-from gaapp.formula.judging.form_cost import form_bits
+from gaapp.formula.judging.cost import form_bits
 from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.blocks import Builder
 from gaapp.formula.search.forms.flat import Flat

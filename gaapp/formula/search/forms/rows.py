@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from gaapp.caching import cached_property
-from gaapp.formula.judging.form_cost import fit_bits, relative_noise_bits
+from gaapp.formula.judging.cost import fit_bits, relative_noise_bits
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import NOISE_FLOOR
 

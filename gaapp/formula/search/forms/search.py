@@ -12,7 +12,7 @@ from gaapp.evolution.workers import Workers
 from gaapp.formula.expression.forms import Form, Product, blocks_in, in_units, key_of, power
 from gaapp.formula.expression.operators import Arithmetic, operator_codes
 from gaapp.formula.expression.trees import Formula, constant
-from gaapp.formula.judging.form_cost import form_bits, plain_bits
+from gaapp.formula.judging.cost import form_bits, plain_bits
 from gaapp.formula.judging.sample import Sample
 from gaapp.formula.judging.scores import score_formula
 from gaapp.formula.pairs import Pairs

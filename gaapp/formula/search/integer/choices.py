@@ -12,8 +12,8 @@ from gaapp.formula.expression import operators as op
 from gaapp.formula.expression.kernels import trace_values
 from gaapp.formula.expression.trees import Formula, Node, constant, operation
 from gaapp.formula.judging.choices import pieces_meet, square_test
-from gaapp.formula.judging.cost import awkwardness
 from gaapp.formula.judging.evidence import bears_out_a_branch
+from gaapp.formula.judging.readability import awkwardness
 from gaapp.formula.judging.scores import fits_all
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.integer import algebra
