@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
@@ -151,6 +152,16 @@ def recognise(formula: Formula, inputs: np.ndarray, is_exact: bool = False) -> t
         text = named.text_for(formula.names[column], inputs[:, column])
         if same := same_curve(ParametricModel.of(*parse_model(text, formula.names)), formula, inputs):
             return named, same
+    return None
+
+
+def model_with_names(values: Mapping[str, float], formula: Formula, inputs: np.ndarray) -> NamedModel | None:
+    """The named model that has just these constants, and is the formula's curve at their values."""
+    for named in (each for each in MODELS.values() if each.shape.fitted.keys() == values.keys()):
+        for column in formula.used:
+            usual = parse_model(named.text_for(formula.names[column], inputs[:, column]), formula.names)[0]
+            if has_values(usual.with_values(values), inputs, real_values(formula, inputs)):
+                return named
     return None
 
 

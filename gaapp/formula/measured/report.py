@@ -1,7 +1,7 @@
 """From a real formula to its account of measurements: the best fit, its law and its rivals."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from gaapp.formula.judging.rivals import MOST_RIVALS, Rival
 from gaapp.formula.judging.scores import Outcome, outcome
 from gaapp.formula.measured.constants import Constant
 from gaapp.formula.measured.fit import Fit, r_squared, with_digits, with_labels
-from gaapp.formula.measured.laws import has_values, recognise
+from gaapp.formula.measured.laws import has_values, model_with_names, recognise
 from gaapp.formula.measured.model import ParametricModel
 from gaapp.formula.measured.noise import Measurements, fit_to_counts, noise_kinds
 from gaapp.formula.measured.outliers import beyond_counting, outliers_of
@@ -120,8 +120,16 @@ def account_of(
         allowed = {*operator_codes(settings.operators, Arithmetic.REAL).tolist(), *best.codes}
         is_fine = all(code in allowed or code >= CONSTANT for code in usual.codes) and usual.size <= best.size + _LONGER
         fit = (as_usual if is_fine and not model else fit).with_law(named, as_usual.constants)
-    fixed = (Constant(name, value, 0.0, 0.0, fixed=True) for name, value in (model.fixed if model else {}).items())
-    return Account(replace(fit, constants=(*fit.constants, *fixed)), outliers)
+    return Account(_with_fixed(fit, model.fixed) if model and model.fixed else fit, outliers)
+
+
+def _with_fixed(fit: Fit, fixed: Mapping[str, float]) -> Fit:
+    """With the user's fixed constants too. A named model is still its law, though it has fewer to fit."""
+    own = {each.name: each for each in fit.constants}
+    own |= {name: Constant(name, value, 0.0, 0.0, fixed=True) for name, value in fixed.items()}
+    fit = replace(fit, constants=tuple(own.values()))
+    named = model_with_names({**fit.formula.fitted, **fixed}, fit.formula, fit.rows.inputs)
+    return fit.with_law(named, tuple(own[name] for name in named.shape.fitted)) if named else fit
 
 
 def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> tuple[Rival, ...]:

@@ -267,3 +267,12 @@ def test_a_law_never_gives_the_users_names_other_values():
     peak = gaapp.fit_formula("height*exp(-((x - centre)/width)^2)", X, 500 * np.exp(-(((X - 40) / 10) ** 2)) + NOISE)
     assert abs(float(peak.constants_table()[3][1])) == pytest.approx(10, 0.01)
     assert [(each.name, each.value) for each in peak.law.terms] == [("FWHM", pytest.approx(16.65, 0.01))]
+
+
+def test_a_named_model_with_fixed_constants_keeps_what_follows_from_the_others():
+    rows = {"log dose": X / 20 - 8, "alive": 100 / (1 + 10 ** (X / 20 - 2)) + NOISE}
+    found = gaapp.fit_formula("dose-response, initial = 100, final = 0", rows)
+    terms = {each.name: each for each in found.law.terms}
+    assert terms["EC50"].value == pytest.approx(1e-6, rel=0.05) and terms["final"].fixed
+    assert found.constants_table()[-1][0] == "EC50"
+    assert gaapp.fit_formula("amplitude*exp(-x/rate) + baseline, baseline = 2", X, 90 * 0.9**X + 2 + NOISE).law is None
