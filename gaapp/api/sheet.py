@@ -151,7 +151,7 @@ class Reading:
         if not any(other.text(row) for other in self.table.columns):
             return None
         is_filled = use == Use.NUMBER and len(columns_used_as(self.roles, Use.NUMBER, Use.CATEGORY)) > 1
-        return "warning", f"This number is missing, so {'the mean stands in' if is_filled else 'the pair is left out'}."
+        return "warning", f"This number is missing, so the pair is left out{' of a formula that needs it' * is_filled}."
 
     def sound_pairs(self) -> Pairs:
         if self.pairs is None:
