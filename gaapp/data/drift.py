@@ -60,6 +60,7 @@ def _is_curve(values: np.ndarray, strata: np.ndarray) -> bool:
 
     At twice the lag, those of noise are the same, a random walk's 1.4 times as large, and a curve's 4 times.
     """
+    values = values / np.nanmax(abs(values), axis=0)  # or the square of a huge cell overflows
     values, bends = values / np.nanstd(values, axis=0), []
     for lag in 2 ** np.arange(int(np.log2(np.bincount(strata).max() / 2))):
         second = abs(values[2 * lag :] - 2 * values[lag:-lag] + values[: -2 * lag])

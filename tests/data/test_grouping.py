@@ -11,6 +11,7 @@ import gaapp
 from gaapp import InputError
 from gaapp.assets.examples import NETWORK_EXAMPLES
 from gaapp.data.arrays import as_dataset
+from gaapp.data.drift import drifting_columns
 from gaapp.data.giveaways import giveaway_columns
 from gaapp.data.splits import describe_split, leaked_rows, split_rows
 
@@ -328,3 +329,9 @@ def test_a_class_whose_own_kinds_stand_one_after_another_is_no_drift():
 def test_no_example_is_taken_for_a_series(name):
     header, *rows = NETWORK_EXAMPLES[name].make()
     assert not gaapp.load_dataset(pd.DataFrame(rows, columns=header)).grouping.in_blocks
+
+
+@pytest.mark.parametrize("scale", [1, 1e300])
+def test_a_spiral_is_no_drifting_series_however_large_its_numbers(scale):
+    spirals = gaapp.load_dataset(example="spirals")
+    assert not len(drifting_columns(spirals.values.astype(float) * scale, spirals.strata, np.arange(len(spirals))))
