@@ -29,6 +29,7 @@ from gaapp.settings.reading import ReadSettings, TableSettings
 
 _INPUT = Role(Use.NUMBER)
 _KEPT = (UNCERTAINTY, OTHER_REPLICATES)  # in the grid, though they are no inputs
+_MOST_TYPED = 100  # rows; in more, a ? marks a missing value
 _NO_CELLS = Cells(np.empty(0))
 
 
@@ -69,6 +70,11 @@ class Sheet:
 
     def rows(self) -> list[tuple[str, ...]]:
         return [tuple(cells.text(row) for cells in self.columns) for row in range(len(self))]
+
+    @property
+    def question_rows(self) -> list[int]:
+        """The rows of a short sheet whose output is typed as ?."""
+        return [row for row in range(len(self) * (len(self) <= _MOST_TYPED)) if self.text(row, self.output) == "?"]
 
     def shares_a_row_with(self, short: "Sheet") -> bool:
         """Whether any row of a short sheet is among as many first rows of this one."""
@@ -169,6 +175,8 @@ def read_sheet(sheet: Sheet) -> Reading:
     if len(sheet):
         try:
             table, roles = assign_roles(sheet.table, ReadSettings.of(label=sheet.table.names[sheet.output]), first=None)
+            if len(asked := sheet.question_rows) == 1:  # it is answered, and so is no pair that lacks its output
+                table = editing.with_cleared(table, range(asked[0], asked[0] + 1), range(len(table.columns)))
             reading = Reading(table, roles)
             return replace(reading, pairs=table_pairs(table, roles))
         except InputError as fault:

@@ -58,9 +58,9 @@ class FormulaTabState:
 
     @property
     def question(self) -> str:
-        """The inputs of the last row of a short sheet whose output is typed as ?."""
-        rows = self.sheet.rows() if len(self.sheet) <= _MOST_PAIRS_SPELLED else []
-        return next((", ".join(row[:-1]) for row in reversed(rows) if row[-1] == "?"), "")
+        """The inputs of the last row whose output is typed as ?."""
+        asked = self.sheet.question_rows[-1:]
+        return ", ".join(self.sheet.text(row, column) for row in asked for column in range(self.sheet.output))
 
     def candidate_in(self, snapshot: FormulaSnapshot) -> Candidate:
         is_offered = self.picked is not None or self.chosen in snapshot.leaders + snapshot.by_size

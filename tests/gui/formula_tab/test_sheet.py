@@ -85,7 +85,7 @@ def test_a_grid_skips_empty_rows_and_takes_numbers_as_people_type_them():
 
 
 def test_every_fault_in_a_grid_is_marked():
-    sheet = typed(("1", "3"), ("", ""), ("2", "?"), ("one", "1e999"), ("1", "1,000"))
+    sheet = typed(("1", "3"), ("", ""), ("2", "NA"), ("one", "1e999"), ("1", "1,000"))
     assert read_sheet(sheet).pairs is None
     assert marks(sheet) == {(2, 1): "warning", (3, 0): "danger", (3, 1): "danger", (4, 1): "danger"}
     assert "1,000 is ambiguous" in read_sheet(sheet).mark(4, 1)[1]
@@ -128,3 +128,10 @@ def test_a_file_gives_the_same_pairs_in_the_grid_as_elsewhere(text, tmp_path):
     (path := tmp_path / "table.csv").write_text(text)
     sheet, _ = sheet_of_file(path, TableSettings(), lambda _: None)
     assert read_sheet(sheet).pairs == load_pairs(path)
+
+
+@pytest.mark.parametrize(("output", "marked"), [("?", {}), ("NA", {(3, 1): "warning"})])
+def test_a_question_is_no_missing_output(output, marked):
+    sheet = typed(("7", output), sheet=FILLED, top=3)
+    pairs = read_sheet(sheet).pairs
+    assert (len(pairs), bool(pairs.notes), marks(sheet)) == (3, bool(marked), marked)
