@@ -7,6 +7,7 @@ import numpy as np
 from gaapp.formula.expression.evaluation import answers, real_values
 from gaapp.formula.expression.numbers import brief_text, significant_digits, tolerances
 from gaapp.formula.expression.trees import Formula
+from gaapp.formula.judging.approximants import is_approximant
 from gaapp.formula.judging.evidence import is_beyond_luck, is_closer_than_luck
 from gaapp.formula.judging.holes import first_hole
 from gaapp.formula.judging.outliers import SetAside
@@ -33,6 +34,8 @@ def explanation(
     everything = {1: "the one pair", 2: "both pairs"}.get(len(pairs), f"all {len(pairs):,} pairs")
     if verdict is Verdict.MATCH:
         sentences = [f"It reproduces {everything}, and is too small to have done so by luck."]
+    elif verdict is Verdict.UNCONFIRMED and is_approximant(formula, pairs):
+        sentences = [f"It reproduces {everything} to nine digits, but no further: it is an approximation, and no law."]
     elif verdict is Verdict.UNCONFIRMED:
         is_weak = not is_beyond_luck(formula, pairs, tried)
         others = "would many formulas of its size" if is_weak else "does a rival of like size"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from gaapp.formula.expression.trees import Formula
+from gaapp.formula.judging.approximants import is_approximant
 from gaapp.formula.judging.evidence import FEWEST_PAIRS, is_beyond_luck, is_closer_than_luck, saved_bits, spare_bits
 from gaapp.formula.judging.outliers import SetAside
 from gaapp.formula.judging.rivals import is_contested
@@ -41,4 +42,4 @@ def verdict_of(best: Candidate, pairs: Pairs, candidates: Iterable[Candidate] = 
     if best.hits < len(pairs):
         return Verdict.APPROXIMATE
     is_match = is_beyond_luck(best.formula, pairs, tried) and not is_contested(best, candidates, pairs)
-    return Verdict.MATCH if is_match else Verdict.UNCONFIRMED
+    return Verdict.MATCH if is_match and not is_approximant(best.formula, pairs) else Verdict.UNCONFIRMED

@@ -66,3 +66,13 @@ def test_a_curve_that_only_comes_close_to_smooth_outputs_is_no_match():
     y = 9.1 * np.tanh(x / 4.2) + x / 6
     assert judge_guess(curve, given_pairs(x, y.round(1))).verdict == "unconfirmed"
     assert judge_guess(curve, given_pairs(x, y.round(4))).verdict == "match"
+
+
+@pytest.mark.parametrize(("digits", "miss", "verdict"), [(17, 0, "match"), (7, 0, "match"), (17, 5e-10, "unconfirmed")])
+def test_many_long_numbers_must_hit_as_closely_as_the_outputs_are_given(digits, miss, verdict):
+    x = np.linspace(0.5, 2.5, 200)
+    law = 1.81277540003 * np.exp(-x / 1.37794) + 0.48411751502 * np.exp(-x / 0.27513)
+    y = [float(f"{each:.{digits}g}") for each in law * (1 + miss * np.sin(20 * x))]
+    found = judge_guess("1.8127754*exp(-x/1.37794) + 0.484117515*exp(-x/0.27513)", given_pairs(x, y))
+    assert (found.verdict, found.hits) == (verdict, 200)
+    assert ("approximation" in found.explanation) == (verdict == "unconfirmed")
