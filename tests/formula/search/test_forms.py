@@ -148,6 +148,58 @@ def test_a_clear_curve_ends_the_search_soon():
     assert found.stop == "no_progress" and found.generations < 20
 
 
+def test_a_plain_law_of_several_inputs_needs_no_later_shortcuts():
+    x = np.random.default_rng(0).uniform(1, 5, (200, 3))
+    run = gaapp.evolve_formula(x, 0.37 * x[:, 0] * x[:, 1] / x[:, 2] ** 2 * (1 + 0.01 * NOISE[:200]), seconds=None)
+    assert len(list(run)) < 10 and outline(run.result().text) == "#*x1*x2/x3^2"
+
+
+def test_counts_that_follow_a_law_end_the_search_for_a_puzzles_rule():
+    x = np.arange(50)
+    found = find(x, np.random.default_rng(0).poisson(20 + 900 * np.exp(-x / 9)), generations=60)
+    assert found.stop == "no_progress" and found.predict(4) == pytest.approx(597, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("x", "law", "noise", "text"),
+    [
+        (X[::5], lambda x: 14 + 2.3 * x, 1.2, "#*x+#"),
+        (X[::3], lambda x: 15 + 12 * x - 0.55 * x**2, 0.5, "#*x-#*x^2+#"),
+        (X[::2], lambda x: 1 - np.exp(-((x / 9.7) ** 2.4)), 0.004, "#*(1-exp(-(x/#)^#))"),
+        (X, lambda x: 80 * np.exp(-np.exp(-(x - 6) / 2.5)), 0.5, "#*exp(-exp(-(x-#)/#))"),
+    ],
+)
+def test_a_plain_law_beats_the_shapes_that_can_mimic_it(x, law, noise, text):
+    assert outline(evolved(x, law(x) + noise * NOISE[: len(x)], 8).front[0].candidate.text) == text
+
+
+def test_few_rows_over_several_decades_show_a_second_decay():
+    x = np.geomspace(0.2, 24, 13)
+    found = find(x, (44 * np.exp(-1.1 * x) + 9 * np.exp(-0.11 * x)) * (1 + 0.04 * NOISE[:13]))
+    assert found.text.count("exp") == 2 and found.predict(36) == pytest.approx(0.172, rel=0.2)
+
+
+@pytest.mark.parametrize(("factor", "text"), [(1, "x^#"), (1.01, "#*x^#")])
+def test_a_factor_is_dropped_only_where_precise_rows_show_it_to_be_one(factor, text):
+    assert outline(find(X, factor * X**1.5 * (1 + 0.002 * NOISE[:40])).text) == text
+
+
+def test_no_form_with_a_spike_between_the_rows_is_on_the_front():
+    x, between = X[::3], np.linspace(1, 20, 2000)[:, None]
+    y = 2 * x + 0.5 * NOISE[:14] + 2.5 * (np.arange(14) == 6)
+    for each in evolved(x, y, 10).front:
+        values = real_values(each.candidate.formula, between)
+        assert abs(np.diff(values)).max() < 0.5, each.candidate.text
+
+
+def test_an_exponential_is_not_counted_from_where_a_shortcut_left_it():
+    y = 3.3 * X**2.4 * np.exp(-X / 4.1) + 0.1 * NOISE[:40]
+    search = FormSearch(given_pairs(X, y), FormulaSettings(), Workers(1))
+    given = parse("x^2.4 * exp(-(x + 90) / 4.1)", Arithmetic.REAL, ("x",))
+    state = search.joined_by(search.start(lambda: None), [given], "a shortcut's formula", lambda: None)
+    assert outline(state.front[0].candidate.text) == "#*x^#*exp(-x/#)"
+
+
 def test_every_row_of_a_long_table_has_a_say():
     x, noise = np.random.default_rng(1).uniform(1, 9, 60_000), np.random.default_rng(2).standard_normal(60_000)
     y = 2.3 * x + 14 + noise

@@ -128,8 +128,7 @@ class Builder:
         if family_of(kind) != "exponential" or self.chance(0.6):
             return self.argument()
         if self.chance(0.7):
-            exponent = self.pick((-1.0, 2.0, 0.7, 1.5))
-            return (Product((power(0, exponent, exponent % 1 > 0),)),) if op.POWER in self._allowed else plain
+            return self.pick(self.powers_for_exponentials)
         shift = Product((), np.ptp(u) * self._sizes(0.3, 5)[0] - u.min())
         return (Product((Block(BRACKET, (*plain, shift), exponent=-1.0),)),)
 
@@ -178,6 +177,12 @@ class Builder:
 
     def _some(self, values: np.ndarray) -> np.ndarray:
         return values[(self.rng.random(GUESSES) * len(values)).astype(int)]
+
+    @cached_property
+    def powers_for_exponentials(self) -> list[Form]:
+        """The powers of the one input that exponentials usually take: its reciprocal, its square, or a fitted one."""
+        fitted = [power(0, guess, True) for guess in (0.7, 1.5) if op.POWER in self._allowed]
+        return [(Product((each,)),) for each in (power(0, -1.0), power(0, 2.0), *fitted)]
 
     @cached_property
     def _relevance(self) -> np.ndarray:

@@ -9,7 +9,7 @@ from itertools import count, product
 import numpy as np
 
 from gaapp.evolution.run import Checkpoint
-from gaapp.formula.expression.forms import Form, Product, constants_in, key_of, power, tidy
+from gaapp.formula.expression.forms import Form, Product, constants_in, family_of, key_of, power, tidy
 from gaapp.formula.judging.cost import form_bits
 from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.blocks import Builder
@@ -64,7 +64,10 @@ class Breeder:
     def block_founders(self) -> list[Member]:
         """Each building block, with and without an offset, and the linear fit."""
         build, inputs = self._plain, len(self.rows.columns)
-        blocks = (build.block(kind, (Product((power(build.column()),)),)) for kind in build.kinds)
+        blocks = [build.block(kind, (Product((power(build.column()),)),)) for kind in build.kinds]
+        if inputs == 1:
+            exponentials = (kind for kind in build.kinds if family_of(kind) == "exponential")
+            blocks += [build.block(*each) for each in product(exponentials, build.powers_for_exponentials)]
         forms = [(Product(each), *offset) for each, offset in product(blocks, ((), (Product(),)))]
         forms.append((*(Product((power(column),)) for column in range(inputs)), Product()))
         return self.children((form, "a building block", ()) for form in forms)

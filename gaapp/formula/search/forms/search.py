@@ -116,8 +116,9 @@ class FormSearch:
 
     def finished(self, state: FormState, since: int = -1) -> Stop | None:
         """The longer the answer, the longer it is given to be bettered; far longer if it leaves more than noise."""
-        patience = _PATIENCE + state.front[0].score.constants + _doubtful_bits(state.front[0]) / _BITS_A_GENERATION
-        patience *= 1 if self.is_clear(state) else _DOUBT
+        best, is_clear = state.front[0], self.is_clear(state)
+        bits = _doubtful_bits(best) if is_clear else best.score.other_bits
+        patience = (_PATIENCE + best.score.constants + bits / _BITS_A_GENERATION) * (1 if is_clear else _DOUBT)
         return Stop.NO_PROGRESS if state.generation - max(state.improved_at, since) >= patience else None
 
     def is_clear(self, state: FormState) -> bool:

@@ -63,7 +63,7 @@ def test_under_noise_the_law_itself_wins_over_flexible_fits(name):
     ("example", "text"),
     [
         ("fahrenheit", r"1.8\*celsius \+ 32"),
-        ("kepler", r"1.00\d*\*distance\^1.5"),
+        ("kepler", r"distance\^1.5"),
         ("pendulum", r"2.0\d*\*sqrt\(length\)"),
     ],
 )
