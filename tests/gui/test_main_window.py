@@ -47,6 +47,7 @@ def crash(window):
     """What is left when the process dies: the recovery file, with no living owner."""
     window.projects.autosave.copy.release()
     window.projects.autosave.copy = None
+    window.projects.autosave.discard()  # or a write that was still due would make another
 
 
 def test_it_opens_on_an_example_with_nothing_to_save(window, user):
