@@ -109,6 +109,10 @@ class MainWindow(QMainWindow):
     def show_problem(self, error: InputError) -> None:
         self.message.show_problem(error)
 
+    def event(self, event: QEvent) -> bool:
+        """Passing through Python, a repaint takes the GIL once, and not again for each cell or item that it draws."""
+        return super().event(event)
+
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self)
 
