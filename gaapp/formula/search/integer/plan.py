@@ -103,8 +103,8 @@ PLAN = (
         words.growing_quotients,
         partial(words.in_recurrences, capacity=SMALL),
     ),
+    _with_words("Words of sums and products", 28, *_on(SMALL, partial(words.calls, leaves=(1, 2, 3, 4)), words.roots)),
     _WRONG_PAIRS,
-    _with_words("Words of sums and products", 30, *_on(SMALL, partial(words.calls, leaves=(1, 2, 3, 4)), words.roots)),
     _planned("Medium formulas", 36, *_on(MEDIUM, lookups.nearest, lookups.joins, lookups.sums, lookups.products)),
     _planned("Small recurrences", 42, lookups.with_earlier_outputs, algebra.holonomic),
     _with_words(
