@@ -88,3 +88,10 @@ def test_a_slip_a_trend_or_too_few_pairs_still_have_an_answer(terms):
 def test_a_formula_that_only_stores_its_terms_is_no_rule():
     found = find([77, 49, 36, 18], guess="(x + 10 / x) * (x / (x - 5) + 7)", arithmetic="whole", generations=1)
     assert found.no_rule
+
+
+@pytest.mark.parametrize(("repeated", "no_rule"), [(3, True), (8, False)])
+def test_a_period_that_barely_comes_round_is_no_rule(repeated, no_rule):
+    period = [71, 8, 93, 15, 40, 88, 2, 57, 64]
+    found = find(period + period[:repeated], arithmetic="whole", generations=3)
+    assert (found.hits, found.no_rule) == (9 + repeated, no_rule)

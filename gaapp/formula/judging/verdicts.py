@@ -27,6 +27,8 @@ def is_no_rule(formula: Formula, each_pair: Outcome, aside: SetAside, pairs: Pai
     """Whether the best formula for a few whole pairs is not worth showing, since luck does as well."""
     if not pairs.is_whole or not FEWEST_PAIRS < len(pairs) <= _MOST_PUZZLE_PAIRS or aside.fits_the_rest:
         return False
+    if 3 * len(formula.starts) > 2 * len(pairs):  # most terms are only its start values
+        return True
     if each_pair.hit.all():
         return saved_bits(formula, pairs) < 0 and spare_bits(formula, pairs) < -_HOPELESS_BITS
     if (each_pair.difference < 0.5).all():
