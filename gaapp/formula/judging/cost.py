@@ -254,6 +254,8 @@ def _sum_bits(form: Form, inputs: int, depth: int) -> float:
     if not depth and len(form) > 1 and not all(term.blocks for term in form):
         is_linear = all(is_input(term) for term in terms if term.blocks)
         bits += (prices.INTERCEPT_BITS if is_linear else prices.OFFSET_BITS) - prices.TERM_BITS
+    if not depth and (further_lines := sum(map(is_input, terms)) - 1) > 0:
+        bits += (prices.INNER_TERM_BITS - prices.TERM_BITS) * further_lines
     for term in terms:
         bits += sum(_block_bits(block, inputs, depth) for block in term.blocks)
         steepest = max((abs(block.exponent) for block in term.blocks if block.fits_exponent), default=0)

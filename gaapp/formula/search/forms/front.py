@@ -131,7 +131,8 @@ class Judge:
                 continue
             fits.append(self._judged(flat, rows, values))
             if self.is_scattered(fits[-1].score):
-                if fits[-1].score.unexplained > 3 * SCATTER:
+                if fits[-1].score.unexplained > 3 * SCATTER or len(fits) > 1:
+                    fits = fits[:-1] or fits  # relative noise is for laws, and this is none
                     break
             elif (outliers := rows.outliers(values)).any():
                 rest = rows.without(rows.outliers(_fit(flat := make(), rows.without(outliers))))
