@@ -106,6 +106,9 @@ class Pairs:
             and all(_are_equal(getattr(self, name), getattr(other, name)) for name in _ARRAYS)
         )
 
+    def __hash__(self) -> int:
+        return hash((self.names, len(self)))
+
     @property
     def headings(self) -> tuple[str, ...]:
         """The names of the inputs and then of the output, each with its unit."""

@@ -1,5 +1,7 @@
 """The user's guess, as a model to fit or as a formula to take as it is."""
 
+from functools import lru_cache
+
 from gaapp.errors import InputError
 from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse_guess
@@ -20,6 +22,10 @@ def model_in(settings: FormulaSettings, pairs: Pairs) -> ParametricModel | None:
         raise InputError("there is no model to fit", "guess", "Type one, such as a*exp(-x/tau) + c", field="guess")
     if not text or not (only_fits or has_constants(text, pairs)):
         return None
+    return _model(text, pairs)
+
+
+def _model(text: str, pairs: Pairs) -> ParametricModel:
     written = named_model(text, pairs.names, pairs.inputs) or text
     try:
         return read_model(written, pairs)
@@ -31,7 +37,7 @@ def model_in(settings: FormulaSettings, pairs: Pairs) -> ParametricModel | None:
 
 def fit_guess(settings: FormulaSettings, pairs: Pairs, arithmetic: Arithmetic) -> Formula:
     """The guess in that arithmetic, with any constants fitted."""
-    if not (model := model_in(settings, pairs)):
+    if not model_in(settings, pairs):
         return parse_guess(settings.guess or "", pairs, arithmetic)
     if arithmetic is Arithmetic.WHOLE:
         raise InputError(
@@ -40,7 +46,12 @@ def fit_guess(settings: FormulaSettings, pairs: Pairs, arithmetic: Arithmetic) -
             "Use numbers, or allow real arithmetic",
             field="guess",
         )
-    return ConstantsEvolution(model, Measurements.of(pairs, settings.noise == "relative")).run(settings.seed)
+    return _fitted(settings.guess, pairs, settings.noise == "relative", settings.seed)
+
+
+@lru_cache(1)  # the window's preview, a search's founders and its list of candidates all ask for the same fit
+def _fitted(text: str, pairs: Pairs, relative: bool, seed: int) -> Formula:
+    return ConstantsEvolution(_model(text, pairs), Measurements.of(pairs, relative)).run(seed)
 
 
 def in_users_terms(formula: Formula, settings: FormulaSettings, pairs: Pairs) -> tuple[Formula, ParametricModel | None]:

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from gaapp.api.formula import MODELS
+from gaapp.formula.search.model import ConstantsEvolution
 from gaapp.gui.pace import FULL_SPEED
 
 DOSES = np.repeat([0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000], 3)
@@ -29,6 +30,25 @@ def choose_model(tab, user):
     tab.search.models.activated.emit(list(MODELS).index("dose-response"))
     user.wait_for(tab)
     return tab.results.answer
+
+
+def test_a_model_is_fitted_once_for_the_preview_and_the_search(tab, user, monkeypatch):
+    seeds, run = [], ConstantsEvolution.run
+
+    def counted(self, seed=0, *others, **named):
+        seeds.extend([seed] * ("top_" in self.model.formula.fitted))
+        return run(self, seed, *others, **named)
+
+    monkeypatch.setattr(ConstantsEvolution, "run", counted)
+    for changes in ({"guess": "top_ / (1 + dose/half)", "seed": 5}, {"generations": 1}):
+        tab.form.change(**changes)
+        user.wait_for(tab)
+    tab.start()
+    user.wait_for(tab)
+    assert seeds == [5] and any("top_" in each.formula.fitted for each in tab.snapshot.leaders)
+    tab.form.change(seed=6)
+    user.wait_for(tab)
+    assert seeds == [5, 6]
 
 
 def test_a_usual_model_is_fitted_drawn_and_taken_away(tab, user, tmp_path):
