@@ -11,7 +11,7 @@ from gaapp.evolution.census import Counted
 from gaapp.gui.pace import PACES
 from gaapp.gui.runner import Phase, Runner
 from gaapp.gui.theme import theme
-from gaapp.gui.widgets.basics import Choice, button, command, describe, label
+from gaapp.gui.widgets.basics import Choice, button, command, describe, label, restyle
 from gaapp.gui.widgets.icons import icon
 from gaapp.gui.widgets.layout import column, row
 
@@ -38,6 +38,7 @@ class RunControls(QWidget):
         self._buttons: dict[QAction, QPushButton] = {}
         runs = start, runner.pause, step, runner.stop, runner.carry_on
         self.start, self.pause, self.step, self.stop, self.carry_on = map(self._command, COMMANDS, runs)
+        self._primary = self.start
         self._buttons[self.start].setProperty("role", "primary")
 
         pace_help = "Generations a second. Automatic plays a short run over a few seconds and does not slow a long one."
@@ -83,11 +84,16 @@ class RunControls(QWidget):
                 self.setFocus()  # else Qt moves the focus on, and a second press of Space hits another button
             action.setEnabled(enabled)
             self._buttons[action].setEnabled(enabled)
+        if (primary := self.carry_on if self._runner.active else self.start) is not self._primary:
+            restyle(self._buttons[self._primary], "role", "")  # in a pause, Start would throw the run away
+            restyle(self._buttons[primary], "role", "primary")
+            self._primary = primary
+            self._draw_icons()
 
     def shorten(self, short: bool) -> None:
-        """Leave the buttons after Start with their icons alone, to make room for larger text."""
+        """Leave the buttons between Start and Continue with their icons alone, to make room for larger text."""
         for action, widget in self._buttons.items():
-            widget.setText("" if short and action is not self.start else action.text())
+            widget.setText("" if short and action not in (self.start, self.carry_on) else action.text())
 
     def set_history(self, length: int, position: int) -> None:
         with QSignalBlocker(self.history):
@@ -103,4 +109,4 @@ class RunControls(QWidget):
 
     def _draw_icons(self) -> None:
         for action, widget in self._buttons.items():
-            widget.setIcon(icon(action.text().lower(), "white" if action is self.start else theme.colours.text))
+            widget.setIcon(icon(action.text().lower(), "white" if action is self._primary else theme.colours.text))

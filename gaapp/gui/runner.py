@@ -71,6 +71,13 @@ class Runner(QObject):
     def active(self) -> bool:
         return self.phase in (Phase.PREPARING, Phase.RUNNING, Phase.PAUSED)
 
+    @property
+    def is_working(self) -> bool:
+        """Whether a generation is under way or has yet to be drawn. A quick step never leaves the phase PAUSED."""
+        if not (worker := self._worker):
+            return False
+        return not (self.phase is Phase.PAUSED and worker.gate.holding and self.run.progress is self.progress)
+
     def start(self, build: Build, steps: float = math.inf) -> None:
         """Pause after `steps` generations. The run before stays in `run` until the new one is built."""
         self._launch(build, steps)

@@ -276,8 +276,7 @@ class Tab(QWidget):
     @property
     def busy(self) -> bool:
         """Whether a run or any background work of this tab is under way."""
-        working = self.runner.phase in (Phase.PREPARING, Phase.RUNNING)
-        return working or any(task.busy for task in self.findChildren(Task))
+        return self.runner.is_working or any(task.busy for task in self.findChildren(Task))
 
     def shut_down(self) -> None:
         self.runner.clear()

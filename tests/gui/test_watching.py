@@ -14,6 +14,9 @@ from gaapp.formula.expression.evaluation import predictions
 from gaapp.formula.expression.kinship import places
 from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse
+from gaapp.gui.formula_tab import species as formula_species
+from gaapp.gui.formula_tab.brief import brief_text
+from gaapp.gui.formula_tab.species import Formulas
 from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.network_tab.state import KEPT, PICKED
 from gaapp.gui.watching.family import outcome
@@ -86,7 +89,7 @@ def test_a_winner_that_has_died_stays_on_the_wall(run_on):
     census, wall = tab.snapshot.census, views.population.wall
     assert census.winner not in census.living
     assert [tile.one.id for tile in wall.tiles] == [census.winner, *census.living]
-    assert wall.tiles[0].marks.badge[0] == "best" and "·  12 networks" in wall.accessibleDescription()
+    assert wall.tiles[0].marks.badge[0] == "best †" and "·  12 networks" in wall.accessibleDescription()
 
 
 def test_a_portrait_is_the_networks_own_decision_map(run_on):
@@ -214,3 +217,55 @@ def test_shortcuts_are_not_counted_as_generations(run_on, window):
 def test_what_is_not_evolution_is_not_shown_as_it(run_on, kind, example, settings, words):
     _, views = run_on(kind, example, **settings)
     assert not views.population.wall.isVisible() and views.population.hint.text().startswith(words)
+
+
+def test_a_look_is_the_same_while_another_thread_makes_the_portraits(run_on, monkeypatch):
+    tab, _ = run_on("formula", "peak", generations=1)
+    species, formula = Formulas(tab.runner.run), parse("x", Arithmetic.REAL)
+    species.make_portraits()
+    usual, meanwhile = species.look_of(formula), []
+    monkeypatch.setattr(formula_species, "spans_decades", lambda *_, **__: meanwhile.append(species.look_of(formula)))
+    species.make_portraits()
+    assert meanwhile and all(np.array_equal(look, usual) for look in meanwhile)
+
+
+def test_a_birth_is_pictured_with_its_own_networks_and_fitness(run_on, user):
+    tab, _ = run_on("network", "selection", metric="accuracy", generations=4)
+    visit(tab, user, "Breeding")
+    view = tab.results.birth
+    for portrait, fitness in zip(view.portraits, tab.snapshot.birth.fitness, strict=True):
+        assert portrait.accessibleDescription().endswith(f", fitness {fitness:.4g}") and fitness <= 1
+    tab.controls.history.setValue(0)
+    user.wait_for(tab)
+    assert tab.snapshot.birth is None and not view.contents.isVisible()
+
+
+def test_a_step_of_a_paused_run_is_work_until_it_is_drawn(window, user):
+    tab = window.show_tab("network")
+    tab.open_example("selection")
+    for generation in (1, 2, 3):
+        tab.step()
+        assert tab.runner.is_working
+        user.wait_for(tab)
+        assert tab.snapshot.generation == generation
+    assert tab.results.headline.message.kind != "success"
+    tab.controls.pace.setCurrentText("Full speed")
+    tab.runner.carry_on()
+    user.wait_for(tab)
+    assert tab.results.headline.message.kind == "success"
+
+
+@pytest.mark.parametrize(
+    ("text", "brief"),
+    [("1.00131*x^1.49962", "1.001*x^1.4996"), ("x^1.5 + 2.34567", "x^1.5 + 2.35"), ("2.9999999*x", "3*x")],
+)
+def test_a_caption_does_not_pass_a_constant_off_as_round(text, brief):
+    assert brief_text(parse(text, Arithmetic.REAL)) == brief
+
+
+def test_portraits_have_the_logarithmic_axis_that_the_curve_has(run_on):
+    tab, _ = run_on("formula", "kepler", generations=1)
+    species = Formulas(tab.runner.run)
+    species.make_portraits()
+    assert tab.results.views.log_axes == "y"
+    assert set(species.look_of(parse("100", Arithmetic.REAL))) == {2}

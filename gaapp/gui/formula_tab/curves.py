@@ -28,9 +28,9 @@ def curve_of(formula: Formula, pairs: Pairs, beyond: Sequence[float] = ()) -> Cu
     pairs = pairs.complete if formula.is_whole else pairs  # what stands in for a missing cell is seldom whole
     if len(pairs.names) > 1:
         shown = pairs[_some_rows(pairs)]
-        return Curve(shown.outputs, _values(formula, shown.exact_inputs))
+        return Curve(shown.outputs, values_of(formula, shown.exact_inputs))
     inputs = _along(pairs, beyond, whole_steps=formula.is_whole or bool(formula.starts))
-    return Curve(inputs.astype(float), _values(formula, inputs[:, None]))
+    return Curve(inputs.astype(float), values_of(formula, inputs[:, None]))
 
 
 def _along(pairs: Pairs, beyond: Sequence[float], whole_steps: bool) -> np.ndarray:
@@ -49,5 +49,6 @@ def _some_rows(pairs: Pairs) -> np.ndarray:
     return np.linspace(0, len(pairs) - 1, min(len(pairs), _MOST_ROWS)).astype(int)
 
 
-def _values(formula: Formula, inputs: np.ndarray) -> np.ndarray:
+def values_of(formula: Formula, inputs: np.ndarray) -> np.ndarray:
+    """Its value for each row, or NaN where it has none."""
     return np.array([np.nan if value is None else as_float(value) for value in answers(formula, inputs, strict=False)])

@@ -1,6 +1,5 @@
 """The two live plots."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -132,14 +131,9 @@ class ErrorPlot(LivePlot):
         self.show_everything()
 
     def show_history(self, snapshots: Sequence[FormulaSnapshot]) -> None:
-        """Plot the errors. A logarithmic axis has no zero, so that is drawn just below the smallest error."""
         generations = np.array([snapshot.generations_bred for snapshot in snapshots], float)
         errors = np.array([snapshot.best.error for snapshot in snapshots], float)
-        smallest = errors[(errors > 0) & np.isfinite(errors)].min(initial=np.inf)
-        power = math.floor(math.log10(max(smallest, 1e-290))) - 1 if smallest < np.inf else 0
-        self.y_axis.zero_at = power if (errors == 0).any() or not len(errors) else None
-        for series in (self.best, self.latest, self.leaps, self.exact):
-            series.floor = 10.0**power
+        self.choose_scale(True, errors if len(errors) else np.zeros(1))
         self.best.set(generations, errors)
         self.latest.set(generations[-1:], errors[-1:])
         shortcuts = [snapshot.shortcuts for snapshot in snapshots]

@@ -47,7 +47,7 @@ class Predictions(QWidget):
 
     def show_formula(self, found: FoundFormula | None) -> None:
         before, self._found = self._found, found
-        if found is None or before is None or found.formula != before.formula:
+        if found is None or before is None or (found.formula, found.fit) != (before.formula, before.fit):
             self._ask()
 
     def export(self) -> Export:

@@ -6,13 +6,12 @@ import numpy as np
 
 from gaapp.api.formula import FormulaRun
 from gaapp.evolution.census import NOBODY, Individual
-from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.kinship import Place, difference, places, shared_nodes
-from gaapp.formula.expression.numbers import as_float
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.measured.effects import logarithmic_steps, place_of_zero, spans_decades
 from gaapp.formula.snapshot import FormulaSnapshot
 from gaapp.gui.formula_tab.brief import brief_text
+from gaapp.gui.formula_tab.curves import values_of
 from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.theme import Hue
 from gaapp.gui.watching.portraits import Curves, Portraits
@@ -24,13 +23,14 @@ _POINTS = 80
 
 class Formulas(Species):
     noun, size_name, tile_shape = "formula", "size", (6.2, 1.9)
-    selected_for = "coming close to the pairs with a short formula"
-    best_means = "gave the answer"
+    selected_for = "a balance of small error, small size and round constants"
+    error_name, best_means = "mean error", "gave the answer"
     _why = "the best balance of a small error and a small size"
 
     def __init__(self, run: FormulaRun) -> None:
         super().__init__()
         self._run, self._pairs, self._settings = run, run.pairs.complete, run.settings
+        self._has_log_heights = False
         if run.settings.method == "classic":
             self.selected_for = "hitting the most pairs, and then for coming close"
             self._why = "the most hits, and then the least error and size"
@@ -42,23 +42,23 @@ class Formulas(Species):
         pairs = self._pairs
         order = pairs.inputs[:, 0].argsort(kind="stable")
         some = pairs[order[np.linspace(0, len(order) - 1, min(len(order), _POINTS)).round().astype(int)]]
-        self._inputs, across = some.exact_inputs, some.inputs[:, 0]
+        inputs, across = some.exact_inputs, some.inputs[:, 0]
         if len(pairs.names) > 1:
+            self._inputs = inputs
             return Curves(some.outputs, some.outputs, some.outputs, scattered=True)
         given = pairs.inputs[:, 0]
         is_logarithmic = not pairs.is_whole and spans_decades(given, is_input=True)
         if pairs.whole_inputs is None:
             steps = np.linspace(across[0], across[-1], _POINTS // 2)
             across = np.union1d(across, logarithmic_steps(given, len(steps)) if is_logarithmic else steps)
-            self._inputs = across[:, None]
+            inputs = across[:, None]
         if is_logarithmic:
             given, across = (logarithms(each, place_of_zero(given)) for each in (given, across))
-        return Curves(given, pairs.outputs, across)
+        self._inputs, self._has_log_heights = inputs, not pairs.is_whole and spans_decades(pairs.outputs)
+        return Curves(given, self._heights(pairs.outputs), across)
 
     def look_of(self, genome: Formula) -> np.ndarray:
-        return np.array(
-            [np.nan if each is None else as_float(each) for each in answers(genome, self._inputs, strict=False)]
-        )
+        return self._heights(values_of(genome, self._inputs))
 
     def name(self, one: Individual) -> str:
         return brief_text(one.genome)
@@ -102,14 +102,16 @@ class Formulas(Species):
             figure.show_formula(parent.genome, tints)
         figures[0].show_formula(child, dict.fromkeys(places(child.tree), MUTATED) | own)
 
-    def why_it_won(self, snapshot: object) -> str:
-        return self._why
+    def why_it_won(self, snapshot: FormulaSnapshot) -> str:
+        is_only_rounding = snapshot.best.hits == len(self._pairs) and snapshot.best.error > 0
+        return self._why + " (what error it has left is rounding)" * is_only_rounding
 
     def without_evolution(self, is_over: bool) -> str:
         if self._settings.method != "guided":
             return "This run was saved without its population. Continue it, or start again."
         if not is_over:
             return "The shortcuts of algebra go first. The population appears here if evolution is needed."
-        return (
-            "Nothing has evolved: the shortcuts of algebra did the work. Turn Shortcuts off to watch evolution do it."
-        )
+        return "Nothing has evolved: algebra did the work. Turn Algebra shortcuts off to watch evolution do it."
+
+    def _heights(self, values: np.ndarray) -> np.ndarray:
+        return np.log10(np.maximum(values, 0)) if self._has_log_heights else values

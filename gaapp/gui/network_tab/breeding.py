@@ -51,7 +51,7 @@ class BirthPortraits(SceneView):
     """What the two parents and their child answer."""
 
     def __init__(self) -> None:
-        super().__init__("")
+        super().__init__("The parents and their child will appear here.")
         self.portraits = [Portrait(title) for title in ("Parent A", "Parent B", "Child")]
         column(*self.portraits, spacing=0, on=self.contents)
 
@@ -61,15 +61,14 @@ class BirthPortraits(SceneView):
     def work_out(self, species: Species, census: Census, scene: Scene, picture: Picturer) -> object:
         if not (birth := scene.snapshot.birth):
             return None
-        networks, errors = [Network(birth.shape, each) for each in birth.weights], 1 / np.maximum(birth.fitness, 1e-30)
-        return [
-            picture(Individual(NOBODY + place, (), scene.snapshot.generation, network, network.size, float(error)))
-            for place, (network, error) in enumerate(zip(networks, errors, strict=True))
-        ]
+        generation, networks = scene.snapshot.generation, [Network(birth.shape, each) for each in birth.weights]
+        numbered = enumerate(networks, NOBODY + len(networks) * generation)  # a look is remembered by its id
+        pictures = [picture(Individual(id, (), generation, network, network.size, 0.0)) for id, network in numbered]
+        return pictures, birth.fitness
 
-    def present(self, species: Species, result: list[Pictured]) -> None:
-        for portrait, pictured in zip(self.portraits, result, strict=True):
-            portrait.show_individual(species, pictured)
+    def present(self, species: Species, result: tuple[list[Pictured], np.ndarray]) -> None:
+        for portrait, pictured, fitness in zip(self.portraits, *result, strict=True):
+            portrait.show_individual(species, pictured, figures=f"fitness {fitness:,.4g}")
 
 
 class Breeding(View):

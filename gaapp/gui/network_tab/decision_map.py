@@ -109,7 +109,7 @@ class MapPlot(Plot):
             keys += [("other classes", "muted")] * (len(names) > _MOST_CLASSES_NAMED)
         else:
             middles = middles_of(targets)
-            codes = abs(targets[:, None] - middles).argmin(axis=1)
+            codes = nearest_of(middles, targets)
             keys = [(rounded(middle), shade) for middle, shade in zip(middles, shades_of(middles), strict=True)]
         for code, (name, colour) in enumerate(keys):
             self.dots(name, colour, size).set(*plane.points[codes == code].T)
@@ -137,6 +137,10 @@ class MapPlot(Plot):
 def middles_of(numbers: np.ndarray) -> np.ndarray:
     """The middle of each fifth, or fewer where many numbers are the same."""
     return np.unique(np.quantile(numbers if len(numbers) else 0, [0.1, 0.3, 0.5, 0.7, 0.9]))
+
+
+def nearest_of(middles: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    return abs(numbers[..., None] - middles).argmin(axis=-1)
 
 
 def shades_of(middles: np.ndarray) -> list[str]:

@@ -34,9 +34,15 @@ class Headline(CalculatingView):
         if state.running and state.follows_run and state.snapshot and not state.browsing:
             self._say(_while_running(state.snapshot))
         elif network := state.network:
-            self.calculate((network.model.network, network.model.threshold), lambda _: network.report)
+            self.calculate((network.model.network, network.model.threshold, self._is_final), lambda _: network.report)
         else:
             self._say(_BEGINNING if state.running else _READY if state.dataset else _NO_DATA)
+
+    @property
+    def _is_final(self) -> bool:
+        """Whether the network is a result, and not one generation of a run that goes on."""
+        state = self.state
+        return not state.follows_run or bool(state.progress and state.progress.stop and not state.browsing)
 
     def _say(self, text: str) -> None:
         self.forget()
@@ -51,9 +57,11 @@ class Headline(CalculatingView):
         elif report.test:
             state = self.state
             source = f"{state.choice}: " if state.comes_from_run else f"{state.choice}, when it was trained. "
-            source = f"{state.data_name}: " if state.follows_run else source
+            if state.follows_run:
+                source = f"{state.data_name}: " if state.data_name else ""
             summary = summarise_test(report, state.network.model.unit if state.network else "")
-            self.message.say("success" if report.beats_chance else "warning", source + summary)
+            kind = "success" if self._is_final else "note"
+            self.message.say(kind if report.beats_chance else "warning", source + summary)
         elif self.state.choice == RETRAINED:
             self.message.show_note("This network learned from every row, so only the run before it could be tested.")
         else:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 
 from gaapp.api.network import NetworkRun
 from gaapp.gui.network_tab.answers import LiveAnswers
-from gaapp.gui.network_tab.state import NetworkTabState, class_names
+from gaapp.gui.network_tab.state import NetworkTabState, class_names, goes_by_error
 from gaapp.gui.network_tab.view import View
 from gaapp.gui.theme import Hue
 from gaapp.gui.widgets.layout import column, row
@@ -87,6 +87,10 @@ class FitnessPlot(HistoryPlot):
         self.mean = self.trace("mean_fitness", "mean", remembered=True)
         self.best = self.trace("fittest_fitness", "best", "muted", width=1)
         self.best.item.setZValue(-1)  # where they meet, the mean keeps its colour
+
+    def show_run(self, run: NetworkRun | None) -> None:
+        super().show_run(run)
+        self.heading.set_title(self.title + " (1 ÷ error)" * bool(run and goes_by_error(run.settings)))
 
     def y_limits(self) -> tuple[float, float]:
         low, high = (math.log10(max(value, _LEAST_FITNESS)) for value in self.extremes((1, 90)))

@@ -39,7 +39,7 @@ class NetworkResults(QObject):
         self.report = ReportView(state)
         self.roc, self.errors, self.importance = RocView(state), ErrorsView(state), ImportanceView(state)
         self.equations = EquationsView(state)
-        self.evolution = EvolutionViews(self, Diagram, "weights", fronts=("Front", "Error by size"))
+        self.evolution = EvolutionViews(self, Diagram, "weights", fronts=("Error by size", "Choose a size"))
         self._species: Networks | None = None
         self.breeding, self.birth = Breeding(state), BirthPortraits()
         self.population = PopulationPlots(state)

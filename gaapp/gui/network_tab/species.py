@@ -9,8 +9,9 @@ from PySide6.QtGui import QPainter
 
 from gaapp.api.network import NetworkRun
 from gaapp.evolution.census import Census, Individual
-from gaapp.gui.network_tab.decision_map import middles_of, shades_of
+from gaapp.gui.network_tab.decision_map import middles_of, nearest_of, shades_of
 from gaapp.gui.network_tab.diagram import Diagram, Tints, paint_neuron
+from gaapp.gui.network_tab.state import goes_by_error
 from gaapp.gui.theme import Hue
 from gaapp.gui.watching.portraits import Curves, Maps, Portraits
 from gaapp.gui.watching.species import FIRST, LOST, MUTATED, SECOND, Species
@@ -35,16 +36,13 @@ class Networks(Species):
         self._is_curve = not run.dataset.classes and len(run.dataset.columns) == 1
         self.pictures = "its answer at each point, under the rows"
         if settings.method == "grow":
-            self.selected_for = "using few weights to mimic a big trained network"
+            self.selected_for = "copying, with few weights, a big network that learned the data first"
             self.best_means = f"of those with up to {counted(settings.max_size, 'weight')}" if settings.max_size else ""
-            self.error_name = "error as a mimic"
-            self.error_means = "Error is the distance from a big trained network's answers."
+            self.error_name = "copying error"
+            self.error_means = "Error is the distance from the answers of a big network that learned the data first."
         else:
-            self.selected_for = (
-                "a small error"
-                if settings.metric == "1/mse" or settings.method == "classic"
-                else f"a high {settings.metric}"
-            )
+            self.selected_for = "a small error" if goes_by_error(settings) else f"a high {settings.metric}"
+            self.error_name = "error" if settings.is_cross_validated else "training error"
             self.best_means = f"top {'validation' if len(run.split.validation) else 'training'} score so far"
         if settings.method == "classic":
             self.selected_for += f": about {settings.population:,} parents, and as many children"
@@ -64,13 +62,13 @@ class Networks(Species):
         if dataset.classes:
             return Maps(points, range(len(dataset.classes)), targets.astype(int))
         self._middles = middles_of(targets)
-        return Maps(points, shades_of(self._middles), self._fifths(targets))
+        return Maps(points, shades_of(self._middles), nearest_of(self._middles, targets))
 
     def look_of(self, genome: Network | Graph) -> np.ndarray:
         answers, *sureness = self._plane.painted(self._run.search.model(self._finite(genome)))
         if self._is_curve:
             return answers[0]
-        return answers + 0.999 * sureness[1] if sureness else self._fifths(answers) + 0.7
+        return answers + 0.999 * sureness[1] if sureness else nearest_of(self._middles, answers) + 0.7
 
     def name(self, one: Individual) -> str:
         return f"A network with {counted(sum(one.genome.shape.layers[1:-1]), 'hidden neuron')}"
@@ -131,9 +129,6 @@ class Networks(Species):
         if self._run.settings.method == "backprop":
             return "Nothing evolves in backprop: it trains a single network. Choose another method."
         return "This run was saved without its population. Continue it, or start again."
-
-    def _fifths(self, numbers: np.ndarray) -> np.ndarray:
-        return abs(numbers[..., None] - self._middles).argmin(axis=-1)
 
     @staticmethod
     def _finite(network: Network | Graph) -> Network | Graph:

@@ -45,7 +45,7 @@ class NetworkTabState:
     dataset: Dataset | None = None
     layers_file: NetworkFile | None = None
     run: NetworkRun | None = None
-    data_name: str = ""  # of the data that the run was made from
+    data_name: str = ""  # of the user's data that the run was made from
     progress: NetworkProgress | None = None
     snapshot: NetworkSnapshot | None = None  # the generation on show
     running: bool = False
@@ -194,6 +194,11 @@ class NetworkTabState:
 def _connections(graph: Graph) -> list[tuple[int, int]]:
     """Without the biases, which calibration may add or remove."""
     return [pair for pair in zip(graph.senders.tolist(), graph.receivers.tolist(), strict=True) if pair[0] != BIAS]
+
+
+def goes_by_error(settings: NetworkSettings) -> bool:
+    """Whether fitness is one over the error."""
+    return settings.method == "classic" or (settings.method != "grow" and settings.metric == "1/mse")
 
 
 def class_names(classes: tuple[Label, ...]) -> tuple[str, ...]:

@@ -68,7 +68,7 @@ class NetworkTab(Tab):
 
     def prepare(self) -> Build:
         run = NetworkRun(self._checked_dataset(), self.state.settings)
-        self._run_origin, self.state.data_name = self.editor.origin, self.editor.name
+        self._run_origin, self.state.data_name = self.editor.origin, self._data_name
         return lambda: run
 
     def checked_data(self) -> Dataset:
@@ -153,10 +153,15 @@ class NetworkTab(Tab):
         self.experiment.restore(part.experiment)
         if saved := part.run_to_show():
             self._run_origin = self.editor.origin if saved.dataset is part.dataset else None
-            self.state.data_name = self.editor.name if saved.dataset is part.dataset else "Earlier data"
+            self.state.data_name = self._data_name if saved.dataset is part.dataset else "Earlier data"
             self.reopen(saved.reopened)
 
     # Following the sidebar
+
+    @property
+    def _data_name(self) -> str:
+        """Nothing for an example, whose title names a lesson."""
+        return "" if self.shows_example else self.editor.name
 
     def _checked_dataset(self) -> Dataset:
         dataset = self.editor.checked()

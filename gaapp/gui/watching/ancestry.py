@@ -141,7 +141,7 @@ class AncestryView(SceneView):
         for one in [*shown, *filter(None, [answer])]:
             before, parent = steps[-1].one if steps else None, census.find(one.parents[0]) if one.parents else None
             story = species.story(one, parent) if one.parents else f"began as {species.story(one, None)}"
-            story = story if not before or one.parents[0] == before.id else f"… then {story}"
+            story = story if not before or one.parents[0] == before.id else f"after other changes, {story}"
             when = "by algebra" if one is answer else f"generation {one.generation:,}"
             steps.append(Step(*picture(one), story, f"{when}  ·  {species.figures(one, before)}"))
         whose += ", in its main steps" * (len(shown) < len(line))

@@ -37,7 +37,7 @@ class Species(ABC):
 
     @abstractmethod
     def make_portraits(self) -> Portraits:
-        """Called once, on a thread."""
+        """Called on a thread, and perhaps on two at once: so each attribute is set only to its final value."""
 
     @abstractmethod
     def look_of(self, genome: Any) -> np.ndarray:

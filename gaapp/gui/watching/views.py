@@ -21,7 +21,7 @@ class EvolutionViews(QObject):
         parent: QObject,
         new_figure: Callable[[str], Painting],
         size_label: str,
-        fronts: Sequence[str] = ("Front",),
+        fronts: Sequence[str] = ("Error by size",),
     ) -> None:
         """`new_figure` makes, from a title, the picture in which the tab's `Species` shows an individual's parts."""
         super().__init__(parent)

@@ -122,8 +122,9 @@ class Wall(Painting):
 
     def _remark(self) -> str:
         alive, shown = self.census.population, len(self.tiles) - self._shows_the_dead
-        count = counted(alive, self._species.noun if self._species else "")
-        return f"generation {self.census.generation:,}  ·  {f'{shown} of ' * (shown < alive)}{count}, fittest first"
+        noun = self._species.noun if self._species else ""
+        count = f"sample: {shown} of {alive:,}" if shown < alive else counted(alive, noun)
+        return f"generation {self.census.generation:,}  ·  {count}, fittest first"
 
     def _tile_at(self, point: QPointF) -> Tile | None:
         return next((tile for tile in self.tiles if tile.area.contains(point)), None)
@@ -165,7 +166,7 @@ class Wall(Painting):
         frame = "text" if one.id == self._picked else WINNER if one.id == winner else None
         frame = frame or (_BREEDER if one.id in self._breeders else None)
         if one.id == winner:
-            return Marks(frame, ("best", WINNER))
+            return Marks(frame, ("best" if winner in self.census.living else "best †", WINNER))
         if place == 0 and all(each.id != winner for each, _ in self._pictured):
             return Marks(frame, ("fittest", "accent"))
         return Marks(frame, is_newborn=one.generation == self.census.generation and bool(one.parents))
@@ -189,9 +190,10 @@ class Wall(Painting):
         marks = {
             _NEWBORN: True,
             "blue frame: will breed": self._breeders,
-            "stripe: island": has_islands,
+            "stripe: island, which breeds apart": has_islands,
             f"under each: {species.error_name}" + f", {species.size_name}" * sizes_differ: True,
             f"best: {species.best_means}": species.best_means,
+            "† has died": self._pictured and self._pictured[0][0].id not in self.census.living,
         }
         metrics, room = QFontMetricsF(self._small_font()), self.width() - 2 * _EDGE - _DOT_ROOM
         lines: list[tuple[str, str]] = []

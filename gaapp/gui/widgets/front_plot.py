@@ -99,7 +99,6 @@ class FrontPlot(Plot):
         known = np.r_[errors, self._others.y]
         self.choose_scale(True, known)
         for series in self.series:
-            series.floor = self._floor
             series.set(series.x, series.y)
         if len(heights := self._dots.height(known[np.isfinite(known)])):
             top = min(heights.max(), self._dots.height(errors[np.isfinite(errors)]).max(initial=heights.min()) + 2)

@@ -121,12 +121,14 @@ class Plot(pg.GraphicsView):
         self.view.enableAutoRange(x=not self._limits.get("xRange"), y=not self._limits.get("yRange"))
 
     def choose_scale(self, logarithmic: bool, heights: np.ndarray) -> None:
-        """For the series that are added next. A logarithmic axis has no zero, so that goes below the least height."""
+        """Set the y axis for these heights. A logarithmic one has no zero, so that goes below the least of them."""
         least = heights[(heights > 0) & np.isfinite(heights)].min(initial=np.inf)
         power = math.floor(math.log10(max(least, 1e-290))) - 1 if least < np.inf else 0
         self._floor = 10.0**power if logarithmic else None
         self.y_axis.logarithmic = logarithmic
         self.y_axis.zero_at = power if logarithmic and (heights == 0).any() else None
+        for series in self.series:
+            series.floor = self._floor
 
     def keep_faintly(self, made_with: object = None) -> None:
         """Keep the remembered lines as an earlier run. A lone line gets a colour of its own, for the legend."""

@@ -55,7 +55,7 @@ def test_the_report_counts_what_the_network_predicts(tab, train, visit):
     test = run.split.test
     right = int((run.result().predict(run.dataset.values[test]) == run.dataset.labels[test]).sum())
     assert tab.results.headline.message.text.startswith(
-        f"Iris, the classic way: {right} of 39 test rows right: {right / 39:.1%} "
+        f"{right} of 39 test rows right: {right / 39:.1%} "
         f"(95% interval {run.result().report.test.spelled_interval()}). Always guessing the largest class gets 66.7%."
     )
     report = visit("Report").report
