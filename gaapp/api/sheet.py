@@ -17,7 +17,7 @@ from gaapp.data.cells import Cells
 from gaapp.data.files import read_table
 from gaapp.data.numerals import MISSING_AMONG_NUMBERS, plain_number, split_unit
 from gaapp.data.replicates import OTHER_REPLICATES
-from gaapp.data.table import UNCERTAINTY, ProgressCallback, Role, Table, Use, columns_used_as
+from gaapp.data.table import REPEATS, UNCERTAINTY, ProgressCallback, Role, Table, Use, columns_used_as
 from gaapp.data.times import holds_times
 from gaapp.data.units import with_unit
 from gaapp.errors import InputError
@@ -28,7 +28,7 @@ from gaapp.phrases import counted
 from gaapp.settings.reading import ReadSettings, TableSettings
 
 _INPUT = Role(Use.NUMBER)
-_KEPT = (UNCERTAINTY, OTHER_REPLICATES)  # in the grid, though they are no inputs
+_KEPT = (UNCERTAINTY, REPEATS, OTHER_REPLICATES)  # in the grid, though they are no inputs
 _MOST_TYPED = 100  # rows; in more, a ? marks a missing value
 _NO_CELLS = Cells(np.empty(0))
 
@@ -101,7 +101,8 @@ class Sheet:
         if are_pairs and top == 0 and (len(table) > 1 or not len(self)):
             if table.named:
                 table, roles = assign_roles(table, ReadSettings())  # no pasted column is dropped: reading notes them
-                return Sheet.of(table, [one if one.use == Use.LABEL or one == UNCERTAINTY else _INPUT for one in roles])
+                after = (UNCERTAINTY, REPEATS)
+                return Sheet.of(table, [one if one.use == Use.LABEL or one in after else _INPUT for one in roles])
             return replace(self, columns=Sheet.of(table).columns) if width == self.width else Sheet.of(table)
         return self.with_cells(top, 0 if are_pairs else left, table.columns)
 

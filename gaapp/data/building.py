@@ -11,10 +11,11 @@ from gaapp.data.cells import MOST_ROWS_AS_TYPED, Cells
 from gaapp.data.dataset import Classes, Column, Dataset, Label, Numbers, Schema, default_positive
 from gaapp.data.labels import NO_LABEL, Labels, check_classes, sorted_labels, typed_labels
 from gaapp.data.limits import check_limit
+from gaapp.data.measurements import doubts_about, holds_deviations
 from gaapp.data.numerals import MISSING, likeness
 from gaapp.data.replicates import replicates_name
 from gaapp.data.roles import check_are_classes, checked_label, group_column, label_index, other_labels, task_of
-from gaapp.data.table import UNCERTAINTY, Role, Table, Use, columns_used_as
+from gaapp.data.table import REPEATS, UNCERTAINTY, Role, Table, Use, columns_used_as
 from gaapp.data.times import clock_of, elapsed_times, holds_times, time_order
 from gaapp.data.units import are_fractions
 from gaapp.errors import InputError
@@ -103,7 +104,7 @@ def build_measurements(table: Table, roles: Sequence[Role], missing: tuple[str, 
     rows, replicates = np.nonzero(given & has_input[:, None])
     values = side_by_side([cells for _, cells in columns], np.arange(len(table)))[rows]
     cells = Cells.joined([table.columns[index] for index in outputs]).taken(replicates * len(table) + rows)
-    errors = uncertainties(table, roles.index(UNCERTAINTY), rows) if UNCERTAINTY in roles else None
+    errors, weighting = _error_bars(table, roles, rows)
     target = Numbers(
         cells.numbers,
         np.column_stack([rows, np.take(outputs, replicates)]).astype(np.int32),
@@ -115,7 +116,7 @@ def build_measurements(table: Table, roles: Sequence[Role], missing: tuple[str, 
     schema = Schema(tuple(column for column, _ in columns), label, table.named, table.names, missing)
     long = {table.names[index]: table.columns[index].taken(rows).long_integers for index in used}
     left_out = np.flatnonzero(~(given.any(axis=1) & has_input) & ~table.empty_rows)
-    notes = [*table.notes, *_clock_notes(schema)]
+    notes = [*table.notes, *_clock_notes(schema), *weighting, *doubts_about(table, roles)]
     if len(outputs) > 1:
         notes.append(f"Columns {listed([repr(table.names[i]) for i in outputs])} are read as repeats of one output.")
     if gaps := int(np.isnan(values).sum()):
@@ -133,13 +134,25 @@ def build_measurements(table: Table, roles: Sequence[Role], missing: tuple[str, 
     )
 
 
-def uncertainties(table: Table, column: int, rows: np.ndarray) -> np.ndarray:
+def _error_bars(table: Table, roles: Sequence[Role], rows: np.ndarray) -> tuple[np.ndarray | None, list[str]]:
+    """The outputs' uncertainties, and any note on them. That of a mean of N repeats is their deviation over √N."""
+    if UNCERTAINTY not in roles:
+        return None, []
+    errors = uncertainties(table, spread := roles.index(UNCERTAINTY), rows)
+    if REPEATS not in roles or not holds_deviations(table.names[spread]):
+        return errors, []
+    counts = uncertainties(table, count := roles.index(REPEATS), rows, "a count of repeats")
+    note = f"The error bars are standard errors of the mean: {table.names[spread]} / √{table.names[count]}."
+    return errors / np.sqrt(counts), [note]
+
+
+def uncertainties(table: Table, column: int, rows: np.ndarray, what: str = "an uncertainty") -> np.ndarray:
     """Those of these rows, which must all be above zero: a row with none would outweigh all others."""
     table.check_numbers(column)
     errors = table.columns[column].numbers[rows]
     if not (errors > 0).all():
         row = int(rows[np.argmin(errors > 0)])
-        cause = f"an uncertainty must be above zero, but this is {table.columns[column].text(row) or 'missing'}"
+        cause = f"{what} must be above zero, but this is {table.columns[column].text(row) or 'missing'}"
         remedy = "Correct it, or leave the column out to weight all rows alike"
         raise InputError(cause, f"{table.place(row)}, {table.names[column]}", remedy, row=row, column=column)
     return errors

@@ -1,20 +1,21 @@
 """The roles of a table's columns where the target is a number: inputs, output, replicates and uncertainty."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gaapp.data.cells import Cells
-from gaapp.data.kinds import natural_role
-from gaapp.data.naming import names_counter, names_identifier, names_remarks, names_trial, words_in
-from gaapp.data.replicates import OTHER_REPLICATES, replicate_sets, replicates_of, summarises
+from gaapp.data.kinds import is_whole, natural_role
+from gaapp.data.naming import names_counter, names_identifier, names_remarks, names_serial, names_trial, words_in
+from gaapp.data.replicates import OTHER_REPLICATES, replicate_sets, replicates_of, summarises, unlike_namesakes
 from gaapp.data.roles import chosen_roles
-from gaapp.data.table import UNCERTAINTY, Role, Table, Use, unique_names
+from gaapp.data.table import REPEATS, UNCERTAINTY, Role, Table, Use, columns_used_as, unique_names
 from gaapp.data.times import holds_times
 from gaapp.data.units import split_heading
 from gaapp.errors import InputError
+from gaapp.phrases import listed
 from gaapp.settings.reading import ReadSettings
 
 _MOST_CATEGORIES = 20  # each is an input of its own
@@ -22,6 +23,8 @@ _MEANS = frozenset(("mean", "average", "avg"))
 _RELATIVE_SPREADS = frozenset(("cv", "rsd"))
 _OUTPUTS = ("target", "output", "result", "f(x)")
 _SPREAD = r"s\.?d\.?|std ?(?:dev|err)?|st\.? ?dev|s\.?e\.?m?\.?|standard (?:deviation|error)|unc|uncertainty|±|\+/-"
+_DEVIATION = re.compile(r"\b(sd|s d|std(?! err)|std?dev|st dev|standard deviation)\b")
+_STANDARD_ERROR = re.compile(r"\b(sem?|s e|std ?err|standard error)\b")
 _PLUS_MINUS = re.compile(r"(?<=\d)\s*(?:±|\+/?-)\s*(?=[\d.])")
 _SPREAD_OR_QUANTITY = r"err|errors?|sigma|σ"
 
@@ -40,17 +43,21 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
     if not numeric:
         raise InputError("it has no column of numbers", table.name, "A formula needs numbers")
     free = [index for index in numeric if index not in chosen and index != given]
+    for index in [index for index in free if _counts_repeats(table, index, numeric)]:
+        roles[index] = REPEATS
+        numeric.remove(index)
+        free.remove(index)
     owners = {index: owner for index in free if (owner := _uncertain_column(table, index, numeric)) is not None}
+    differentials = _differentials(table, [index for index in numeric if index not in owners], free, given)
+    owners |= differentials
     owners = {index: owners.get(owner, owner) for index, owner in owners.items()}  # a `SEM` after an `SD`
-    if (last := numeric[-1]) in free and last - 1 in owners and _stem(table, last) in ("n", "count"):
-        roles[numeric.pop()] = Role(Use.IGNORED, "count of repeats")
     for index in _redundant_summaries(table, numeric, free, owners):
         roles[index] = Role(Use.IGNORED, "the repeats and their mean say the same")
     numeric = [index for index in numeric if index == given or not roles[index].use.is_left_out]
     owners = {index: owner for index, owner in owners.items() if index in numeric}
     counting = [index for index in free if _counts_rows(table, index)]
     quantities = [index for index in numeric if index not in owners]
-    output = _likely_output(table, quantities, counting) if given is None else given
+    output = _likely_output(table, quantities) if given is None else given
     rest = [index for index, role in enumerate(roles) if not role.use.is_left_out and index not in owners]
     outputs = replicates_of(table, output, [index for index in free if index in rest and index not in counting])
     if len(outputs) > 1:
@@ -62,13 +69,21 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
     for index, owner in owners.items():
         if roles[owner].use == Use.LABEL and set(rest) - {owner}:
             roles[index] = UNCERTAINTY
-        elif _names_both(table, index, owner):  # a bare `sigma` after an input is one more input
+        elif index in differentials or _names_both(
+            table, index, owner
+        ):  # a bare `sigma` after an input is one more input
             roles[index] = Role(Use.IGNORED, "uncertainty of an input")
     inputs = [index for index, role in enumerate(roles) if role.use in (Use.NUMBER, Use.CATEGORY)]
     counters = [index for index in inputs if index in counting]
     for index in counters if len(counters) < len(inputs) else ():  # on its own, a row's number is the input
-        roles[index] = Role(Use.IGNORED, "row number")
+        roles[index] = Role(Use.IGNORED, "identifier" if _is_serial(table, index) else "row number")
     return roles
+
+
+def holds_deviations(name: str) -> bool | None:
+    """Whether a column of uncertainties has standard deviations, or errors of the mean. None if it does not say."""
+    words = " ".join(words_in(name))
+    return False if _STANDARD_ERROR.search(words) else True if _DEVIATION.search(words) else None
 
 
 def input_role(table: Table, index: int) -> Role:
@@ -104,6 +119,22 @@ def with_uncertainties_apart(table: Table) -> Table:
     return replace(table, names=unique_names(names), columns=tuple(columns)) if len(names) > len(table.names) else table
 
 
+def doubts_about(table: Table, roles: Sequence[Role]) -> Iterator[str]:
+    """Notes on columns that could as well have another role, each with the way to give it."""
+    inputs, output = columns_used_as(roles, Use.NUMBER), columns_used_as(roles, Use.LABEL)[0]
+    if unlike := unlike_namesakes(table, output, inputs):
+        names = listed([repr(table.names[index]) for index in sorted([*unlike, output])])
+        cause = f"Columns {names} share a title, but differ too much to be read as repeats"
+        yield f"{cause}. If they are, name them Trial 1, Trial 2 and so on."
+    if UNCERTAINTY not in roles:
+        return
+    spread = table.names[roles.index(UNCERTAINTY)]
+    if REPEATS in roles and holds_deviations(spread) is None:
+        yield f"If {spread!r} holds standard deviations, name it SD, so that the count of repeats weights the rows too."
+    if len(inputs) > 1 and output - 1 in inputs and _stem(table, output - 1) == "n" and holds_deviations(spread):
+        yield f"Column {table.names[output - 1]!r} is an input. If it counts repeats, put it after {spread!r}."
+
+
 def _stem(table: Table, index: int) -> str:
     return split_heading(table.names[index])[0].lower()
 
@@ -120,9 +151,9 @@ def _redundant_summaries(table: Table, numeric: list[int], free: list[int], owne
     return redundant
 
 
-def _likely_output(table: Table, columns: Sequence[int], counting: Sequence[int]) -> int:
-    """One named like an output, `y` beside `x`, or the last. Beside two others, it is none that is `counting` rows."""
-    if len(others := [index for index in columns if index not in counting]) > 1:
+def _likely_output(table: Table, columns: Sequence[int]) -> int:
+    """One named like an output, `y` beside `x`, or the last. Beside two others, it is no counter or identifier."""
+    if len(others := [index for index in columns if not (_counts_rows(table, index) or _is_serial(table, index))]) > 1:
         columns = others
     names = {index: _stem(table, index) for index in columns}
     has_only_xs = all(re.fullmatch(r"y|x\d*", name) for name in names.values())
@@ -134,26 +165,54 @@ def _uncertain_column(table: Table, index: int, numeric: Sequence[int]) -> int |
     """The column whose uncertainty this one is: that in its name, as in `yerr`, or else the one before a bare `sd`."""
     numbers = table.columns[index].known_numbers()
     before = [other for other in numeric if other < index]
-    if not before or len(table.columns) < 3 or not len(numbers) or np.median(numbers) <= 0:
+    if not before or len(table.columns) < 3 or not len(numbers):
         return None
     owner = next((other for other in numeric if other != index and _names_both(table, index, other)), None)
+    if np.median(numbers) <= 0:
+        return None if numbers.any() else owner
     if owner is None and re.fullmatch(_SPREAD, _stem(table, index)):
         return before[-1]
     if owner is not None and _stem(table, index).endswith("±"):
         return owner
     if owner is None and not re.fullmatch(_SPREAD_OR_QUANTITY, _stem(table, index)):
         return None
-    # A stress is `sigma` too, and a step `dx`. Unlike them, an uncertainty is small beside its column's spread.
-    measured = table.columns[before[-1] if owner is None else owner].known_numbers()
-    is_small = len(measured) and np.median(numbers) < measured.std()
-    return (before[-1] if owner is None else owner) if is_small else None
+    owner = before[-1] if owner is None else owner
+    return owner if _is_small(table, index, owner) else None
+
+
+def _differentials(table: Table, numeric: Sequence[int], free: Sequence[int], output: int | None) -> dict[int, int]:
+    """The owners of columns such as `dx` and `dy`. They are uncertainties if the output has one, and else steps."""
+    named = {f"{prefix}{_stem(table, index)}": index for index in numeric for prefix in "dδ"}
+    owners = {
+        index: owner
+        for index in free
+        if (owner := named.get(_stem(table, index), index)) < index and not (table.columns[index].numbers < 0).any()
+    }
+    if len(others := [index for index in numeric if index not in owners]) < 2 or not owners:
+        return {}
+    if output is None:
+        output = _likely_output(table, others)
+    return owners if any(owner == output and _is_small(table, i, owner) for i, owner in owners.items()) else {}
+
+
+def _is_small(table: Table, index: int, owner: int) -> bool:
+    """Whether it is small beside its owner's spread, as an uncertainty is, unlike a stress `sigma` or a step `dx`."""
+    numbers, measured = table.columns[index].known_numbers(), table.columns[owner].known_numbers()
+    return bool(len(numbers) and len(measured) and 0 < np.median(numbers) < measured.std())
+
+
+def _counts_repeats(table: Table, index: int, numeric: Sequence[int]) -> bool:
+    """Whether it is an `N` that follows a mean, or that ends the table after an uncertainty."""
+    if index < 2 or (name := _stem(table, index)) not in ("n", "count"):
+        return False
+    before = _stem(table, index - 1)
+    is_spread = re.fullmatch(_SPREAD, before) or _uncertain_column(table, index - 1, numeric) is not None
+    return bool(is_spread and index == numeric[-1]) or (name == "n" and before in _MEANS)
 
 
 def _names_both(table: Table, index: int, owner: int) -> bool:
     name, word = re.escape(_stem(table, owner)), f"(?:{_SPREAD}|{_SPREAD_OR_QUANTITY})"
     forms = rf"{name}[ _.-]?\(?{word}\)?|{word}(?: of | in |[ _.-])?\(?{name}\)?|u[_(]{name}\)?"
-    if owner == index - 1 and index == len(table.columns) - 1:
-        forms += f"|[dδ]{name}"
     return bool(re.fullmatch(forms, _stem(table, index)))
 
 
@@ -164,4 +223,11 @@ def _counts_rows(table: Table, index: int) -> bool:
     follows = steps == 1
     if is_trial:  # trials start again at each setting, or each goes through all the settings
         follows |= (numbers[1:] == 1) | ((steps == 0) & (numbers[:1] == 1))
-    return (is_trial or names_identifier(name) or names_counter(name)) and bool(follows.all())
+    is_named = is_trial or names_identifier(name) or names_counter(name)
+    return (is_named and bool(follows.all())) or (_is_serial(table, index) and len(np.unique(numbers)) == len(numbers))
+
+
+def _is_serial(table: Table, index: int) -> bool:
+    """Whether a column names rows or groups by whole numbers. A current `Id` has a unit or fractions."""
+    numbers = table.columns[index].known_numbers()
+    return names_serial(table.names[index]) and not table.unit(index) and is_whole(numbers)

@@ -47,6 +47,12 @@ def names_identifier(name: str) -> bool:
     return not _IDENTIFIERS.isdisjoint(words_in(name))
 
 
+def names_serial(name: str) -> bool:
+    """Whether its numbers only tell things apart: `sample_id` and `serial no.` do, and `atomic number` does not."""
+    words = words_in(name)
+    return "id" in words or (len(words) > 1 and set(words) <= _COUNTERS)
+
+
 def names_subject(name: str) -> bool:
     """Whether it says who was measured: `patient` and `Subject no.` do, and `patient age` does not."""
     first, *others = words_in(name) or [""]

@@ -22,9 +22,22 @@ def replicates_of(table: Table, column: int, others: Sequence[int]) -> list[int]
     if not table.named or len(alike) == 1 or not TRIALS.isdisjoint(series):
         return alike if table.named else [column]
     cells = _full_rows(table, alike)
+    if all(_shares_a_title(table, index) for index in alike[1:]):
+        return alike if agree(cells) else [column]
     scatter = cells - cells[:, :1]
     is_scatter = (scatter > 0).any() and (scatter < 0).any() and abs(scatter).mean() < 0.2 * cells[:, 0].std()
     return alike if is_scatter else [column]
+
+
+def agree(cells: np.ndarray) -> bool:
+    """Whether the numbers of each row are near enough to each other to be repeats."""
+    return bool(cells.size and abs(cells - cells.mean(axis=1, keepdims=True)).mean() < 0.2 * abs(cells).mean())
+
+
+def unlike_namesakes(table: Table, output: int, inputs: Sequence[int]) -> list[int]:
+    """The inputs that stand under the output's title, but differ too much from it to be its repeats."""
+    alike = [index for index in inputs if table.named and _series(table, index) == _series(table, output)]
+    return [index for index in alike if _shares_a_title(table, max(index, output))]
 
 
 def replicate_sets(table: Table, columns: Sequence[int]) -> list[list[int]]:
@@ -48,10 +61,19 @@ def replicates_name(table: Table, columns: Sequence[int]) -> str:
 
 def _series(table: Table, index: int) -> tuple[str, ...]:
     """The words of a column's name, without its number. One with no name has the title that spans it from the left."""
-    while index > 1 and re.fullmatch(r"x\d+", table.names[index]) and "x1" not in table.names:
+    while _is_spanned(table, index):
         index -= 1
     name = split_heading(table.names[index])[0]
     return tuple(words_in(re.sub(r"(?<=[ _])[A-Z]$", "", name)))
+
+
+def _is_spanned(table: Table, index: int) -> bool:
+    return index > 1 and bool(re.fullmatch(r"x\d+", table.names[index])) and "x1" not in table.names
+
+
+def _shares_a_title(table: Table, index: int) -> bool:
+    """Whether a column had no name of its own in its file: none at all, or that of an earlier column."""
+    return _is_spanned(table, index) or re.sub(r" \(\d+\)$", "", table.names[index]) in table.names[:index]
 
 
 def _full_rows(table: Table, columns: Sequence[int]) -> np.ndarray:

@@ -48,6 +48,7 @@ class Role:
 
 
 UNCERTAINTY = Role(Use.IGNORED, "the output's uncertainty")
+REPEATS = Role(Use.IGNORED, "count of repeats")
 
 
 def columns_used_as(roles: Sequence[Role], *uses: Use) -> list[int]:
@@ -217,11 +218,17 @@ class Table:
             if is_number(cells.text(row)):
                 cause += f" in {cells.unit}" if cells.unit else f" with the decimal mark {cells.decimal!r} and no unit"
             cause += f", nor {'is 1 more cell' if others == 1 else f'are {others:,} more cells'}" if others else ""
-            raise InputError(cause, self.place(row), remedy, row=row, column=column)
+            raise InputError(cause, self.place(row), self.header_advice(row) or remedy, row=row, column=column)
         if not cells.all_finite and (infinite := np.isinf(cells.numbers)).any():
             row = int(infinite.argmax())
             remedy = "Give a finite number, or leave the cell empty"
             raise InputError(f"column {name!r} is infinite", self.place(row), remedy, row=row, column=column)
+
+    def header_advice(self, row: int) -> str:
+        """What to do about a word among numbers, if its row may be a header that was read as data."""
+        if row or self.sources[0].header_row != 0 or not self.lines[0]:
+            return ""
+        return f"If this row is the header, set the header row to {self.lines[0]}; otherwise correct the cell"
 
     def with_column(self, index: int, cells: Cells) -> "Table":
         return replace(self, columns=(*self.columns[:index], cells, *self.columns[index + 1 :]))

@@ -121,7 +121,8 @@ def table_pairs(
         cells = table.columns[column]
         if len(cells.worded) and not (roles[column].use == Use.NUMBER and holds_times(cells)):
             row = int(cells.worded[0])
-            raise number_fault(cells.text(row), f"{table.place(row)}, {table.names[column]}", row, column)
+            fault = number_fault(cells.text(row), f"{table.place(row)}, {table.names[column]}")
+            raise InputError(fault.cause, fault.place, table.header_advice(row) or fault.remedy, row=row, column=column)
     return Pairs.of(build_measurements(table, roles, missing))
 
 
@@ -149,7 +150,7 @@ def with_typed_numbers(table: Table) -> Table:
     return replace(table, columns=tuple(map(plainly, table.columns)))
 
 
-def number_fault(text: str, place: str = "", row: int | None = None, column: int | None = None) -> InputError:
+def number_fault(text: str, place: str = "") -> InputError:
     """The error that says why this is no number."""
     cause, remedy = f"{shortened(text)!r} is not a number", "Write it like 1200, -0.5, 2/3 or 6.7e-11"
     if "," in text and plain_number(text, ",") and plain_number(text, "."):
@@ -157,7 +158,7 @@ def number_fault(text: str, place: str = "", row: int | None = None, column: int
         remedy = f"Write {plain_number(text, ',')} or {plain_number(text, '.')}"
     elif typed_number(text) is not None:
         cause, remedy = "this number is infinite or too large", "Numbers can have up to 308 digits"
-    return InputError(cause, place, remedy, row=row, column=column)
+    return InputError(cause, place, remedy)
 
 
 def new_inputs(x: Any, preparation: Preparation) -> NewInputs:

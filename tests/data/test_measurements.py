@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from gaapp.api.sheet import Sheet, read_sheet
 from gaapp.data.building import build_measurements
 from gaapp.data.files import read_pasted
 from gaapp.data.measurements import measurement_roles, with_uncertainties_apart
@@ -25,6 +26,14 @@ def measured(text, **reading):
         ("dose,rate,Trial #\n2,4,1\n2,5,2\n7,14,1\n7,15,2", "dose", "rate", "Trial #"),
         ("dose,rate,run\n2,4,1\n7,14,1\n2,5,2\n7,15,2", "dose", "rate", "run"),
         ("dose,reading,rate\n2,20,4\n7,20,14\n2,21,5\n7,21,15", "dose reading", "rate", ""),
+        ("dose,rate,sample_id\n2,4,101\n5,10,107\n7,14,120", "dose", "rate", "sample_id"),
+        ("dose,rate,group_id\n2,4,1\n5,10,1\n7,14,2", "dose group_id", "rate", ""),
+        ("Serial no.,dose,rate\n88,2,4\n31,5,10\n52,7,14", "dose", "rate", "Serial no."),
+        ("Vg,Vd,Id (mA)\n2,4,101\n5,10,107\n7,14,120", "Vg Vd", "Id (mA)", ""),
+        ("mass,charge,atomic number\n4,1,2\n12,2,6\n16,1,8", "mass charge", "atomic number", ""),
+        ("x,y,dx,dy\n1,10,0.1,-0.2\n2,20,-0.1,0.3\n4,5,0.2,0.1", "x y dx", "dy", ""),
+        ("x,dx,F\n1,0.1,3\n2,0.2,5\n4,0.1,9", "x dx", "F", ""),
+        ("dose,Mean,N\n1,3.5,4\n2,5.5,6\n4,9.5,4", "dose", "Mean", "N"),
         ("time,number\n0.5,1\n1.7,2\n4.1,3", "time", "number", ""),
         ("x,y,notes\n1,3,ok\n2,5,\n3,7,2", "x", "y", "notes"),
         ("planet,a,T\nEarth,1,1\nMars,1.52,1.88\nJupiter,5.2,11.9", "a", "T", "planet"),
@@ -59,7 +68,37 @@ def test_an_uncertainty_is_neither_output_nor_input(name):
 
 def test_a_table_of_summaries_gives_its_mean():
     dataset = measured("dose,mean,SD,SEM,N\n1,10.1,0.4,0.2,4\n2,19.8,0.6,0.3,4\n3,30.3,0.3,0.1,9")
-    assert (dataset.schema.names, dataset.label, dataset.target.errors.tolist()) == (("dose",), "mean", [0.4, 0.6, 0.3])
+    assert (dataset.schema.names, dataset.label) == (("dose",), "mean")
+    assert dataset.target.errors == pytest.approx([0.2, 0.3, 0.1])
+
+
+@pytest.mark.parametrize(
+    ("names", "row", "errors", "note"),
+    [
+        ("Mean,SD,N", "{},6,{}", [3, 2, 1], "SD / √N"),
+        ("Mean,n,Std Dev", "{},{},6", [3, 2, 1], "Std Dev / √n"),
+        ("Mean,SEM,N", "{},6,{}", [6, 6, 6], ""),
+        ("Mean,±,N", "{},6,{}", [6, 6, 6], "name it SD"),
+        ("N,Mean,SD", "{1},{0},6", [6, 6, 6], "If it counts repeats, put it after 'SD'"),
+    ],
+)
+def test_the_count_of_repeats_weights_a_mean_in_a_file_and_in_the_grid(names, row, errors, note):
+    text = f"dose,{names}\n" + "\n".join(f"{x},{row.format(10 * x, n)}" for x, n in ((1, 4), (2, 9), (5, 36)))
+    dataset = measured(text)
+    assert (dataset.label, dataset.target.errors.tolist()) == ("Mean", errors)
+    assert note in dataset.notes[0] if note else not dataset.notes
+    assert read_sheet(Sheet().with_pasted(0, 0, text)).pairs.errors.tolist() == errors
+
+
+@pytest.mark.parametrize("names", ["x y dx dy", "x dx y dy", "x y dy dx", "x y xerr yerr"])
+@pytest.mark.parametrize("dx", [0, 0.1, 5])
+def test_both_columns_may_have_error_bars(names, dx):
+    dx = min(dx, 0.1) if "err" in names else dx
+    rows = [{"x": x, "y": x * x, "dx": dx, "xerr": dx, "dy": x / 10, "yerr": x / 10} for x in (1, 2, 4)]
+    text = "\n".join([names, *(" ".join(str(row[name]) for name in names.split()) for row in rows)]).replace(" ", ",")
+    dataset, pasted = measured(text), read_sheet(Sheet().with_pasted(0, 0, text)).pairs
+    assert (dataset.schema.names, dataset.label, dataset.target.errors.tolist()) == (("x",), "y", [0.1, 0.2, 0.4])
+    assert (pasted.names, pasted.output_name, pasted.errors.tolist()) == (("x",), "y", [0.1, 0.2, 0.4])
 
 
 @pytest.mark.parametrize("names", ["Trial 1,Trial 2", "rep A,rep B", "v1 (m/s),v2 (m/s)", "v,v"])
@@ -86,7 +125,14 @@ def test_rows_with_no_output_or_no_input_are_left_out_and_counted():
 def test_a_title_spans_the_unnamed_replicates_beside_it():
     dataset = measured(f"S,Control,\n{AGAIN}")
     assert (dataset.schema.names, dataset.label, len(dataset)) == (("S",), "Control", 8)
-    assert measured("S,Control,\n" + RISING.format(40, 3, 22, 8)).schema.names == ("S", "Control")
+    unlike = measured("S,Control,\n" + RISING.format(40, 3, 22, 8))
+    assert unlike.schema.names == ("S", "Control") and "name them Trial 1" in unlike.notes[0]
+
+
+@pytest.mark.parametrize("header", ["S,Rate,,,", "S,Rate,Rate,Rate,Rate"])
+def test_replicates_under_one_title_may_be_sorted_or_level(header):
+    dataset = measured(f"{header}\n1,9,10,11,12\n2,10,11,11,12\n3,9,11,12,13")
+    assert (dataset.schema.names, dataset.label, len(dataset)) == (("S",), "Rate", 12)
 
 
 def test_titles_may_span_most_of_the_header():
@@ -95,6 +141,7 @@ def test_titles_may_span_most_of_the_header():
     assert (dataset.schema.names, dataset.label, dataset.labels[:3].tolist()) == (("S",), "Drug", [4, 5, 4.5])
     assert read_pasted(f"Operator,Ann,,,,,\nS,a,b,c,d,e,f\n{rows}").names == tuple("Sabcdef")
     assert not read_pasted("Operator,Ann,,,\n1,6,3,2,yes\n2,5,1,7,no\n4,1,2,2,no").named
+    assert not read_pasted("Operator,Ann,,,\n1,6,30,2,0.5\n2,5,10,7,0.1\n4,1,20,2,0.9").named
 
 
 def test_the_mean_of_replicates_is_neither_their_output_nor_their_input():

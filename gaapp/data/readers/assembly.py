@@ -132,7 +132,7 @@ class Assembly:
         table = Table(
             tuple(names.values()),
             tuple(columns[place] for place in kept),
-            (),
+            (self._source,),
             body.lines.astype(np.int32),
             named=layout.header is not None,
             declared={names[place]: kind for place, kind in (kinds | layout.kinds).items() if place in names},
@@ -148,6 +148,8 @@ class Assembly:
             yield f"Skipped line{'s' * (len(lines) > 1)} {listed(lines)}, as no part of the table: {first!r}."
         for name, cells in zip(table.names, table.columns, strict=True):
             yield from cells.notes(name)
+            if cells.worded.size == 1 < len(cells.known_numbers()) and (advice := table.header_advice(cells.worded[0])):
+                yield f"The first row has a word among numbers, {shortened(cells.text(0))!r}. {advice}."
 
     def _with_empty_rows(self, table: Table) -> Table:
         """The table with an empty row wherever the file has one, or a comment, unless it is merely double-spaced."""

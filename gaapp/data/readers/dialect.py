@@ -63,9 +63,17 @@ class Dialect:
                     list(split(own, strict=True))
                 yield Record(line, cells, len(own))
                 line += len(own)
-        except csv.Error:
-            cause = f"a cell opens with the quote {self.quote} and is not closed"
-            raise InputError(cause, source.place(line), "Close the quote, or remove it") from None
+        except csv.Error as error:
+            cause, remedy = (
+                f"a cell opens with the quote {self.quote} and is not closed",
+                "Close the quote, or remove it",
+            )
+            limit = f"the limit of {csv.field_size_limit():,} characters"
+            if "limit" in str(error) and reader.line_num == line:
+                cause, remedy = f"a cell is longer than {limit}", "Shorten it, remove its column, or set the separator"
+            elif "limit" in str(error):
+                cause, remedy = f"{cause} within {limit}", "Close the quote, remove it, or shorten the cell"
+            raise InputError(cause, source.place(line), remedy) from None
 
 
 def find_dialect(head: str, separator: str | None) -> Dialect:

@@ -9,10 +9,13 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gaapp.data.cells import cell_text
 from gaapp.data.naming import is_label_name, names_remarks
 from gaapp.data.numerals import MISSING, is_number, is_word, to_number
 from gaapp.data.readers.header import names_and_units, orange_kinds
+from gaapp.data.replicates import agree
 from gaapp.data.table import Source
 from gaapp.errors import InputError
 from gaapp.phrases import counted
@@ -61,6 +64,7 @@ def find_layout(records: Sequence[Record], header_row: int | None, source: Sourc
     top = records[: _HEAD_ROWS + (header_row or 0)]
     body = _Body([record for record in top if record.line > (header_row or 0)] or top[-1:], source.separator == "tab")
     top = [_without_lead(record, body.width) for record in top]
+    first = next((index for index, record in enumerate(top) if not body.is_title(record)), 0)
     if header_row:
         header = next((index for index, record in enumerate(top) if record.line == header_row), None)
         if header is None:
@@ -68,6 +72,8 @@ def find_layout(records: Sequence[Record], header_row: int | None, source: Sourc
             raise InputError(cause, source.name, "Set another header row, or 0 for none", field="header_row")
     else:
         header = None if header_row == 0 else _find_header(top, body)
+        if header is None and header_row is None and body.names_conditions(top[first]):
+            header = first
         if header is not None and _stands_alone(top, header) and body.width > 1:
             return Layout(body.width, start=header + 1)
     details = next((index for index, record in enumerate(top) if not is_word(record.texts[0])), 0)
@@ -75,10 +81,9 @@ def find_layout(records: Sequence[Record], header_row: int | None, source: Sourc
     if not header_row and set_off and body.numeric[0] and any(map(is_number, top[details - 1].filled)):
         return Layout(body.width, start=details)  # lines such as `Rate,100` end the top, so there is no header
     if header is None:
-        start = next((index for index, record in enumerate(top) if not body.is_title(record)), 0)
-        if start and header_row is None and source.separator not in ("spaces", "aligned"):
-            _check_no_broken_header(top[start - 1], body.width, source)
-        return Layout(body.width, start=start)
+        if first and header_row is None and source.separator not in ("spaces", "aligned"):
+            _check_no_broken_header(top[first - 1], body.width, source)
+        return Layout(body.width, start=first)
 
     if (names := body.names_in(top[header])) is None:
         raise _broken_header(top[header], body.width, source)
@@ -109,7 +114,7 @@ class _Body:
         self.tabbed = tabbed
         rows = [record.texts for record in records if len(record.cells) == usual]
         self.width = max((index + 1 for row in rows for index, text in enumerate(row) if text), default=1)
-        later = rows[len(rows) // 2 :][:40]
+        self.later = later = rows[len(rows) // 2 :][:40]
         self.filled = median(sum(map(bool, row)) for row in later)
         self.ordered = _runs_one_way(_steps(rows[-1]))
         self.counts = [Counter(column) for column in zip(*rows, strict=True)][: self.width]
@@ -150,11 +155,32 @@ class _Body:
         if names is None:
             return False
         is_sparse = sum(map(bool, names)) < max(self.filled / 2, min(2, self.width - 1))
-        if is_sparse and not (all(self.numeric) and _spans_evenly(names)):
+        if is_sparse and not (all(self.numeric) and self._spans_repeats(names)):
             return False
         votes = self.votes(names)
         numbered = self._counts_columns(names) or self._is_scale(names)
         return sum(votes) > 0 or numbered or not (votes or any(self.numeric))
+
+    def names_conditions(self, record: Record) -> bool:
+        """Whether it is like `conc,25,37,42`: a word, and then whole numbers in order over columns of fractions."""
+        first, *others = record.texts[: self.width]
+        if not (record.fits(self.width) and all(self.numeric) and is_word(first) and self.counts[0][first] <= 1):
+            return False
+        steps, cells = _steps(others), [text for row in self.later for text in row[1 : self.width] if text]
+        is_unlike = all(map(str.isdecimal, others)) and 2 * sum(map(str.isdecimal, cells)) < len(cells)
+        return bool(is_unlike and first[0].isalpha() and steps and (min(steps) > 0 or max(steps) < 0))
+
+    def _spans_repeats(self, names: Sequence[str]) -> bool:
+        """Whether a first name is followed by titles that each span as many columns, as over replicates.
+
+        A lone title may as well be a detail, as in `Operator,Ann,,,`, so the columns under it must agree.
+        """
+        starts = [place for place, name in enumerate(names) if name]
+        spans = {after - before for before, after in pairwise([*starts[1:], len(names)])}
+        if starts[:2] != [0, 1] or len(spans) != 1 or names[0].endswith(":"):
+            return False
+        cells = np.array([_numbers(row[1 : self.width]) for row in self.later])
+        return len(starts) > 2 or agree(cells[np.isfinite(cells).all(axis=1)])
 
     def _is_scale(self, names: list[str]) -> bool:
         """Years or wavelengths head columns too, in step and beside a name that is found nowhere below it."""
@@ -196,21 +222,17 @@ class _Body:
         return any(map(is_word, under_numbers)) or sum(self.votes(texts)) >= self.width or set(record.filled) == {"-"}
 
 
-def _spans_evenly(names: Sequence[str]) -> bool:
-    """Whether a first name is followed by titles that each span as many columns, as over replicates."""
-    starts = [place for place, name in enumerate(names) if name]
-    spans = {after - before for before, after in pairwise([*starts[1:], len(names)])}
-    return starts[:2] == [0, 1] and len(spans) == 1 and not names[0].endswith(":")
-
-
 def _shape(text: str) -> str:
     return re.sub(r"\d+", "0", text)
 
 
+def _numbers(texts: Sequence[str]) -> list[float]:
+    return [to_number(text.replace(",", "."), ".") for text in texts]
+
+
 def _steps(texts: Sequence[str]) -> list[float]:
     """From each number in a row to the next."""
-    numbers = [to_number(text.replace(",", "."), ".") for text in texts]
-    return [round(after - before, 9) for before, after in pairwise(filter(math.isfinite, numbers))]
+    return [round(after - before, 9) for before, after in pairwise(filter(math.isfinite, _numbers(texts)))]
 
 
 def _runs_one_way(steps: Sequence[float]) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from gaapp import InputError
+from gaapp.api.formula import load_pairs
 from gaapp.data.files import read_pasted
 from gaapp.data.units import split_heading
 
@@ -158,3 +159,46 @@ def test_a_code_fence_or_a_comment_is_no_part_of_a_single_column(top, name):
 @pytest.mark.parametrize("heading", ["時間（s）", "時間 ［s］", "時間 (s)"])
 def test_a_unit_may_stand_in_full_width_brackets(heading):
     assert split_heading(heading) == ("時間", "s")
+
+
+@pytest.mark.parametrize(
+    ("foot", "rows"),
+    [
+        ("Max,12,50", 4),
+        ("Max,14,70", 4),
+        ("SD,11,48", 4),
+        ("Max,12,50\nTotal,48,200", 4),
+        ("Min,13,41\nMax,11,45", 5),
+        ("Max,14,60", 3),
+        ("SD,2,10", 3),
+        ("SD,1.63,8.16", 3),
+        ("Min,10,40\nMax,14,60\nSEM,1.2,5.8", 3),
+        ("\nSD,11,48", 3),
+    ],
+)
+def test_a_row_named_like_a_statistic_is_one_only_if_its_numbers_are(foot, rows):
+    assert len(read_pasted(f"name,age,mass\nAnn,10,40\nBo,12,60\nCy,14,50\n{foot}")) == rows
+
+
+def test_a_statistic_under_a_column_of_numbers_or_a_long_table_is_no_row():
+    assert len(read_pasted("age,mass\n10,40\n12,60\n14,50\nSD,48")) == 3
+    long = "name,mass\n" + "".join(f"p{n},{500 - n}\n" for n in range(400))
+    assert [len(read_pasted(long + foot)) for foot in ("Max,500", "Max,150", "SD,115.6")] == [400, 401, 400]
+
+
+def test_conditions_may_head_columns_and_a_doubtful_row_is_explained(tmp_path):
+    assert read_pasted("conc,25,37,42\n1,0.2,0.5,0.4\n2,0.4,0.9,0.7\n4,0.7,1.6,1.1").names == ("conc", "25", "37", "42")
+    (path := tmp_path / "counts.csv").write_text("blank,25,37,42\n1,20,50,40\n2,40,90,70\n4,70,160,110")
+    with pytest.raises(InputError, match="If this row is the header, set the header row to 1"):
+        load_pairs(path)
+    assert "set the header row to 1" in read_pasted(path.read_text()).notes[0]
+    assert len(load_pairs(path, header_row=1)) == 3
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [("a" * 140_000, "longer than the limit"), (f'"{"a " * 70_000}"', "longer than the limit"), ('"a', "not closed")],
+    ids=["bare", "quoted", "unclosed"],
+)
+def test_a_huge_cell_is_no_unclosed_quote(refusal, cell, cause):
+    assert cause in refusal(f"size,note,class\n1,{cell},a\n" + "2,fine,b\n" * 20_000)
