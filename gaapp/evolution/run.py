@@ -95,6 +95,8 @@ class Progress(Generic[State, Snapshot]):
         """Why it ended. Fitness may climb on while the score that a search goes by does not, so that one is named."""
         if self.stop is Stop.NO_PROGRESS and (score := getattr(self.history.snapshots[-1], "watched_score", "")):
             return f"{score} had stopped improving"
+        if self.stop is Stop.GENERATIONS and self.shortcuts:
+            return f"the limit of {self.generation:,} on shortcuts and generations together was reached"
         return self.stop.explanation if self.stop else ""
 
     @property

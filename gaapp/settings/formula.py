@@ -84,6 +84,10 @@ class FormulaSettings(SearchSettings):
         Field(ge=16, le=200_000),
         About("Population", "How many formulas each generation has.", methods=_SEARCHES, defaults={"classic": 5700}),
     ] = 2000
+    generations: Annotated[
+        Generations | None,
+        About("Generations", "Stop after this many generations and shortcuts together.", unset="no limit"),
+    ] = None
     seconds: Annotated[Seconds | None, About("Time limit, s", SECONDS_HELP, unset="no limit")] = 10.0
     guess: Annotated[
         str | None,
@@ -144,7 +148,7 @@ class FormulaSettings(SearchSettings):
         Generations | None,
         About(
             "Patience",
-            "Give up after this many generations with no improvement.",
+            "Give up after this many generations and shortcuts with no improvement.",
             methods=("guided",),
             rare=True,
             unset="never",
