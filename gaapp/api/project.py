@@ -1,7 +1,8 @@
 """Projects: both tabs' data, settings, histories and populations, so that a run can go on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import cast
 
@@ -10,8 +11,9 @@ import numpy as np
 from gaapp.api.compare import Comparison
 from gaapp.api.draft import Draft
 from gaapp.api.experiment import Experiment
-from gaapp.api.formula import FormulaProgress, FormulaRun
-from gaapp.api.network import NetworkProgress, NetworkRun
+from gaapp.api.formula import FormulaProgress, FormulaRun, FoundFormula, judge_guess
+from gaapp.api.network import NetworkProgress, NetworkRun, TrainedNetwork
+from gaapp.api.sheet import Sheet, read_sheet
 from gaapp.data.cells import Cells
 from gaapp.data.dataset import Dataset
 from gaapp.data.preparation import Preparation
@@ -128,13 +130,33 @@ class Project:
 
     def run(self, tab: str | None = None) -> NetworkRun | FormulaRun:
         """The run of that tab. By default the only one, or of two, the one that was in front."""
-        held = {name: work.run for name in ("network", "formula") if (work := getattr(self, name)) and work.run}
+        held = self._runs()
         tab = tab or (min(held) if len(held) == 1 else self.front_tab)
         if tab not in held:
             raise InputError(f"this project holds no {tab} run")
         run = held[tab].reopened()
         run.project = self
         return run
+
+    def has_run(self, tab: str | None = None) -> bool:
+        return tab in self._runs() if tab else bool(self._runs())
+
+    def result(self, tab: str | None = None) -> TrainedNetwork | FoundFormula:
+        """The result of `run`. With no run, it is what the tab shows: the user's formula, fitted, or a lone network."""
+        if self.has_run(tab):
+            return self.run(tab).result()
+        held: dict[str, Callable[[], TrainedNetwork | FoundFormula]] = {}
+        if self.network and len(self.network.networks) == 1:
+            held["network"] = partial(TrainedNetwork.of, *self.network.networks.values())
+        if (work := self.formula) and (guess := work.settings.guess) and work.columns:
+            sheet = Sheet(work.names, work.columns, work.output)
+            held["formula"] = lambda: judge_guess(guess, read_sheet(sheet).sound_pairs(), work.settings)
+        if (tab := tab or (min(held) if len(held) == 1 else self.front_tab)) not in held:
+            raise InputError(f"this project holds no {tab} run", remedy="Open it, press Start, and save it again")
+        return held[tab]()
+
+    def _runs(self) -> dict[str, SavedNetworkRun | SavedFormulaRun]:
+        return {name: work.run for name in ("network", "formula") if (work := getattr(self, name)) and work.run}
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         write_archive(path, _FORMAT, self, overwrite)

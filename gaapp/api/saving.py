@@ -46,7 +46,7 @@ def save_result(result: TrainedNetwork | FoundFormula, path: str | Path, overwri
 def load_result(path: str | Path) -> TrainedNetwork | FoundFormula:
     """Whichever of the two a .json, .nn or .gaapp file holds."""
     if is_project(path):
-        return load_project(path).run().result()
+        return load_project(path).result()
     is_formula = Path(path).suffix.lower() == ".json" and document_kind(path) == "formula"
     return load_formula(path) if is_formula else load_network(path)
 

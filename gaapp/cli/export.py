@@ -32,8 +32,9 @@ def run(options: Namespace) -> None:
         raise InputError("there is nothing to write", remedy="Name a file such as model.onnx, or give --print FORMAT")
     check_outputs([*targets, *for_paper], options.overwrite)
     tab = options.tab or ("formula" if for_paper else None)
-    search = load_project(options.source).run(tab) if is_project(options.source) else None
-    result = search.result() if search else load_result(options.source)
+    project = load_project(options.source) if is_project(options.source) else None
+    search = project.run(tab) if project and project.has_run(tab) else None
+    result = search.result() if search else project.result(tab) if project else load_result(options.source)
     if isinstance(result, FoundFormula):
         save_for_paper(result, options)
     elif for_paper:

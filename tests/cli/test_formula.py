@@ -2,6 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from gaapp.api.project import FormulaWork, Project
+from gaapp.api.sheet import Sheet
+from gaapp.settings.formula import FormulaSettings
+
 
 @pytest.mark.parametrize(
     "pairs",
@@ -137,3 +141,24 @@ def test_a_saved_project_gives_the_figure_and_the_constants_for_a_paper(command)
     assert Path("a.pdf").read_bytes().startswith(b"%PDF") and "95% confidence band" in Path("a.svg").read_text()
     assert Path("a.csv").read_text("utf-8-sig").splitlines()[1].startswith("slope,2.000,0.077,")
     assert "holds none" in command("export", "fit.json", "b.pdf").err
+
+
+def test_a_project_with_a_model_and_no_run_is_exported_and_predicts(command):
+    sheet = Sheet().with_pasted(0, 0, "x,y\n1,3.1\n2,4.9\n3,6.9\n4,9.1")
+    for name, guess in (("fit.gaapp", "a*x + b"), ("bare.gaapp", None)):
+        Project(
+            formula=FormulaWork(FormulaSettings.of(guess=guess), sheet.names, sheet.columns), front_tab="formula"
+        ).save(name)
+    assert command("export", "fit.gaapp", "f.py", "--constants", "constants.csv").status == 0
+    exec(Path("f.py").read_text(), module := {})
+    assert module["f"](10) == pytest.approx(21)
+    Path("new.csv").write_text("x\n10\n")
+    assert float(command("predict", "fit.gaapp", "new.csv").out.splitlines()[1].split(",")[1]) == pytest.approx(21)
+    assert "holds no formula run" in command("export", "bare.gaapp", "g.py").err
+
+
+def test_a_limit_that_shortcuts_used_up_says_so(command):
+    words = ("formula", "--sequence", 3, 41, 5, 9, 26, 53, 58, 97, "--generations", 2, "--seconds", 600)
+    out = command(*words).out
+    assert "after 2 shortcuts and" in out and "the limit of 2 on shortcuts and generations together was reached" in out
+    assert "the generation limit was reached" in command(*words, "--no-shortcuts").out
