@@ -17,6 +17,10 @@ def listed(items: Sequence[object], most: int = 8) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
+def spelled_layers(layers: Sequence[int]) -> str:
+    return "-".join(map(str, layers))
+
+
 def shortened(text: str, most: int = 40) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 

@@ -169,8 +169,8 @@ def check_comparison_suffix(path: str | Path) -> None:
 
 def _settings_for(method: str, settings: dict[str, Any]) -> NetworkSettings:
     """A budget of weights binds `grow` alone. A yardstick takes its split and scaling from `hybrid`'s settings."""
-    own = {"method": method if method in METHODS else "hybrid"} | ({} if method == "grow" else {"max_size": None})
-    return NetworkSettings.of(**settings | own)
+    own: dict[str, Any] = {"method": method} if method in METHODS else {"method": "hybrid", "batch": None}
+    return NetworkSettings.of(**settings | own | ({} if method == "grow" else {"max_size": None}))
 
 
 def _trial(dataset: Dataset, method: str, settings: NetworkSettings, repeat: int) -> Trial:

@@ -18,12 +18,13 @@ from gaapp.errors import InputError
 from gaapp.evolution.census import Individual
 from gaapp.evolution.run import Progress, Run, Stop
 from gaapp.network.graph import Graph
-from gaapp.network.limits import check_fits_in_memory, check_max_size, history_capacity, spelled_layers
+from gaapp.network.limits import check_fits_in_memory, check_max_size, history_capacity
 from gaapp.network.model import Model, Network
 from gaapp.network.regression import check_suits_numbers
 from gaapp.network.report import PART_TITLES, Report
 from gaapp.network.search import NetworkSearch, NetworkState, planned_shape
 from gaapp.network.snapshot import NetworkSnapshot
+from gaapp.phrases import spelled_layers
 from gaapp.settings.network import NetworkSettings
 from gaapp.settings.reading import TaskKind
 from gaapp.storage.networks import SavedNetwork, read_network
@@ -173,8 +174,9 @@ def load_network(path: str | Path, threshold: float | None = None, energy: bool 
             raise InputError(f"this network was trained with {scaling} scaling, not energy", str(path))
         saved = SavedNetwork(replace(saved.model, preparation=replace(saved.model.preparation, scaling="energy")))
     if threshold is not None and threshold != saved.model.threshold:  # the saved report no longer holds
-        if saved.model.scale:
-            raise InputError("this network predicts a number, so it has no threshold", "threshold", "Leave it out")
+        if saved.model.positive is None:
+            job = "predicts a number" if saved.model.scale else f"has {len(saved.model.classes):,} classes"
+            raise InputError(f"this network {job}, so it has no threshold", "threshold", "Leave it out")
         settings = (saved.settings or NetworkSettings.of()).changed(threshold=threshold)
         model = replace(saved.model, threshold=settings.threshold or threshold)
         saved = replace(saved, model=model, settings=saved.settings and settings, report=None)

@@ -14,11 +14,10 @@ from gaapp.data.table import ProgressCallback, unwatched
 from gaapp.errors import InputError
 from gaapp.evolution.run import Stop
 from gaapp.network.forward import slices
-from gaapp.network.limits import spelled_layers
 from gaapp.network.model import Model
 from gaapp.network.report import AnyFigures, Report, figures_of
 from gaapp.network.wiring import ignored_columns
-from gaapp.phrases import counted, rounded
+from gaapp.phrases import counted, rounded, spelled_layers
 from gaapp.settings.network import NetworkSettings
 from gaapp.settings.reading import TableSettings, TaskKind
 from gaapp.storage.documents import document_text

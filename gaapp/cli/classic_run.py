@@ -1,6 +1,7 @@
 """`gaapp r`: run a network from a classic .nn file."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from gaapp.api.network import load_network
 from gaapp.cli.classic_codes import add_classic_arguments
@@ -16,7 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    network = load_network(options.network, options.threshold, energy=options.scaling == "energy")
+    load = partial(load_network, options.network, energy=options.scaling == "energy")
+    if len((network := load()).model.classes) <= 2:  # with more, the threshold only holds a place before the scaling
+        network = load(options.threshold)
     found = network.classify(options.file)
     names = found.names or range(1, len(found) + 1)
     outputs = (" ".join(f"{output:.6f}" for output in row) for row in found.outputs.tolist())

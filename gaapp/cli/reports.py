@@ -4,11 +4,10 @@ from gaapp.api.network import NetworkRun
 from gaapp.cli.terminal import ending, print_table, printable
 from gaapp.data.dataset import Label
 from gaapp.network.class_figures import Figures
-from gaapp.network.limits import spelled_layers
 from gaapp.network.report import AnyFigures, figures_table
 from gaapp.network.snapshot import NetworkSnapshot
 from gaapp.network.summary import summarise_progress, summarise_test
-from gaapp.phrases import counted
+from gaapp.phrases import counted, spelled_layers
 
 _WIDEST_CONFUSION = 12  # classes; --json has the matrix at any size
 

@@ -81,6 +81,10 @@ def time_cells(passed: np.ndarray, clock: Clock) -> Cells:
     return Cells.of(texts if start > _DATED else [text[11:] for text in texts])
 
 
+def has_dates(clock: Clock) -> bool:
+    return _seconds(clock.start, clock.day_first) > _DATED
+
+
 def in_spreadsheet(clock: Clock) -> tuple[float, int]:
     """The clock's start as spreadsheets count it, in days since 1899-12-30 or midnight, and the seconds in its unit."""
     start = _seconds(clock.start, clock.day_first)

@@ -2,6 +2,7 @@
 
 from gaapp.errors import InputError
 from gaapp.network.forward import Shape
+from gaapp.phrases import spelled_layers
 from gaapp.settings.network import NetworkSettings
 
 MOST_GENES = 2_000_000  # in one network
@@ -52,7 +53,3 @@ def history_capacity(shape: Shape, settings: NetworkSettings) -> int:
     affordable = _HISTORY_BYTES // (_SNAPSHOT_BYTES_A_GENE * shape.gene_count)
     longest = _LONGEST_GROWING_HISTORY if settings.learns_from_validation_rows else _LONGEST_HISTORY
     return max(min(affordable, longest) // 2 * 2, 4)
-
-
-def spelled_layers(layers: tuple[int, ...]) -> str:
-    return "-".join(map(str, layers))

@@ -1,6 +1,7 @@
 """A network as a C99 file that needs libm alone, in double or single precision."""
 
 import re
+import zlib
 from string import Template
 
 import numpy as np
@@ -110,11 +111,11 @@ _FILE = Template("""\
 
 #define NETWORK_COLUMNS $column_count
 $class_count
-$signature;
-$real network_category(int column, const char *text);
+$function$signature;
+$function$real network_category(int column, const char *text);
 
-const char *const network_columns[NETWORK_COLUMNS] = {$columns};
-$target
+${table}const char *const network_columns[NETWORK_COLUMNS] = {$columns};
+$table$target
 
 enum { INPUTS = $inputs };
 
@@ -131,7 +132,7 @@ static const $real widths[INPUTS] = {$widths};
 
 $tables
 
-$real network_category(int column, const char *text) {
+$function$real network_category(int column, const char *text) {
     static const struct { const char *text; int column, category; } spellings[] = {$spellings};
     for (int i = 0; text && spellings[i].text; i++) {
         const char *known = spellings[i].text, *given = text;
@@ -151,14 +152,21 @@ static void prepare(const $real *cells, $real *inputs) {
     }$last_scaling
 }
 
-$signature {
+$function$signature {
 $forward
 $decision
 }
 """)
 
 
-def c_source(model: Model, single: bool = False) -> str:
+def c_header(model: Model) -> str:
+    """The file in single precision and with static names only, so that any number of source files can include it."""
+    source = c_source(model, single=True, static=True)
+    guard = f"NETWORK_{zlib.crc32(source.encode()):08X}_H"  # a guard shared with another network would hide that one
+    return source.replace("\n#include", f"\n#ifndef {guard}\n#define {guard}\n\n#include", 1) + "\n#endif\n"
+
+
+def c_source(model: Model, single: bool = False, static: bool = False) -> str:
     """The file, in which names from the data appear only as escaped string literals."""
     if single:
         check_fits_single(model)
@@ -177,6 +185,8 @@ def c_source(model: Model, single: bool = False) -> str:
     ignored = wrap_items(map(str, ignored_columns(model)), " *")
     source = _FILE.substitute(
         fields | _interface(model, real),
+        function="static inline " * static,
+        table="static " * static,
         constant_bytes=f"{width * (len(weights) + 5 * inputs + len(model.classes)) + 8 * inputs + index_bytes:,}",
         stack_bytes=f"{width * signals:,}",
         units="".join(f"\n * {_string(name)} is in {_string(unit)}." for name, unit in column_units(model).items()),

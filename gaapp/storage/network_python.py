@@ -4,7 +4,9 @@ from itertools import islice
 from string import Template
 
 from gaapp.data.categories import option_pattern
+from gaapp.data.dataset import Clock
 from gaapp.data.numerals import MISSING, MISSING_AMONG_NUMBERS
+from gaapp.data.times import has_dates, in_spreadsheet
 from gaapp.network.forward import Activation
 from gaapp.network.graph import Graph
 from gaapp.network.model import Model
@@ -77,11 +79,12 @@ _MODULE = Template('''\
 $usage
 
 A row has one cell for each of COLUMNS: a list in that order, or a dictionary. An array or a data frame will do too.
-A cell is a number, in its UNITS, or the text of a category. A missing cell is None, NaN or empty.
+A cell is a number in its UNITS, an ISO date or time, or the text of a category. A missing cell is None, NaN or empty.
 The IGNORED columns have no effect, and a dictionary or a data frame may lack them.
 """
 
 import re
+from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -140,8 +143,29 @@ def _number(cell, column):
         return _CATEGORIES[column].get(text, _ALIKE[column].get(_likeness(text), np.nan))
     if text.lower() in _GAP_WORDS or column not in _SOURCES:
         return np.nan
-    if not isinstance(cell, str):
-        return float(cell)
+    try:
+        if column in _CLOCKS and re.match(r"\\d{4}-|\\d+:", text):
+            return _elapsed(text, *_CLOCKS[column])
+        return _plain(text, column) if isinstance(cell, str) else float(cell)
+    except (TypeError, ValueError):
+        name = COLUMNS[column]
+        wanted = f"a number in {UNITS[name]}" if name in UNITS else "a number"
+        wanted += ", written like 1234.5 with no commas"
+        if column in _CLOCKS:
+            wanted += ", or a date like 2021-04-03 14:30" if _CLOCKS[column][0] else ", or a time like 14:30:00"
+        raise ValueError(f"column {name!r} has {text!r}, but needs {wanted}") from None
+
+
+def _elapsed(text, dated, start, unit, wraps):
+    """The time since `start`, which counts days as spreadsheets do, in units of so many seconds."""
+    text = text if dated else "1899-12-30 " + re.sub(r"^(?=\\d:)", "0", text)
+    moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
+    since = moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta()) - datetime(1899, 12, 30)
+    seconds = round(since.total_seconds() - 86400 * start, 4)
+    return (seconds % 86400 if wraps else seconds) / unit
+
+
+def _plain(text, column):
     number = float(text.lstrip("<\\u2264").replace(UNITS.get(COLUMNS[column], ""), ""))
     return number / 2 if text[0] in "<\\u2264" else number  # below a limit
 
@@ -165,6 +189,7 @@ _GAP_WORDS = $gap_words
 _GAP_NUMBERS = $gap_numbers
 _CATEGORIES = $known
 _OPTIONS = $options
+_CLOCKS = $clocks
 _ALIKE = {column: _alike(categories) for column, categories in _CATEGORIES.items()}
 _SOURCES = np.array([$sources])
 _INPUT_CATEGORIES = np.array([$categories])
@@ -204,6 +229,7 @@ def python_source(model: Model) -> str:
         gap_numbers=_list(gap_numbers(preparation)),
         known=repr(known_categories(model)),
         options=repr(options),
+        clocks=repr({index: _clock(one.clock) for index, one in enumerate(columns) if one.clock}),
         no_answer=_list(sorted(MISSING - {""}), "    "),
         units=repr(column_units(model)),
         matrices="\n".join(
@@ -211,6 +237,12 @@ def python_source(model: Model) -> str:
             for matrix in live_matrices(model)
         ),
     )
+
+
+def _clock(clock: Clock) -> tuple[bool, float, int, bool]:
+    """Whether it has dates, its start, the seconds in its unit, and whether it passes midnight."""
+    start, unit = in_spreadsheet(clock)
+    return has_dates(clock), start, unit, clock.wraps
 
 
 def _grown_step(graph: Graph) -> str:

@@ -14,10 +14,9 @@ from gaapp.data.preparation import Preparation
 from gaapp.errors import InputError
 from gaapp.network.forward import Activation
 from gaapp.network.graph import Function
-from gaapp.network.limits import spelled_layers
 from gaapp.network.model import Model
 from gaapp.network.wiring import ignored_columns, live_inputs, used_columns
-from gaapp.phrases import listed
+from gaapp.phrases import listed, spelled_layers
 
 _RAMP = ("np.maximum(x, 0)", "x > 0 ? x : 0", "MAX(0,{})", "max(0, {})")
 _TANH = ("np.tanh(x)", "tanh(x)", "TANH({})", "tanh({})")

@@ -14,7 +14,7 @@ from gaapp.network.model import Model
 from gaapp.network.report import Report
 from gaapp.settings.network import NetworkSettings
 from gaapp.storage.documents import Format, read_document
-from gaapp.storage.network_c import c_source
+from gaapp.storage.network_c import c_header, c_source
 from gaapp.storage.network_equations import check_fits_equations, equations_text
 from gaapp.storage.network_excel import check_fits_excel, excel_bytes, excel_notes
 from gaapp.storage.network_python import python_source
@@ -76,7 +76,7 @@ NETWORK_FORMATS = (
     ),
     NetworkFormat("python", ".py", "Python", python_source, losses=code_notes),
     NetworkFormat("c", ".c", "C", c_source, losses=code_notes),
-    NetworkFormat("c32", ".h", "C, single precision", partial(c_source, single=True), check_fits_single, code_notes),
+    NetworkFormat("c32", ".h", "C, single precision", c_header, check_fits_single, code_notes),
     NetworkFormat("excel", ".xlsx", "Spreadsheet", excel_bytes, check_fits_excel, excel_notes),
     NetworkFormat("equations", ".txt", "Equations", equations_text, check_fits_equations),
 )

@@ -88,3 +88,10 @@ def test_without_test_rows_there_is_nothing_to_compare(wine):
 def test_the_same_lead_on_two_splits_is_no_proof():
     assert "could be chance" in made_up(a=[0.95, 0.9], b=[0.925, 0.875]).conclusion
     assert "more than chance" in made_up(a=[0.95, 0.9], b=[0.55, 0.51]).conclusion
+
+
+def test_a_yardstick_takes_no_gradient_steps_to_limit_the_batch(wine):
+    plan = {"repeats": 2, "generations": 2, "batch": 5000, "workers": 1}
+    assert len(gaapp.compare_methods(wine, methods=("evolve", "linear"), **plan).trials) == 4
+    with pytest.raises(gaapp.InputError, match="a gradient step takes at most"):
+        gaapp.compare_methods(wine, methods=("hybrid", "linear"), **plan)

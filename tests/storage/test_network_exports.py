@@ -172,6 +172,31 @@ def test_the_python_export_finds_columns_by_name_and_categories_however_spelt():
         module["predict"]([[1, 2]])
 
 
+@pytest.mark.parametrize(
+    ("times", "cells", "numbers", "wrong"),
+    [
+        (
+            [f"{day}.3.2021" for day in range(4, 24)],
+            ["2021-03-06", "2021-03-06T13:00+01:00", pd.Timestamp("2021-03-03"), np.datetime64("2021-03-09", "ns"), 7],
+            [2, 2.5, -1, 5, 7],
+            "6.3.2021",
+        ),
+        ([f"{(20 + hour) % 24}:00" for hour in range(20)], ["21:30", "2:00:00"], [1.5, 6], "2021-03-06"),
+    ],
+)
+def test_the_python_export_takes_iso_times_and_names_a_cell_that_it_cannot_read(times, cells, numbers, wrong, tmp_path):
+    lines = [f"{time},{row % 7},{'ab'[row % 2]}" for row, time in enumerate(times)]
+    (tmp_path / "log.csv").write_text("\n".join(["when,pay,class", *lines]))
+    network, module = gaapp.TrainedNetwork(random_model(gaapp.load_dataset(tmp_path / "log.csv", numbers=["when"]))), {}
+    exec(network.export("python"), module)
+    expected = network.predict_proba([[number, 3] for number in numbers])
+    assert module["predict_proba"]([[cell, 3] for cell in cells]) == pytest.approx(expected)
+    with pytest.raises(ValueError, match=f"column 'when' has '{wrong}', but needs .* or a (date|time) like"):
+        module["predict"]([wrong, 3])
+    with pytest.raises(ValueError, match="column 'pay' has '38,328', but needs a number, written like"):
+        module["predict"]([1, "38,328"])
+
+
 def test_each_export_says_from_when_its_dates_count(tmp_path):
     lines = [f"2021-03-{day:02},{day % 7} kg,{'ab'[day % 2]}" for day in range(4, 30)]
     (tmp_path / "log.csv").write_text("\n".join(["when,mass,class", *lines]))

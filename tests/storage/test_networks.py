@@ -65,3 +65,10 @@ def test_files_are_neither_guessed_at_nor_replaced_unasked(tmp_path):
         network.save(tmp_path / "net.PY")
     with pytest.raises(gaapp.InputError, match="cannot open a network from this kind of file"):
         gaapp.load_network(tmp_path / "net.PY")
+
+
+def test_many_classes_have_no_threshold(tmp_path):
+    gaapp.train_network(*blobs((20, 20, 20)), method="classic", generations=2).save(tmp_path / "net.json")
+    with pytest.raises(gaapp.InputError, match="has 3 classes, so it has no threshold"):
+        gaapp.load_network(tmp_path / "net.json", threshold=0.9)
+    assert gaapp.load_network(tmp_path / "net.json").report is not None

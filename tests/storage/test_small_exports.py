@@ -70,15 +70,23 @@ def test_single_precision_has_no_doubles_and_gives_nearly_the_same(network, fram
         pytest.skip("there is no C compiler")
     network.save(tmp_path / "network.h")
     strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wdouble-promotion", "-Wfloat-conversion", "-Werror"]
-    command = ["cc", *strict, "-shared", "-fPIC", "-x", "c", "network.h", "-o", "network.so", "-lm"]
+    (tmp_path / "idle.c").write_text('#include "network.h"\n#include "network.h"\n')
+    kind, call = ("float", "cells") if network.task == "regression" else ("int", "cells, chances")
+    (tmp_path / "user.c").write_text(f"""#include "network.h"
+        const char *name(int column) {{ return network_columns[column]; }}
+        float category(int column, const char *text) {{ return network_category(column, text); }}
+        {kind} predict(float *cells, float *chances) {{ (void)chances; return network_predict({call}); }}
+    """)
+    command = ["cc", *strict, "-shared", "-fPIC", "idle.c", "user.c", "-o", "network.so", "-lm"]
     subprocess.run(command, cwd=tmp_path, check=True)
     library = ctypes.CDLL(str(tmp_path / "network.so"))
-    library.network_category.restype = library.network_predict.restype = ctypes.c_float
-    assert [name.decode() for name in (ctypes.c_char_p * 5).in_dll(library, "network_columns")] == list(frame)
+    library.category.restype = library.predict.restype = ctypes.c_float
+    library.name.restype = ctypes.c_char_p
+    assert [library.name(column).decode() for column in range(5)] == list(frame)
     for row, expected in zip(frame.to_numpy()[:40], numbers_of(network, frame), strict=False):
-        texts = [library.network_category(column, row[column].encode()) for column in (3, 4)]
+        texts = [library.category(column, row[column].encode()) for column in (3, 4)]
         chances = np.zeros(len(expected), np.float32)
-        number = library.network_predict(np.array([*row[:3], *texts], np.float32).ctypes, chances.ctypes)
+        number = library.predict(np.array([*row[:3], *texts], np.float32).ctypes, chances.ctypes)
         assert ([number] if network.task == "regression" else chances) == pytest.approx(expected, abs=2e-3)
 
 

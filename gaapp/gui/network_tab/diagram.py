@@ -15,9 +15,8 @@ from gaapp.gui.widgets.painting import Painting, write
 from gaapp.network.forward import Shape
 from gaapp.network.graph import Function, Graph
 from gaapp.network.kinship import counterparts
-from gaapp.network.limits import spelled_layers
 from gaapp.network.model import Network
-from gaapp.phrases import counted
+from gaapp.phrases import counted, spelled_layers
 
 Tints = dict[int | tuple[int, int], Hue]  # a graph's hidden neurons and its connections, by their nodes
 

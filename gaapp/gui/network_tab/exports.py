@@ -15,8 +15,7 @@ from gaapp.gui.threads import Reporter, Task
 from gaapp.gui.widgets.basics import button, label, restyle
 from gaapp.gui.widgets.layout import column, scrolling_column
 from gaapp.gui.widgets.message import TaskBar
-from gaapp.network.limits import spelled_layers
-from gaapp.phrases import counted
+from gaapp.phrases import counted, spelled_layers
 from gaapp.storage.networks import NETWORK_FORMATS, NetworkFormat
 from gaapp.storage.writing import write_file
 
