@@ -57,12 +57,16 @@ class FormulaRun(Run[FormulaState, FormulaSnapshot]):
 
     def __init__(self, pairs: Pairs, settings: FormulaSettings, progress: FormulaProgress | None = None) -> None:
         self.pairs, self.settings = pairs, settings
-        arithmetics_for(pairs.complete, settings)  # refuses what cannot be searched, as the next lines do
+        model = model_in(settings, pairs)
+        searched = pairs.with_gaps_for(model.formula) if model and settings.method == "fit" else pairs
+        searched.check_gaps()
+        self.complete_pairs = searched.complete  # those that have the inputs which the method needs
+        arithmetics_for(self.complete_pairs, settings)  # refuses what cannot be searched, as the next lines do
         check_noise(pairs, settings.noise)
-        if not model_in(settings, pairs) and settings.guess:
+        if not model and settings.guess:
             judge_guess(settings.guess, pairs, settings)
         self._is_test = held_out_rows(pairs, settings)
-        super().__init__(FormulaSearch(pairs, settings, self._is_test), settings, progress)
+        super().__init__(FormulaSearch(searched, settings, self._is_test), settings, progress)
 
     def result(self) -> FoundFormula:
         """The best formula so far. It can be asked for at any time, from any thread."""

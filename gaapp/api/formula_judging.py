@@ -47,8 +47,8 @@ def judge_formula(
 ) -> FoundFormula:
     """Any formula, judged on all pairs. Its rivals are sought among `candidates`, the best of `tried` formulas."""
     places = np.arange(len(pairs))
-    pairs = pairs if formula.is_whole else pairs.with_gaps_in(formula.used)  # a stand-in is seldom whole
-    if pairs.filled is not None and len(pairs.complete) < len(pairs):
+    (pairs := pairs.with_gaps_for(formula)).check_gaps()
+    if len(pairs.complete) < len(pairs):
         places, pairs = places[~pairs.filled], pairs.complete
     if tried and settings.method == "guided" and settings.arithmetic is None:
         formula = for_counts(formula, pairs)

@@ -158,7 +158,8 @@ class Reading:
         if not any(other.text(row) for other in self.table.columns):
             return None
         is_filled = use == Use.NUMBER and len(columns_used_as(self.roles, Use.NUMBER, Use.CATEGORY)) > 1
-        return "warning", f"This number is missing, so the pair is left out{' of a formula that needs it' * is_filled}."
+        where = " of a search, and of a formula that needs it" * is_filled
+        return "warning", f"This number is missing, so the pair is left out{where}."
 
     def sound_pairs(self) -> Pairs:
         if self.pairs is None:
@@ -192,7 +193,8 @@ def example_sheet(name: str) -> Sheet:
 
 def sheet_of_pairs(pairs: Pairs) -> Sheet:
     errors = {} if pairs.errors is None else {"uncertainty": pairs.errors}
-    columns = dict(enumerate([*pairs.exact_inputs.T, pairs.exact_outputs, *errors.values()]))
+    inputs = pairs.exact_inputs if pairs.gaps is None else np.where(pairs.gaps, np.nan, pairs.exact_inputs)
+    columns = dict(enumerate([*inputs.T, pairs.exact_outputs, *errors.values()]))
     return Sheet((*pairs.headings, *errors), as_table(columns, "").columns, len(pairs.names))
 
 

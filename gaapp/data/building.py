@@ -119,8 +119,10 @@ def build_measurements(table: Table, roles: Sequence[Role], missing: tuple[str, 
     notes = [*table.notes, *_clock_notes(schema), *weighting, *doubts_about(table, roles)]
     if len(outputs) > 1:
         notes.append(f"Columns {listed([repr(table.names[i]) for i in outputs])} are read as repeats of one output.")
-    if gaps := int(np.isnan(values).sum()):
-        notes.append(f"The column's mean stands in for {counted(gaps, 'missing cell')}.")
+    if (gaps := np.isnan(values)).any():
+        names = listed([repr(column.name) for (column, _), own in zip(columns, gaps.T, strict=True) if own.any()])
+        lacking = counted(len(np.unique(rows[gaps.any(axis=1)])), "row")
+        notes.append(f"Left out of a search, and of a formula that needs the cell: {lacking} with a gap in {names}.")
     if numbers := (left_out + 1).tolist():
         notes.append(f"Left out for want of an input or output: {counted(len(numbers), 'row')} ({listed(numbers)}).")
     return Dataset(

@@ -49,7 +49,7 @@ class Pairs:
     output_unit: str = ""
     cells: np.ndarray | None = None  # the row and the column of each output in its table
     preparation: Preparation | None = None  # from the table's columns to the inputs
-    filled: np.ndarray | None = None  # whether a stand-in takes the place of any of each pair's inputs
+    gaps: np.ndarray | None = None  # pairs by inputs: whether the cell is missing, and a mean holds its place
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Pairs":
@@ -89,14 +89,14 @@ class Pairs:
             output_unit=target.unit,
             cells=target.cells,
             preparation=preparation,
-            filled=gaps if (gaps := np.isnan(dataset.values).any(axis=1)).any() else None,
+            gaps=gaps[:, preparation.sources] if (gaps := np.isnan(dataset.values)).any() else None,
         )
 
     def __len__(self) -> int:
         return len(self.outputs)
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Pairs":
-        arrays = {name: getattr(self, name) for name in (*_ARRAYS, "cells", "filled")}
+        arrays = {name: getattr(self, name) for name in (*_ARRAYS, "cells", "gaps")}
         return replace(self, **{name: array[rows] for name, array in arrays.items() if array is not None})
 
     def __eq__(self, other: object) -> bool:
@@ -146,19 +146,33 @@ class Pairs:
 
     @cached_property
     def complete(self) -> "Pairs":
-        """Those with no missing cell, if they are most. What stands in for a cell would bend a law."""
-        if self.filled is None or not 0 < self.filled.mean() < 0.5:
+        """Those with no missing cell, once `check_gaps` has passed. What stands in for a cell would bend a law."""
+        if self.gaps is None or not 0 < self.filled.mean() < 1:
             return self
         kept = self[~self.filled]
         whole = whole_array(kept.inputs) if kept.whole_inputs is None else kept.whole_inputs
         note = f"The formula is judged without the {counted(len(self) - len(kept), 'row')} with a missing cell."
-        return replace(kept, whole_inputs=whole, notes=(*self.notes, note), filled=None)
+        return replace(kept, whole_inputs=whole, notes=(*self.notes, note), gaps=None)
 
-    def with_gaps_in(self, inputs: list[int]) -> "Pairs":
-        """The same pairs, of which only those count as `filled` that lack one of these inputs."""
-        if self.filled is None or self.preparation is None:
-            return self
-        return replace(self, filled=self.filled & (self.inputs == self.preparation.fills)[:, inputs].any(axis=1))
+    @property
+    def filled(self) -> np.ndarray:
+        """Whether each pair lacks an input."""
+        return np.zeros(len(self), bool) if self.gaps is None else np.asarray(self.gaps.any(axis=1))
+
+    def with_gaps_for(self, formula: Formula) -> "Pairs":
+        """The same pairs, of which only those count as `filled` that the formula cannot be judged on."""
+        if self.gaps is None or (formula.is_whole and not self.is_whole):
+            return self  # whole arithmetic cannot hold a row with a mean in it
+        return replace(self, gaps=self.gaps & np.isin(np.arange(len(self.names)), formula.used))
+
+    def check_gaps(self) -> None:
+        """Refuse pairs of which so many lack an input that the rest can show no law."""
+        if self.gaps is None or 2 * (left := int((~self.filled).sum())) > len(self) or left > len(self.names):
+            return
+        lacking = self.gaps.sum(axis=0)
+        worst = f"{self.names[lacking.argmax()]!r} is missing in {lacking.max():,}"
+        cause = f"too few rows have every input: {left:,} of {len(self):,}, and {worst}"
+        raise InputError(cause, remedy="Fill in the cells, or leave that column out")
 
     def in_order(self) -> "Pairs":
         """Sorted, if that makes a sequence of them."""

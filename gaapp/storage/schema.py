@@ -20,7 +20,7 @@ RECORDS = {
     "GroupColumn": "name values codes",
     "Split": "train validation test groups",
     "Pairs": "names output_name inputs outputs tolerance whole_inputs whole_outputs notes questions "
-    "errors output_unit cells preparation filled",
+    "errors output_unit cells preparation gaps",
     # A table as it was read or edited
     "Draft": "origin table held_out",
     "Origin": "paths example validation test reading edited",

@@ -7,6 +7,7 @@ import pytest
 import gaapp
 from gaapp.__main__ import main
 from gaapp.api.formula import judge_guess, load_pairs
+from gaapp.api.sheet import sheet_of_pairs
 from gaapp.formula.given import given_pairs
 
 
@@ -70,3 +71,42 @@ def test_the_command_line_names_misses_by_their_rows(tmp_path, capsys):
     (tmp_path / "log.csv").write_text("\n".join(["x,y", *rows]))
     assert main(["formula", str(tmp_path / "log.csv"), "--generations", "4", "--seconds", "600"]) == 0
     assert "counted from 1: 9." in capsys.readouterr().out
+
+
+def gappy(rows, lacking):
+    """Inputs, of which `b` is missing in the first rows, and the outputs 2a + 3b."""
+    a, b = np.random.default_rng(0).uniform(1, 9, (2, rows))
+    return {"a": a, "b": np.where(np.arange(rows) < lacking, np.nan, b)}, 2 * a + 3 * b
+
+
+@pytest.mark.parametrize("lacking", [4, 15, 22])
+def test_no_mean_stands_in_however_many_rows_lack_an_input(lacking):
+    x, y = gappy(30, lacking)
+    pairs = given_pairs(x, y)
+    searched = gaapp.find_formula(pairs, seconds=None, generations=8, workers=1)
+    for found in (searched, gaapp.fit_formula("p*a + q*b", pairs), judge_guess("p*a + q*b", pairs)):
+        assert (found.pair_count, found.predict([10, 100])) == (30 - lacking, pytest.approx(320))
+        assert f"{lacking} rows with a gap in 'b'" in found.notes[0] and "mean" not in " ".join(found.notes)
+    assert gaapp.fit_formula("p*a + q", pairs).pair_count == 30
+    assert [row[1] for row in sheet_of_pairs(pairs).rows()].count("") == lacking
+
+
+def test_a_column_that_leaves_too_few_rows_is_named_unless_the_model_does_without_it():
+    x, y = gappy(30, 28)
+    for attempt in (lambda: gaapp.evolve_formula(x, y), lambda: judge_guess("a + b", given_pairs(x, y))):
+        with pytest.raises(gaapp.InputError, match="2 of 30, and 'b' is missing in 28"):
+            attempt()
+    assert gaapp.fit_formula("p*a", x, 2 * x["a"]).constants["p"].value == pytest.approx(2)
+
+
+def test_no_test_row_lacks_an_input():
+    found = gaapp.find_formula(*gappy(60, 20), test_share=0.25, seconds=None, generations=8, workers=1)
+    assert (found.test.rows, found.test.r2, found.test.linear_r2) == (10, pytest.approx(1), pytest.approx(1))
+
+
+def test_a_cell_that_equals_its_mean_is_no_gap(tmp_path):
+    x = {"a": [1, 2, 3, 4, 5], "b": [7, 1, None, 2, 9]}
+    run = gaapp.evolve_formula(x, [2.1, 3.9, 6.2, 8, 9.9], method="fit", guess="p*a").finish()
+    gaapp.Project.of(run).save(tmp_path / "run.gaapp")
+    run = gaapp.load_project(tmp_path / "run.gaapp").formula_run()
+    assert (run.result().pair_count, sheet_of_pairs(run.pairs).rows()[2]) == (5, ("3", "", "6.2"))

@@ -37,7 +37,7 @@ def _model(text: str, pairs: Pairs) -> ParametricModel:
 
 def fit_guess(settings: FormulaSettings, pairs: Pairs, arithmetic: Arithmetic) -> Formula:
     """The guess in that arithmetic, with any constants fitted."""
-    if not model_in(settings, pairs):
+    if not (model := model_in(settings, pairs)):
         return parse_guess(settings.guess or "", pairs, arithmetic)
     if arithmetic is Arithmetic.WHOLE:
         raise InputError(
@@ -46,7 +46,8 @@ def fit_guess(settings: FormulaSettings, pairs: Pairs, arithmetic: Arithmetic) -
             "Use numbers, or allow real arithmetic",
             field="guess",
         )
-    return _fitted(settings.guess, pairs, settings.noise == "relative", settings.seed)
+    (pairs := pairs.with_gaps_for(model.formula)).check_gaps()
+    return _fitted(settings.guess, pairs.complete, settings.noise == "relative", settings.seed)
 
 
 @lru_cache(1)  # the window's preview, a search's founders and its list of candidates all ask for the same fit

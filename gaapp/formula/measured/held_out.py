@@ -26,7 +26,11 @@ class HeldOut:
 
 
 def held_out_rows(pairs: Pairs, settings: FormulaSettings) -> np.ndarray:
-    """Whether each row is for the test. Rows with the same inputs stay together."""
+    """Whether each row is for the test. Rows with the same inputs stay together, and none lacks an input."""
+    if pairs.complete is not pairs:
+        is_test = np.zeros(len(pairs), bool)
+        is_test[~pairs.filled] = held_out_rows(pairs.complete, settings)
+        return is_test
     is_table = len(pairs) >= _FEWEST_ROWS and len(pairs.names) >= _FEWEST_INPUTS
     share = _SHARE * is_table if settings.test_share is None else settings.test_share
     if not share or settings.method != "guided" or pairs.in_order().is_sequence:
@@ -40,7 +44,7 @@ def held_out_scores(formula: Formula, pairs: Pairs, is_test: np.ndarray) -> Held
     test = pairs[is_test]
     inputs = test.exact_inputs if formula.is_whole else test.inputs
     values = np.array([np.nan if each is None else as_float(each) for each in answers(formula, inputs, strict=False)])
-    linear = linear_values(pairs[~is_test], test.inputs)
+    linear = linear_values(pairs[~is_test].complete, test.inputs)
     return HeldOut(len(test), r_squared(test.outputs, values), r_squared(test.outputs, linear))
 
 

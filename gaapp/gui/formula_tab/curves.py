@@ -25,7 +25,7 @@ class Curve(NamedTuple):
 
 def curve_of(formula: Formula, pairs: Pairs, beyond: Sequence[float] = ()) -> Curve:
     """A formula's curve, as far as the pairs and the inputs `beyond` reach."""
-    pairs = pairs.complete if formula.is_whole else pairs  # what stands in for a missing cell is seldom whole
+    pairs = pairs.with_gaps_for(formula).complete
     if len(pairs.names) > 1:
         shown = pairs[_some_rows(pairs)]
         return Curve(shown.outputs, values_of(formula, shown.exact_inputs))

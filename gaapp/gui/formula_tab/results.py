@@ -124,7 +124,7 @@ class FormulaResults(QWidget):
             if snapshot.census and one.id == snapshot.census.winner:
                 self._choose(snapshot.best)
             else:
-                self._choose(score_formula(one.genome, run.pairs.complete), one.id)
+                self._choose(score_formula(one.genome, run.complete_pairs), one.id)
 
     def _choose(self, candidate: Candidate, id: int | None = None) -> None:
         if self._snapshot:

@@ -29,7 +29,7 @@ class Formulas(Species):
 
     def __init__(self, run: FormulaRun) -> None:
         super().__init__()
-        self._run, self._pairs, self._settings = run, run.pairs.complete, run.settings
+        self._run, self._pairs, self._settings = run, run.complete_pairs, run.settings
         self._has_log_heights = False
         if run.settings.method == "classic":
             self.selected_for = "hitting the most pairs, and then for coming close"
@@ -111,6 +111,8 @@ class Formulas(Species):
             return "This run was saved without its population. Continue it, or start again."
         if not is_over:
             return "The shortcuts of algebra go first. The population appears here if evolution is needed."
+        if not self._run.progress.ended_by_itself:
+            return "Nothing has evolved yet: the run was cut short during the shortcuts of algebra."
         return "Nothing has evolved: algebra did the work. Turn Algebra shortcuts off to watch evolution do it."
 
     def _heights(self, values: np.ndarray) -> np.ndarray:
