@@ -70,7 +70,7 @@ class User:
         """Into whatever has the focus. A tab is Tab and a newline is Enter."""
         for letter in text:
             key = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(letter, letter)
-            QTest.keyClick(QApplication.focusWidget(), key)
+            QTest.keyClick(QApplication.focusWidget() or QApplication.activeWindow(), key)
             QApplication.processEvents()
 
     def fill(self, field, text):

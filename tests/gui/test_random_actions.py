@@ -1,10 +1,16 @@
-"""A user who does things at random. The fixtures fail on any exception, Qt warning or thread left running."""
+"""A user who does things at random. The fixtures fail on any exception, Qt warning or thread left running.
+
+What is on show decides the next action, so one late thread would change all that follow. Time therefore passes only
+when the test says so, and a seed gives the same actions on a slow computer and a fast one.
+"""
 
 import random
+import threading
 from collections import Counter
 from itertools import cycle
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+import pytest
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QThread, QTimer, QTimerEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -19,9 +25,12 @@ from PySide6.QtWidgets import (
 )
 
 from gaapp.assets.examples import FORMULA_EXAMPLES
+from gaapp.evolution import clock
 from gaapp.gui import dialogs
 from gaapp.gui.drawing import Canvas
-from gaapp.gui.threads import Task
+from gaapp.gui.pace import Gate
+from gaapp.gui.runner import Phase
+from gaapp.gui.threads import Cancelled, threads
 from gaapp.gui.watching.scene import SceneView
 from gaapp.gui.widgets.grid import Grid
 from gaapp.gui.widgets.painting import Painting
@@ -64,9 +73,76 @@ FILES = {
 }
 
 
+class Time(QObject):
+    """Holds the window's threads and timers. In each `elapse`, every task ends and every run breeds one generation."""
+
+    def __init__(self, window, monkeypatch):
+        super().__init__()
+        self.turns = {}  # for each thread, what it waits on; None until it has begun
+        self._start, self._waits = threads.start, threading.Semaphore(0)
+        self._is_over = self._is_firing = False
+        monkeypatch.setattr(threads, "start", self.turns.setdefault)
+        monkeypatch.setattr(Gate, "wait_turn", lambda gate, _: self._wait_turn(gate))
+        monkeypatch.setattr(clock, "now", lambda: 0.0)
+        for name in ("network", "formula"):
+            window.show_tab(name)
+        self._timers = [each for each in window.findChildren(QTimer) if type(each.parent()).__module__[:5] == "gaapp"]
+        for timer in self._timers:
+            timer.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        return event.type() == QEvent.Type.Timer and not self._is_firing
+
+    def elapse(self, long=False):
+        """Only in a `long` while does an autosave fall due, or a view's rest end."""
+        self._run_threads()
+        for timer in self._timers:
+            if timer.isActive() and (long or not timer.isSingleShot()):
+                self._is_firing = True
+                QApplication.sendEvent(timer, QTimerEvent(timer.timerId()))
+                self._is_firing = False
+        QApplication.processEvents()
+
+    def settle(self, tab):
+        while tab.busy:
+            self.elapse()
+
+    def end(self):
+        self._is_over = True
+        self._run_threads()
+
+    def _run_threads(self):
+        for thread, turn in list(self.turns.items()):
+            if turn:
+                turn.release()
+            else:
+                self.turns[thread] = threading.Semaphore(0)
+                self._start(thread)
+            while not self._waits.acquire(blocking=False):
+                if thread.wait(1):
+                    del self.turns[thread]
+                    break
+
+    def _wait_turn(self, gate):
+        while not self._is_over:
+            gate.holding = not gate._steps
+            self._waits.release()
+            self.turns[QThread.currentThread()].acquire()
+            if gate._steps:
+                gate._steps -= 1
+                return
+        raise Cancelled
+
+
+@pytest.fixture
+def time(window, monkeypatch):
+    yield (time := Time(window, monkeypatch))
+    time.end()
+
+
 class Monkey:
-    def __init__(self, window, user, folder, seed):
-        self.window, self.user, self.folder = window, user, folder
+    def __init__(self, window, user, time, folder, seed):
+        self.window, self.user, self.time, self.folder = window, user, time, folder
         self.strokes = 0
         self.views_seen, self.pages = Counter(), cycle(WATCHING)
         self.random = random.Random(seed)
@@ -79,11 +155,20 @@ class Monkey:
         self.random.choices(list(weights), list(weights.values()))[0]()
         if popup := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             popup.close()
+        if self.random.random() < 0.3:
+            self.wait()
         self.window.activateWindow()
         QApplication.processEvents()
         self.generations_seen[self.window.front_name] += self.window.front.snapshot is not None
         for view in self.window.front.findChildren(SceneView):
             self.views_seen[self.window.front_name, type(view).__name__] += view.contents.isVisible()
+
+    def wait(self):
+        """But not for what takes many whole runs."""
+        network, formula = self.window.tab("network"), self.window.tab("formula")
+        for task in network.experiment.task, formula.experiment.task, network.results.compare.task, network.retraining:
+            task.cancel()
+        self.time.elapse(long=self.random.random() < 0.2)
 
     def any(self, kind):
         found = [
@@ -144,8 +229,8 @@ class Monkey:
         tab = self.window.front
         tab.show_results()
         tab.results.bring_forward(next(title for title in self.pages if title in tab.results.pages))
-        for view in (view for view in tab.findChildren(SceneView) if view.isVisible()):
-            self.user.wait_until(lambda view=view: not view.findChild(Task).busy)
+        QApplication.processEvents()
+        self.wait()
         self.look()
         self.point()
 
@@ -191,22 +276,39 @@ class Monkey:
         self.user.drop(self.window, self.some_file())
 
 
-def test_random_actions_break_nothing(window, user, tmp_path, monkeypatch):
+def test_nothing_happens_until_time_elapses(window, time, qtbot):
+    tab = window.show_tab("network")
+    tab.open_example("selection")
+    time.settle(tab)
+    tab.start()
+    for _ in range(3):  # the first builds the run
+        time.elapse()
+    qtbot.wait(250)
+    assert tab.runner.run.progress.generation == tab.snapshot.generation == 2
+    tab.runner.pause()
+    time.settle(tab)
+    assert (tab.runner.phase, tab.snapshot.generation) == (Phase.PAUSED, 2)
+
+
+def test_random_actions_break_nothing(window, user, time, tmp_path, monkeypatch):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
-    monkey = Monkey(window, user, tmp_path, SEED)
+    monkey = Monkey(window, user, time, tmp_path, SEED)
     monkeypatch.setattr(dialogs, "ask_save_path", lambda _, title, name: tmp_path / name)
     monkeypatch.setattr(dialogs, "ask_open_paths", lambda *_: [monkey.some_file()])
     for example, settings in EVOLVING.items():  # random edits soon spoil a run, so each round begins with a sound one
+        monkey.wait()
         tab = window.show_tab("formula" if example in FORMULA_EXAMPLES else "network")
         tab.open_example(example)
-        user.wait_for(tab)
+        time.settle(tab)
         tab.form.change(**settings)
         for _ in range(2):
             tab.step()
-            user.wait_for(tab)
+            time.settle(tab)
         for number in range(ACTIONS // len(EVOLVING)):
             monkey.act(only_watching=number < 40)
     assert min(monkey.generations_seen.values()) > 20 and monkey.strokes > 20
     assert len(monkey.views_seen) == 11 and min(monkey.views_seen.values()) > 0, monkey.views_seen
     assert window.close()
+    time.elapse()
+    assert not time.turns
