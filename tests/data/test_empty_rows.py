@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 import gaapp
+from gaapp.storage.sheets import csv_pieces
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +30,9 @@ def test_an_empty_row_keeps_its_place_and_has_no_answer(network, write, contents
     found = network.classify(write(contents))
     assert found.labels.tolist() == answers
     assert np.isnan(found.probabilities[:, 0]).tolist() == [answer is None for answer in answers]
-    assert [line == ",," for line in found.csv().splitlines()[1:]] == [answer is None for answer in answers]
+    assert [line == ",," for line in "".join(csv_pieces(*found.table())).splitlines()[1:]] == [
+        answer is None for answer in answers
+    ]
 
 
 def test_in_a_workbook_too(network, tmp_path):
