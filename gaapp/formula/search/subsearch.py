@@ -31,7 +31,7 @@ SHORT_BITS = 50  # the stages have seen to it that an exact formula of up to thi
 
 
 class SubSearch(ABC):
-    """A `Search` in one arithmetic."""
+    """The search in one arithmetic."""
 
     arithmetic: Arithmetic
     polishing_generations: int  # spent on shortening an exact formula; ten times as many if it may be luck
@@ -82,16 +82,15 @@ class SubSearch(ABC):
         return self.start(checkpoint, [each for each in saved if each.arithmetic is self.arithmetic])
 
     def step(
-        self, state: SubSearchState | None, rng: np.random.Generator, checkpoint: Checkpoint, bred: int | None = None
+        self, before: SubSearchState, rng: np.random.Generator, checkpoint: Checkpoint, bred: int = 0
     ) -> SubSearchState:
         """`bred` is the whole run's count of generations, where another search has had some."""
-        before = state or self.start(checkpoint)
         context = self.context(
             rng, checkpoint, sorted((each.candidate.formula for each in before.elite), key=lambda each: each.size)
         )
         is_due = before.bred_since_stage < self.generations_between(before) or self.is_polishing(before)
         if (self.settings.evolution and is_due) or not self.settings.shortcuts:
-            state, proposed = self.breed(before if bred is None else before.dated(bred), context)
+            state, proposed = self.breed(before.dated(bred), context)
             counts = ("generations_bred", "bred_since_stage", "bred_since_better")
             state, name, tried = replace(state, **{each: getattr(state, each) + 1 for each in counts}), EVOLUTION, 0
         else:
@@ -107,14 +106,7 @@ class SubSearch(ABC):
         is_better = elite[0].bits < before.elite[0].bits - 1
         return replace(state, improved_at=state.generation, bred_since_better=0) if is_better else state
 
-    def snapshot(self, state: SubSearchState) -> FormulaSnapshot:
-        error, tried = state.best.error, state.formulas_tried
-        snapshot = FormulaSnapshot.of(state.generation, state.stage, state.candidates, error, tried)
-        return replace(snapshot, census=state.census)
-
-    def finished(self, state: SubSearchState, since: int = -1) -> Stop | None:
-        if state.improved_at <= since:
-            return None
+    def finished(self, state: SubSearchState) -> Stop | None:
         if not self.is_exact(state):
             gives_up = self.settings.patience and self.has_only_noise_left(state)
             return Stop.NO_PROGRESS if gives_up and not self._meets_a_change_of_rule(state) else None

@@ -44,7 +44,8 @@ def form(text):
 
 
 def evolved(x, y, generations=1):
-    search, state = FormSearch(given_pairs(x, y), FormulaSettings.of(population=400), Workers(1)), None
+    search = FormSearch(given_pairs(x, y), FormulaSettings.of(population=400), Workers(1))
+    state = search.start()
     for generation in range(generations):
         state = search.step(state, np.random.default_rng(generation), lambda: None)
     return state
@@ -196,7 +197,7 @@ def test_an_exponential_is_not_counted_from_where_a_shortcut_left_it():
     y = 3.3 * X**2.4 * np.exp(-X / 4.1) + 0.1 * NOISE[:40]
     search = FormSearch(given_pairs(X, y), FormulaSettings(), Workers(1))
     given = parse("x^2.4 * exp(-(x + 90) / 4.1)", Arithmetic.REAL, ("x",))
-    state = search.joined_by(search.start(lambda: None), [given], "a shortcut's formula", lambda: None)
+    state = search.joined_by(search.start(), [given], "a shortcut's formula", lambda: None)
     assert outline(state.front[0].candidate.text) == "#*x^#*exp(-x/#)"
 
 

@@ -24,7 +24,7 @@ from gaapp.formula.search.forms.noise import leaves_only_noise
 from gaapp.formula.search.forms.reading import form_of
 from gaapp.formula.search.forms.rows import Rows, Score
 from gaapp.formula.search.forms.state import Finalist, FormIsland, FormState, Member
-from gaapp.formula.snapshot import Candidate, FormulaSnapshot
+from gaapp.formula.snapshot import Candidate
 from gaapp.settings.formula import FormulaSettings
 
 ISLANDS = 4
@@ -55,7 +55,7 @@ class FormSearch:
         self._leaves_only_noise = lru_cache(4)(partial(leaves_only_noise, sample=Sample.of(pairs)))
 
     @np.errstate(all="ignore")
-    def start(self, checkpoint: Checkpoint) -> FormState:
+    def start(self) -> FormState:
         """The state before the first generation. A constant is its answer."""
         founder = _founder((Product(),), 0, "a constant")
         zero = score_formula(Formula.of(constant(0), Arithmetic.REAL, self.pairs.names), self.pairs)
@@ -88,12 +88,8 @@ class FormSearch:
                 finalists.append(self._judge.as_given(formula, member, bits, state.independent))
         return self._with_front(replace(state, formulas_tried=tried), finalists)
 
-    def restore(self, snapshot: FormulaSnapshot, checkpoint: Checkpoint) -> FormState:
-        saved = (each.formula for each in snapshot.leaders + snapshot.by_size if not each.formula.is_whole)
-        return self.joined_by(self.start(checkpoint), saved, "a saved formula", checkpoint)
-
-    def step(self, state: FormState | None, rng: np.random.Generator, checkpoint: Checkpoint) -> FormState:
-        before, seed = state or self.start(checkpoint), int(rng.integers(2**63))
+    def step(self, before: FormState, rng: np.random.Generator, checkpoint: Checkpoint) -> FormState:
+        seed = int(rng.integers(2**63))
         workers = self._workers if self._row_count(before) >= _THREADED_ROWS else Workers(1)
         bred = workers.map(lambda number: self._next_island(before, number, seed, checkpoint), range(ISLANDS))
         islands, breeders = zip(*bred, strict=True)
@@ -103,23 +99,18 @@ class FormSearch:
         after = self._with_front(after, self._finalists(before, contenders, checkpoint))
         return replace(after, census=census_after(before, after, breeders, self._judge))
 
-    def snapshot(self, state: FormState) -> FormulaSnapshot:
-        candidates, tried = self.candidates(state), state.formulas_tried
-        snapshot = FormulaSnapshot.of(state.generation, "Evolution", candidates, candidates[0].error, tried)
-        return replace(snapshot, census=state.census)
-
     @np.errstate(all="ignore")
     def candidates(self, state: FormState) -> list[Candidate]:
         """The answer, and then the front. A smaller, closer form that still costs more is an oddity, left out."""
         answer, *others = self._judge.shown(state.front)
         return [answer, *(each for each in others if each.size >= answer.size or each.error >= answer.error)]
 
-    def finished(self, state: FormState, since: int = -1) -> Stop | None:
+    def finished(self, state: FormState) -> Stop | None:
         """The longer the answer, the longer it is given to be bettered; far longer if it leaves more than noise."""
         best, is_clear = state.front[0], self.is_clear(state)
         bits = _doubtful_bits(best) if is_clear else best.score.other_bits
         patience = (_PATIENCE + best.score.constants + bits / _BITS_A_GENERATION) * (1 if is_clear else _DOUBT)
-        return Stop.NO_PROGRESS if state.generation - max(state.improved_at, since) >= patience else None
+        return Stop.NO_PROGRESS if state.generation - state.improved_at >= patience else None
 
     def is_clear(self, state: FormState) -> bool:
         """Whether the answer leaves only noise."""

@@ -16,7 +16,7 @@ from gaapp.formula.search.integer.signatures import KNOWN, firsts, linear_forms,
 from gaapp.formula.search.stages import Context
 
 _PARTS = 16  # fixed, so that the number of workers cannot change the result
-_PARTNERS = 30_000  # few enough for their hash bank to stay in the processor's cache
+_PARTNERS = 30_000  # few enough for their hash table to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)

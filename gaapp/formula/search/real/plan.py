@@ -115,10 +115,7 @@ def _growth(space: Workspace) -> list[Formula]:
 
 
 def _rescaling(space: Workspace) -> list[Formula]:
-    """Products that keep one factor of the best and seek the others anew.
-
-    A product may have one factor right and the others only close. It is kept, and they are sought anew.
-    """
+    """Products that keep one factor of the best, which may be right, and seek the others anew."""
     factors = [
         factor for parent in _parents(space) for factor in parent.expression.as_term().factors if factor.arguments
     ]

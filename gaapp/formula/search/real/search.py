@@ -64,20 +64,19 @@ class RealSearch(SubSearch):
         candidates = sorted([*state.candidates, score_formula(line, self.pairs)], key=lambda each: each.error)
         return replace(state, measured=tuple(candidates), stage=_SKETCH, formulas_tried=1)
 
-    def finished(self, state: SubSearchState, since: int = -1) -> Stop | None:
-        return super().finished(state, since) if state.forms else None
+    def finished(self, state: SubSearchState) -> Stop | None:
+        return super().finished(state) if state.forms else None
 
     def _with_forms(
         self, state: SubSearchState, checkpoint: Checkpoint, known: Sequence[Formula] = ()
     ) -> SubSearchState:
-        forms = self._forms.joined_by(self._forms.start(checkpoint), known, "a saved formula", checkpoint)
+        forms = self._forms.joined_by(self._forms.start(), known, "a saved formula", checkpoint)
         forms = self._forms.joined_by(forms, self._guesses, "your guess", checkpoint, is_trusted=True)
         return self._with_measured(replace(state, forms=forms))
 
     def step(
-        self, state: SubSearchState | None, rng: np.random.Generator, checkpoint: Checkpoint, bred: int | None = None
+        self, before: SubSearchState, rng: np.random.Generator, checkpoint: Checkpoint, bred: int = 0
     ) -> SubSearchState:
-        before = state or self.start(checkpoint)
         before = before if before.forms else self._with_forms(before, checkpoint)
         state = super().step(before, rng, checkpoint, bred)
         assert state.forms
