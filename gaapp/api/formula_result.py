@@ -145,7 +145,7 @@ class FoundFormula:
     @property
     def law(self) -> Law | None:
         """Its name and its constants in the usual terms, if it is a known shape."""
-        return self.fit.law if self.fit else None
+        return self.fit.law if self.fit and not self.no_rule else None
 
     def constants_table(self) -> list[list[str]]:
         """A header, and a line for each constant and each further term of its law, rounded by its standard error."""

@@ -175,7 +175,7 @@ def _print_measured(found: FoundFormula) -> None:
     if found.law:
         print(printable(str(found.law)))
     print(printable(found.explanation))
-    if found.constants:
+    if found.constants and not found.no_rule:
         print(f"\n{printable(found.output_name)} = {printable(found.form)}")
         print_table(found.constants_table())
         print()
@@ -190,7 +190,7 @@ def _print_front(found: FoundFormula) -> None:
     front = best_of_each_size(found.candidates)
     title, score = ("R²", lambda one: r2_text(one.r2)) if found.is_measured else ("Hits", lambda one: f"{one.hits:,}")
     rows = ([each.text, each.size, score(each), f"{each.error:.4g}"] for each in front)
-    if not found.is_measured or not found.constants:
+    if not found.is_measured or not found.constants or found.no_rule:
         print()
     print_table([["Best of each size", "Size", title, "Error"], *rows])
     if found.settings.method == "guided" and front[-1].error < found.error and front[-1].size > found.size:

@@ -95,3 +95,28 @@ def test_a_period_that_barely_comes_round_is_no_rule(repeated, no_rule):
     period = [71, 8, 93, 15, 40, 88, 2, 57, 64]
     found = find(period + period[:repeated], arithmetic="whole", generations=3)
     assert (found.hits, found.no_rule) == (9 + repeated, no_rule)
+
+
+@pytest.mark.parametrize(
+    ("terms", "text"),
+    [
+        ("1/2, 2/3, 3/4, 4/5, 5/6", "x / (x + 1)"),
+        ("1/3, 2/5, 3/7, 4/9, 5/11", "x / (2*x + 1)"),
+        ("1/2, 4/5, 9/10, 16/17, 25/26", "x^2 / (x^2 + 1)"),
+        ("2, 3/2, 4/3, 5/4, 6/5", "1 / x + 1"),
+        ("1/2, 1/4, 1/8, 1/16, 1/32", "0.5^x"),
+    ],
+)
+def test_fractions_get_the_formula_that_a_person_writes_and_no_law_of_science(terms, text):
+    found = find(typed_pairs([terms]))
+    assert (found.text, found.verdict, found.law) == (text, "match", None)
+
+
+def test_the_same_numbers_of_a_named_quantity_have_their_law():
+    found = find({"substrate": [1, 2, 3, 4, 5]}, [1 / 2, 2 / 3, 3 / 4, 4 / 5, 5 / 6])
+    assert str(found.law) == "Saturation (Michaelis–Menten): Vmax 1, Km 1"
+
+
+def test_a_best_try_that_is_no_rule_is_given_no_law():
+    found = find([1, 11, 21, 1211, 111221, 312211], arithmetic="real", generations=6)
+    assert (found.no_rule, found.fit.law.name, found.law) == (True, "Exponential growth", None)

@@ -8,19 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from gaapp.formula.expression.evaluation import real_values
-from gaapp.formula.expression.operators import CONSTANT, Arithmetic, operator_codes
+from gaapp.formula.expression.operators import CONSTANT, POWER, Arithmetic, operator_codes
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.outliers import SetAside, set_aside
 from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.rivals import MOST_RIVALS, Rival
-from gaapp.formula.judging.scores import Outcome, outcome
+from gaapp.formula.judging.scores import Outcome, counts_in_ones, outcome
 from gaapp.formula.measured.constants import Constant
 from gaapp.formula.measured.fit import Fit, r_squared, with_digits, with_labels
 from gaapp.formula.measured.laws import has_values, model_with_names, recognise
 from gaapp.formula.measured.model import ParametricModel
 from gaapp.formula.measured.noise import Measurements, fit_to_counts, noise_kinds
 from gaapp.formula.measured.outliers import beyond_counting, outliers_of
-from gaapp.formula.pairs import Pairs
+from gaapp.formula.pairs import Pairs, default_names
 from gaapp.formula.remainders import holds_in_real
 from gaapp.formula.snapshot import Candidate
 from gaapp.settings.formula import FormulaSettings
@@ -75,7 +75,13 @@ def plain_fit(formula: Formula, pairs: Pairs, outliers: np.ndarray, was_found: b
     if formula.is_whole or formula.starts or not np.isfinite(data.residuals(formula)).all():
         return None
     fit = Fit.of(formula, data, pairs.headings, outliers, leaves_out=True)
-    return _with_exact_law(fit) if has_a_law else fit
+    return _with_exact_law(fit) if has_a_law and not _is_a_puzzle(formula, pairs) else fit
+
+
+def _is_a_puzzle(formula: Formula, pairs: Pairs) -> bool:
+    """Whether it is plain arithmetic on a nameless input that counts in ones, as 1/2, 2/3, 3/4 is. No science's law."""
+    has_functions = any(POWER < code < CONSTANT for code in formula.codes)
+    return pairs.names == default_names(1) and counts_in_ones(pairs) and not has_functions
 
 
 def _with_exact_law(fit: Fit) -> Fit:

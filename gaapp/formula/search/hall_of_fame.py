@@ -13,7 +13,9 @@ from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.kernels import new_stack, score
 from gaapp.formula.expression.operators import CONSTANT, OPERATORS
 from gaapp.formula.expression.simplifier import simplify
+from gaapp.formula.expression.terms import expression_of
 from gaapp.formula.expression.trees import Formula
+from gaapp.formula.expression.writer import tree_of
 from gaapp.formula.judging.cost import description_length
 from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.readability import reading_bits
@@ -21,6 +23,7 @@ from gaapp.formula.judging.scores import candidate_from_counts, candidate_of, ou
 from gaapp.formula.pairs import Pairs
 from gaapp.formula.prices import UNSAMPLED_MISS_BITS
 from gaapp.formula.search.integer.sample import sample_pairs
+from gaapp.formula.search.real.rewriting import clear_fractions
 from gaapp.formula.search.state import Entry
 from gaapp.formula.snapshot import LEADERS, Candidate, best_of_each_size
 from gaapp.settings.formula import FormulaSettings
@@ -53,14 +56,14 @@ class HallOfFame:
         fresh = []
         for formula in dict.fromkeys(proposed):
             checkpoint()
-            if formula not in known and all(code in self._allowed or code >= CONSTANT for code in formula.codes):
+            if formula not in known and self._is_allowed(formula):
                 fresh.append(self._on_sample(formula))
         if not fresh:
             return elite
         for each in self._kept([*map(self._on_sample, known), *fresh]):
             checkpoint()
             formula = each.candidate.formula
-            formula = formula if formula in known else simplify(formula, self._settings.operators)
+            formula = formula if formula in known else self._as_written(each.candidate)
             candidate = known[formula].candidate if formula in known else self._on_all(formula, checkpoint)
             bits = min(each.bits, self._on_sample(formula).bits) + self._unsampled_bits(each.candidate, candidate)
             if formula not in known or bits < known[formula].bits:
@@ -70,6 +73,22 @@ class HallOfFame:
     def bits(self, formula: Formula) -> float:
         """Its description length on the sample."""
         return self._on_sample(formula).bits
+
+    def _is_allowed(self, formula: Formula) -> bool:
+        return all(code in self._allowed or code >= CONSTANT for code in formula.codes)
+
+    def _as_written(self, candidate: Candidate) -> Formula:
+        """Its formula as a person would write it. A real one that misses is only a draft, and stays as it is."""
+        formula = candidate.formula
+        if formula.is_whole:
+            return simplify(formula, self._settings.operators)
+        if formula.labels or candidate.hits < len(self.sample):
+            return formula
+        expression = expression_of(formula.tree)
+        if (cleared := clear_fractions(expression)) == expression:
+            return formula
+        written = formula.with_tree(tree_of(cleared, self._allowed))
+        return written if self._is_allowed(written) else formula
 
     def _kept(self, everything: Iterable[Entry]) -> tuple[Entry, ...]:
         distinct: dict[Hashable, Entry] = {}

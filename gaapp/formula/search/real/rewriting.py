@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import combinations
 
-from gaapp.formula.expression.operators import ABS, COS, EXP, LOG, POWER, SIN
+from gaapp.formula.expression.operators import ABS, COS, EXP, INPUT, LOG, POWER, SIN
 from gaapp.formula.expression.terms import (
     BRACKET,
     Expression,
@@ -13,6 +13,7 @@ from gaapp.formula.expression.terms import (
     call,
     common_factors,
     factors_of,
+    inputs_of,
     multiplied_out,
     number,
     single,
@@ -43,6 +44,22 @@ def normalise(expression: Expression) -> Expression:
                 scale = abs(terms[0].coefficient)
                 if 0 < scale < math.inf:
                     return normalise(put(_with_outside(factor.arguments[0], Term((), scale)) ** factor.exponent))
+    return expression
+
+
+def clear_fractions(expression: Expression) -> Expression:
+    """The expression with no fraction in a denominator that is a polynomial of one input: x / (x + 1).
+
+    The form 1 / (1/x + 1) has fewer bits, since it names x once, but nobody writes it.
+    """
+    for factor, put in factors_of(expression, lambda whole: whole):
+        divides = factor.exponent < 0 and factor.exponent % 1 == 0
+        if factor.code == BRACKET and divides and len(inputs_of(factor)) == 1:
+            (inner,) = factor.arguments
+            powers = [each for term in inner.terms for each in term.factors]
+            is_polynomial = all(each.code >= INPUT and each.exponent % 1 == 0 for each in powers)
+            if is_polynomial and any(each.exponent < 0 for each in powers):
+                return clear_fractions(put(_with_outside(inner, Term(common_factors(inner))) ** factor.exponent))
     return expression
 
 
