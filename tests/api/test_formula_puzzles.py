@@ -103,6 +103,9 @@ def test_a_period_that_barely_comes_round_is_no_rule(repeated, no_rule):
         ("1/2, 2/3, 3/4, 4/5, 5/6", "x / (x + 1)"),
         ("1/3, 2/5, 3/7, 4/9, 5/11", "x / (2*x + 1)"),
         ("1/2, 4/5, 9/10, 16/17, 25/26", "x^2 / (x^2 + 1)"),
+        ("2/3, 3/5, 4/7, 5/9, 6/11", "(x + 1) / (2*x + 1)"),
+        ("-1/2, -2/3, -3/4, -4/5, -5/6", "-x / (x + 1)"),
+        ("1=1/2 2=2/3 5=5/6 10=10/11 20=20/21", "x / (x + 1)"),
         ("2, 3/2, 4/3, 5/4, 6/5", "1 / x + 1"),
         ("1/2, 1/4, 1/8, 1/16, 1/32", "0.5^x"),
     ],
@@ -110,6 +113,11 @@ def test_a_period_that_barely_comes_round_is_no_rule(repeated, no_rule):
 def test_fractions_get_the_formula_that_a_person_writes_and_no_law_of_science(terms, text):
     found = find(typed_pairs([terms]))
     assert (found.text, found.verdict, found.law) == (text, "match", None)
+
+
+def test_fractions_with_a_slip_get_that_formula_too():
+    found = find(typed_pairs(["1/2 2/3 3/4 4/5 5/7 6/7 7/8 8/9"]), generations=4)
+    assert (found.text, found.outliers) == ("x / (x + 1)", (4,))
 
 
 def test_the_same_numbers_of_a_named_quantity_have_their_law():

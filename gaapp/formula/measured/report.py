@@ -13,7 +13,7 @@ from gaapp.formula.expression.trees import Formula
 from gaapp.formula.judging.outliers import SetAside, set_aside
 from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.rivals import MOST_RIVALS, Rival
-from gaapp.formula.judging.scores import Outcome, counts_in_ones, outcome
+from gaapp.formula.judging.scores import Outcome, outcome
 from gaapp.formula.measured.constants import Constant
 from gaapp.formula.measured.fit import Fit, r_squared, with_digits, with_labels
 from gaapp.formula.measured.laws import has_values, model_with_names, recognise
@@ -79,9 +79,9 @@ def plain_fit(formula: Formula, pairs: Pairs, outliers: np.ndarray, was_found: b
 
 
 def _is_a_puzzle(formula: Formula, pairs: Pairs) -> bool:
-    """Whether it is plain arithmetic on a nameless input that counts in ones, as 1/2, 2/3, 3/4 is. No science's law."""
+    """Whether it is plain arithmetic on a nameless whole input, as 1/2, 2/3, 3/4 is, and so no law of science."""
     has_functions = any(POWER < code < CONSTANT for code in formula.codes)
-    return pairs.names == default_names(1) and counts_in_ones(pairs) and not has_functions
+    return pairs.names == default_names(1) and pairs.whole_inputs is not None and not has_functions
 
 
 def _with_exact_law(fit: Fit) -> Fit:

@@ -21,7 +21,7 @@ from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.readability import reading_bits
 from gaapp.formula.judging.scores import candidate_from_counts, candidate_of, outcome, score_formula
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.prices import UNSAMPLED_MISS_BITS
+from gaapp.formula.prices import MOST_OUTLIERS, UNSAMPLED_MISS_BITS
 from gaapp.formula.search.integer.sample import sample_pairs
 from gaapp.formula.search.real.rewriting import clear_fractions
 from gaapp.formula.search.state import Entry
@@ -78,17 +78,18 @@ class HallOfFame:
         return all(code in self._allowed or code >= CONSTANT for code in formula.codes)
 
     def _as_written(self, candidate: Candidate) -> Formula:
-        """Its formula as a person would write it. A real one that misses is only a draft, and stays as it is."""
+        """Its formula as a person would write it. A real one that misses many pairs is a draft, and stays as it is."""
         formula = candidate.formula
         if formula.is_whole:
             return simplify(formula, self._settings.operators)
-        if formula.labels or candidate.hits < len(self.sample):
+        if formula.labels or candidate.hits < (1 - MOST_OUTLIERS) * len(self.sample):
             return formula
         expression = expression_of(formula.tree)
         if (cleared := clear_fractions(expression)) == expression:
             return formula
         written = formula.with_tree(tree_of(cleared, self._allowed))
-        return written if self._is_allowed(written) else formula
+        is_sound = self._is_allowed(written) and self._on_sample(written).candidate.hits >= candidate.hits
+        return written if is_sound else formula
 
     def _kept(self, everything: Iterable[Entry]) -> tuple[Entry, ...]:
         distinct: dict[Hashable, Entry] = {}

@@ -7,11 +7,13 @@ from itertools import combinations
 from gaapp.formula.expression.operators import ABS, COS, EXP, INPUT, LOG, POWER, SIN
 from gaapp.formula.expression.terms import (
     BRACKET,
+    ONE,
     Expression,
     Factor,
     Term,
     call,
     common_factors,
+    expand,
     factors_of,
     inputs_of,
     multiplied_out,
@@ -48,19 +50,26 @@ def normalise(expression: Expression) -> Expression:
 
 
 def clear_fractions(expression: Expression) -> Expression:
-    """The expression with no fraction in a denominator that is a polynomial of one input: x / (x + 1).
+    """The expression with a plain polynomial for each denominator that is a rational function of one input.
 
-    The form 1 / (1/x + 1) has fewer bits, since it names x once, but nobody writes it.
+    The form 1 / (1/x + 1) has fewer bits than x / (x + 1), since it names x once, but nobody writes it.
     """
     for factor, put in factors_of(expression, lambda whole: whole):
-        divides = factor.exponent < 0 and factor.exponent % 1 == 0
-        if factor.code == BRACKET and divides and len(inputs_of(factor)) == 1:
-            (inner,) = factor.arguments
-            powers = [each for term in inner.terms for each in term.factors]
-            is_polynomial = all(each.code >= INPUT and each.exponent % 1 == 0 for each in powers)
-            if is_polynomial and any(each.exponent < 0 for each in powers):
-                return clear_fractions(put(_with_outside(inner, Term(common_factors(inner))) ** factor.exponent))
+        if factor.code == BRACKET and factor.exponent < 0 and _is_rational(factor) and len(inputs_of(factor)) == 1:
+            inner = clear_fractions(*factor.arguments)
+            sign = -1.0 if all(term.coefficient < 0 for term in inner.terms) else 1.0
+            outside = single(*(each for each in common_factors(inner) if each.exponent < 0), coefficient=sign)
+            if outside != ONE:
+                polynomial = expand(total(Expression((term,)) / outside for term in inner.terms))
+                return clear_fractions(put(outside**factor.exponent * polynomial**factor.exponent))
     return expression
+
+
+def _is_rational(factor: Factor) -> bool:
+    inner = (each for argument in factor.arguments for term in argument.terms for each in term.factors)
+    return (
+        (factor.code == BRACKET or factor.code >= INPUT) and not factor.exponent % 1 and all(map(_is_rational, inner))
+    )
 
 
 def _with_outside(inner: Expression, outside: Term) -> Expression:
