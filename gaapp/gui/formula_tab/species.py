@@ -24,13 +24,14 @@ _POINTS = 80
 class Formulas(Species):
     noun, size_name, tile_shape = "formula", "size", (6.2, 1.9)
     selected_for = "a balance of small error, small size and round constants"
-    error_name, best_means = "mean error", "gave the answer"
+    error_name = "mean error"
     _why = "the best balance of a small error and a small size"
 
     def __init__(self, run: FormulaRun) -> None:
         super().__init__()
         self._run, self._pairs, self._settings = run, run.complete_pairs, run.settings
         self._has_log_heights = False
+        self.best_means = "gave the answer" * run.pairs.is_whole  # among real formulas it is simply the first
         if run.settings.method == "classic":
             self.selected_for = "hitting the most pairs, and then for coming close"
             self._why = "the most hits, and then the least error and size"
@@ -113,7 +114,7 @@ class Formulas(Species):
             return "The shortcuts of algebra go first. The population appears here if evolution is needed."
         if not self._run.progress.ended_by_itself:
             return "Nothing has evolved yet: the run was cut short during the shortcuts of algebra."
-        return "Nothing has evolved: algebra did the work. Turn Algebra shortcuts off to watch evolution do it."
+        return "Nothing has evolved: algebra did the work. Turn “Use algebra” off to watch evolution do it."
 
     def _heights(self, values: np.ndarray) -> np.ndarray:
         return np.log10(np.maximum(values, 0)) if self._has_log_heights else values

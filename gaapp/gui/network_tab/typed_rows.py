@@ -32,9 +32,6 @@ class TypedRows(TableModel):
             self.load(Table.of_columns([Cells.of([])] * len(schema.names), schema.names, "Typed rows"))
         return is_new
 
-    def line(self, row: int) -> list[str]:
-        return [cells.text(row) for cells in self.table.columns]
-
     def edited_by(self, change: Callable[[Table], Table]) -> Table:
         return without_empty_end(change(self.table))
 

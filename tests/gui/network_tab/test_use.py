@@ -13,7 +13,7 @@ def read(path):
 
 
 def typed(view):
-    return tuple(tuple(view.typed.line(row)) for row in range(len(view.typed.table)))
+    return tuple(tuple(cells.text(row) for cells in view.typed.table.columns) for row in range(len(view.typed.table)))
 
 
 def test_a_typed_row_is_classified_and_a_word_in_it_is_marked(tab, user, train, visit):
