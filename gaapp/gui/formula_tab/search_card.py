@@ -42,7 +42,7 @@ class SearchCard(Card):
         self.body.addWidget(self.form.section(_FIRST))
         self.body.addWidget(self.form.section(["operators"], rare=["operators"], more="Choose the operators"))
         self.body.addWidget(self.form.section(others, rare=others))
-        self.shortcuts = QCheckBox("Use algebra")  # the tab puts it where it is always in sight
+        self.shortcuts = QCheckBox("Algebra shortcuts")  # the tab puts it where it is always in sight
         describe(self.shortcuts, self.shortcuts.text(), _SHORTCUTS.about.help)
         self.shortcuts.setChecked(self.form.settings.shortcuts)
         self.shortcuts.clicked.connect(lambda on: self.form.change(shortcuts=on))

@@ -114,7 +114,7 @@ class Formulas(Species):
             return "The shortcuts of algebra go first. The population appears here if evolution is needed."
         if not self._run.progress.ended_by_itself:
             return "Nothing has evolved yet: the run was cut short during the shortcuts of algebra."
-        return "Nothing has evolved: algebra did the work. Turn “Use algebra” off to watch evolution do it."
+        return "Nothing has evolved: algebra did the work. Turn the shortcuts off to watch evolution do it."
 
     def _heights(self, values: np.ndarray) -> np.ndarray:
         return np.log10(np.maximum(values, 0)) if self._has_log_heights else values
