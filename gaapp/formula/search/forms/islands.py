@@ -16,7 +16,15 @@ from gaapp.formula.search.forms.blocks import Builder
 from gaapp.formula.search.forms.flat import Flat
 from gaapp.formula.search.forms.rows import Rows
 from gaapp.formula.search.forms.state import Member
-from gaapp.formula.search.forms.variation import MUTATIONS, cross, random_form, snap_exponents, trimmings
+from gaapp.formula.search.forms.variation import (
+    ADDITIVE,
+    MUTATIONS,
+    cross,
+    is_plain_sum,
+    random_form,
+    snap_exponents,
+    trimmings,
+)
 
 _CROSSOVER = 0.12
 _NICHE = 3  # survivors for each count of constants
@@ -24,9 +32,6 @@ _ROOM = 4  # how many more constants than the best a survivor may have
 _ITERATIONS, _TOLERANCE = 15, 2e-3  # a child is fitted roughly: its own children and the front go on from there
 _MOST_TRIMMINGS = 12
 _MOST_FITS = 3  # of one form in a generation, each from guesses of its own. A linear one needs only one.
-
-_BIRTHS = list(MUTATIONS)
-_SHARES = np.cumsum([share for _, share in MUTATIONS.values()])
 
 
 @dataclass
@@ -41,6 +46,7 @@ class Breeder:
     checkpoint: Checkpoint
     first_id: int
     most_nodes: int
+    keeps_to_sums: bool  # of plain shapes, which gain too slowly at first to survive beside forms that bend
 
     def __post_init__(self) -> None:
         self.born: list[Member] = []
@@ -53,6 +59,8 @@ class Breeder:
         self._bars: list[float] = [math.inf]  # the bits to beat, by count of constants. The last holds for any more.
         self._least: dict[str, float] = {}  # the lowest spread that each form has had on these rows
         self._fits: Counter[str] = Counter()
+        self._mutations = ADDITIVE if self.keeps_to_sums else list(MUTATIONS)
+        self._shares = np.cumsum([MUTATIONS[each][1] for each in self._mutations])
         self._plain = Builder(self.rows, self.rows.targets - np.median(self.rows.targets), self.allowed, self.rng)
 
     def bits(self, member: Member) -> float:
@@ -117,7 +125,8 @@ class Breeder:
         for form, birth, parents in births:
             self.births[birth] += bool(parents)
             self._fits[key := key_of(form := tidy(form))] += 1
-            if self._fits[key] > (_MOST_FITS if constants_in(form) > len(form) else 1):
+            is_spent = self._fits[key] > (_MOST_FITS if constants_in(form) > len(form) else 1)
+            if is_spent or (self.keeps_to_sums and not is_plain_sum(form)):
                 continue
             if child := self._fitted(form, birth, parents, self._least.get(key, math.inf) - _TOLERANCE):
                 self._bits[child.id], self._least[key] = self.bits(child), child.score.spread
@@ -137,7 +146,7 @@ class Breeder:
         build = self._builders[mother.id]
         if father is not mother and build.chance(_CROSSOVER):
             return (*cross(mother.form, father.form, build), (mother.id, father.id))
-        birth = _BIRTHS[_SHARES.searchsorted(self.rng.random() * _SHARES[-1])]
+        birth = self._mutations[self._shares.searchsorted(self.rng.random() * self._shares[-1])]
         return MUTATIONS[birth][0](mother.form, build), birth, (mother.id,)
 
     def _trimmed(self, parent: Member) -> Iterator[tuple[Form, str, tuple[int, ...]]]:

@@ -29,6 +29,7 @@ from gaapp.settings.formula import FormulaSettings
 
 ISLANDS = 4
 _ROWS_COUNTED = (math.inf, 60, 25, 15)  # on each island. Fewer keep forms short, and those lead on best.
+_ISLAND_OF_SUMS = 2  # on a curve, it breeds only sums of plain shapes, such as the peaks of a spectrum
 _FIT_WORTH = 10  # a fitted form takes the place of this many of the population's whole formulas
 _ISLAND_ROWS = 256  # and four times as many where they scatter
 _MOST_NODES, _MOST_TABLE_NODES = 120, 48  # a table follows no law, so a formula for it is of use only if short
@@ -154,11 +155,15 @@ class FormSearch:
         rows = self._rows(is_relative and (best.score.is_relative or not is_scattered), count, turn)
         if best.has_outliers and number % 2 == 0:
             rows = rows.without(rows.outliers(Flat(best.member.form).trace(rows.columns)[-1]))
-        independent = min(state.independent, _ROWS_COUNTED[number // 3 if is_scattered else number])
+        keeps_to_sums = number == _ISLAND_OF_SUMS and len(rows.columns) == 1
+        counted = math.inf if keeps_to_sums else _ROWS_COUNTED[number // 3 if is_scattered else number]
+        independent = min(state.independent, counted)
         rng = np.random.Generator(np.random.SFC64([seed, number]))
         most_nodes = _MOST_TABLE_NODES if is_scattered else _MOST_NODES
         first_id = (state.generation * ISLANDS + number + 1) * _IDS
-        breeder = Breeder(rows, self._judge.probes, independent, self._allowed, rng, checkpoint, first_id, most_nodes)
+        breeder = Breeder(
+            rows, self._judge.probes, independent, self._allowed, rng, checkpoint, first_id, most_nodes, keeps_to_sums
+        )
         island = state.islands[number] if state.islands else FormIsland()
         size, is_new_epoch = max(4, self.settings.population // (_FIT_WORTH * ISLANDS)), not state.generation % _EPOCH
         if not island.members or (number and island.idle >= _BARREN):

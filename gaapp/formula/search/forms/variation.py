@@ -14,6 +14,7 @@ from gaapp.formula.expression.forms import (
     Product,
     Rebuild,
     blocks_in,
+    is_input,
     places_in,
     power,
     raise_to,
@@ -137,6 +138,20 @@ MUTATIONS: dict[str, tuple[Callable[[Form, Builder], Form], float]] = {  # each 
     "lost a part": (_trim, 1),
     "exchanged a part": (_exchange, 1),
 }
+
+
+ADDITIVE = [
+    name
+    for name, (mutate, _) in MUTATIONS.items()
+    if mutate in (_add_term, _add_variant, _replace_block, _guess_again, _exchange)
+]
+
+
+def is_plain_sum(form: Form) -> bool:
+    """Whether each term is a constant, a power of an input, or a shape of one."""
+    blocks = [block for term in form for block in term.blocks]
+    is_plain = all(is_input(inner) or not inner.blocks for block in blocks for inner in block.argument)
+    return is_plain and all(len(term.blocks) <= 1 for term in form)
 
 
 def cross(mother: Form, father: Form, build: Builder) -> tuple[Form, str]:
