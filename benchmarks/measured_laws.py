@@ -27,26 +27,28 @@ class Law(NamedTuple):
 
 
 LAWS = {
-    "Gompertz tumour": Law(lambda t: 1830 * exp(-5.2 * exp(-0.11 * t)), 3, [(0, 45)], 24, 0.015),
-    "von Bertalanffy fish": Law(lambda t: 84 * (1 - exp(-0.23 * (t + 0.9))), 3, [(0.5, 14)], 28, 0.02),
-    "Ricker recruits": Law(lambda s: 4.1 * s * exp(-s / 3200), 2, [(200, 11000)], 30, 0.05),
-    "Haldane growth": Law(lambda s: 0.62 * s / (14 + s + s**2 / 160), 3, [(2, 500)], 36, 0.02),
-    "Freundlich isotherm": Law(lambda c: 12.7 * c**0.41, 2, [(0.5, 90)], 14, 0.03, True),
-    "BET isotherm": Law(lambda p: 2900 * p / ((1 - p) * (1 + 79 * p)), 3, [(0.01, 0.6)], 30, 0.01, True),
-    "Nernst electrode": Law(lambda c: 0.337 + 0.0128 * log(c), 2, [(0.001, 1)], 20, 0.02),
-    "van Deemter column": Law(lambda u: 0.08 + 1.9 / u + 0.0065 * u, 3, [(3, 70)], 22, 0.015),
-    "Cauchy dispersion": Law(lambda w: 1.5046 + 4200 / w**2, 2, [(380, 780)], 15, 0.005),
-    "Curie-Weiss magnet": Law(lambda t: 0.61 / (t - 631), 2, [(650, 900)], 20, 0.02, True),
-    "Lennard-Jones pair": Law(lambda r: 4 * ((3.4 / r) ** 12 - (3.4 / r) ** 6), 2, [(3.3, 7)], 40, 0.01),
-    "Morse bond": Law(lambda r: 4.7 * (1 - exp(-1.94 * (r - 0.74))) ** 2, 3, [(0.45, 3)], 40, 0.01),
-    "Maxwell speeds": Law(lambda v: 3.1e-8 * v**2 * exp(-((v / 420) ** 2)), 2, [(20, 1300)], 45, 0.02),
-    "Omori aftershocks": Law(lambda t: 310 / (t + 0.7) ** 1.15, 3, [(0.2, 60)], 60, 0.05, True),
-    "Weibull failures": Law(lambda t: 1 - exp(-((t / 5400) ** 2.3)), 2, [(300, 11000)], 30, 0.015),
-    "Hall-Petch strength": Law(lambda d: 71 + 740 / sqrt(d), 2, [(4, 200)], 16, 0.02),
-    "Sunspot cycle": Law(lambda y: 82 + 64 * np.sin(2 * np.pi * (y - 1954.7) / 10.8), 4, [(1950, 2010)], 61, 0.2),
-    "Cobb-Douglas output": Law(lambda k, n: 1.9 * k**0.29 * n**0.68, 3, [(50, 900), (10, 400)], 40, 0.03, True),
-    "Manning channel": Law(lambda r, s: 71 * r ** (2 / 3) * sqrt(s), 1, [(0.2, 3), (2e-4, 0.01)], 30, 0.03, True),
-    "Fitts pointing": Law(lambda d, w: 210 + 160 * log(1 + d / w), 2, [(40, 900), (8, 80)], 50, 0.04),
+    "Hick reaction time": Law(lambda n: 190 + 140 * log(n + 1), 2, [(1, 12)], 12, 0.04),
+    "Horton infiltration": Law(lambda t: 12 + 63 * exp(-t / 0.45), 3, [(0.05, 3)], 18, 0.04),
+    "Philip infiltration": Law(lambda t: 3.1 * sqrt(t) + 0.42 * t, 2, [(1, 120)], 24, 0.01),
+    "van Genuchten soil": Law(lambda h: 0.07 + 0.36 * (1 + (h / 48) ** 1.7) ** -0.41, 4, [(2, 900)], 40, 0.015),
+    "Greenberg traffic": Law(lambda k: 28 * k * log(140 / k), 2, [(8, 105)], 45, 0.06),
+    "Gutenberg-Richter quakes": Law(lambda m: 10 ** (5.1 - 0.96 * m), 2, [(2, 6)], 21, 0.1, True),
+    "Wind profile": Law(lambda z: 1.1 * log(z / 0.04), 2, [(1, 60)], 10, 0.03),
+    "Bass adoption": Law(lambda t: 9100 * exp(-0.41 * t) / (1 + 13 * exp(-0.41 * t)) ** 2, 3, [(0, 16)], 17, 0.04),
+    "Makeham mortality": Law(lambda age: 5e-4 + 3e-5 * exp(0.094 * age), 3, [(20, 90)], 36, 0.05, True),
+    "Nelson-Siegel yields": Law(lambda t: 4.6 - 6.4 * (1 - exp(-t / 2.2)) / t, 3, [(0.25, 30)], 30, 0.015),
+    "Herschel-Bulkley paste": Law(lambda rate: 14 + 3.2 * rate**0.55, 3, [(0.5, 200)], 25, 0.015),
+    "Carreau melt": Law(lambda rate: 240 * (1 + (0.8 * rate) ** 2) ** -0.3, 3, [(0.05, 25)], 50, 0.02, True),
+    "Ramberg-Osgood alloy": Law(lambda s: s / 70000 + 0.002 * (s / 310) ** 9, 3, [(10, 360)], 36, 0.01, True),
+    "Sérsic galaxy": Law(lambda r: 900 * exp(-((r / 1.7) ** 0.4)), 3, [(0.5, 60)], 50, 0.03, True),
+    "Platt algae": Law(lambda i: 9.5 * (1 - exp(-i / 130)) * exp(-i / 2600), 3, [(10, 1800)], 32, 0.04),
+    "Tauc edge": Law(lambda e: 41 * np.maximum(e - 2.3, 0) ** 2, 2, [(1.6, 3.2)], 40, 0.015),
+    "Hill muscle": Law(lambda f: 1.03 * (66 - f) / (f + 14), 3, [(1, 60)], 14, 0.02),
+    "Sabine reverberation": Law(lambda v, a: 0.161 * v / a, 1, [(80, 9000), (20, 700)], 25, 0.06, True),
+    "Amdahl speed-up": Law(lambda p, n: 1 / (1 - p + p / n), 2, [(0.4, 0.85), (1, 32)], 40, 0.02, True),
+    "Gravity of trade": Law(
+        lambda a, b, d: 0.8 * a**0.9 * b**0.7 / d**1.1, 4, [(20, 3000), (20, 3000), (300, 12000)], 80, 0.2, True
+    ),
 }
 
 

@@ -174,6 +174,13 @@ def test_a_plain_law_beats_the_shapes_that_can_mimic_it(x, law, noise, text):
     assert outline(evolved(x, law(x) + noise * NOISE[: len(x)], 8).front[0].candidate.text) == text
 
 
+def test_one_island_of_a_curve_breeds_only_sums_of_plain_shapes():
+    y = 9 * X * np.exp(-X / 4) * np.sin(X) + 0.3 * NOISE[:40]
+    islands = evolved(X, y, 6).islands
+    has_products = [any(len(term.blocks) > 1 for each in one.members for term in each.form) for one in islands]
+    assert has_products[0] and not has_products[2]
+
+
 def test_few_rows_over_several_decades_show_a_second_decay():
     x = np.geomspace(0.2, 24, 13)
     found = find(x, (44 * np.exp(-1.1 * x) + 9 * np.exp(-0.11 * x)) * (1 + 0.04 * NOISE[:13]))
