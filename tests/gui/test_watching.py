@@ -15,7 +15,7 @@ from gaapp.formula.expression.kinship import places
 from gaapp.formula.expression.operators import Arithmetic
 from gaapp.formula.expression.parser import parse
 from gaapp.gui.formula_tab import species as formula_species
-from gaapp.gui.formula_tab.brief import brief_text
+from gaapp.gui.formula_tab.brief import brief_formula_text
 from gaapp.gui.formula_tab.species import Formulas
 from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.network_tab.state import KEPT, PICKED
@@ -260,7 +260,7 @@ def test_a_step_of_a_paused_run_is_work_until_it_is_drawn(window, user):
     [("1.00131*x^1.49962", "1.001*x^1.4996"), ("x^1.5 + 2.34567", "x^1.5 + 2.35"), ("2.9999999*x", "3*x")],
 )
 def test_a_caption_does_not_pass_a_constant_off_as_round(text, brief):
-    assert brief_text(parse(text, Arithmetic.REAL)) == brief
+    assert brief_formula_text(parse(text, Arithmetic.REAL)) == brief
 
 
 def test_portraits_have_the_logarithmic_axis_that_the_curve_has(run_on):

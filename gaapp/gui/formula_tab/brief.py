@@ -8,7 +8,7 @@ from gaapp.formula.expression.trees import Formula, Node
 
 
 @lru_cache(512)
-def brief_text(formula: Formula) -> str:
+def brief_formula_text(formula: Formula) -> str:
     """The formula with about three digits of each constant."""
 
     def brief(node: Node) -> Node:

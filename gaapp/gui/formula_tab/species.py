@@ -10,7 +10,7 @@ from gaapp.formula.expression.kinship import Place, difference, places, shared_n
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.measured.effects import logarithmic_steps, place_of_zero, spans_decades
 from gaapp.formula.snapshot import FormulaSnapshot
-from gaapp.gui.formula_tab.brief import brief_text
+from gaapp.gui.formula_tab.brief import brief_formula_text
 from gaapp.gui.formula_tab.curves import values_of
 from gaapp.gui.formula_tab.tree_view import TreeView
 from gaapp.gui.theme import Hue
@@ -62,10 +62,10 @@ class Formulas(Species):
         return self._heights(values_of(genome, self._inputs))
 
     def name(self, one: Individual) -> str:
-        return brief_text(one.genome)
+        return brief_formula_text(one.genome)
 
     def caption(self, one: Individual) -> str:
-        return brief_text(one.genome)
+        return brief_formula_text(one.genome)
 
     def sized(self, size: str) -> str:
         return f"size {size}"
@@ -75,7 +75,7 @@ class Formulas(Species):
             return one.change or "changed"
         formula: Formula = one.genome
         old, new = difference(parent.genome.tree, formula.tree)
-        was, now = (brief_text(formula.with_tree(each)) for each in (old, new))
+        was, now = (brief_formula_text(formula.with_tree(each)) for each in (old, new))
         crossed = "was crossed, and " * (len(one.parents) > 1)
         if old == new:
             return f"{crossed}came out the same"
@@ -85,7 +85,7 @@ class Formulas(Species):
 
     def tidied(self, winner: Individual, snapshot: FormulaSnapshot) -> Individual | None:
         best = self._run.judged(snapshot.best, snapshot)
-        if brief_text(best.formula) == brief_text(winner.genome):
+        if brief_formula_text(best.formula) == brief_formula_text(winner.genome):
             return None
         figures = best.formula, best.size, best.error
         return Individual(NOBODY, (winner.id,), winner.generation, *figures, change="was tidied into the answer")

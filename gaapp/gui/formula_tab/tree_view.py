@@ -10,7 +10,7 @@ from gaapp.formula.expression.kinship import Place, places
 from gaapp.formula.expression.operators import CONSTANT
 from gaapp.formula.expression.printer import node_label
 from gaapp.formula.expression.trees import Formula, Node
-from gaapp.gui.formula_tab.brief import brief_text
+from gaapp.gui.formula_tab.brief import brief_formula_text
 from gaapp.gui.theme import Hue, theme
 from gaapp.gui.widgets.painting import Painting
 
@@ -142,4 +142,4 @@ class TreeView(Painting):
 
 def _branch_text(formula: Formula, node: Node) -> str:
     """One part of a formula, without a recurrence's start values."""
-    return brief_text(replace(formula, starts=()).with_tree(node))
+    return brief_formula_text(replace(formula, starts=()).with_tree(node))

@@ -36,7 +36,7 @@ class Networks(Species):
         self._is_curve = not run.dataset.classes and len(run.dataset.columns) == 1
         self.pictures = "its answer at each point, under the rows"
         if settings.method == "grow":
-            self.selected_for = "copying a big, already trained network with few weights"
+            self.selected_for = "having few weights, yet copying a big trained network"
             self.best_means = f"of those with up to {counted(settings.max_size, 'weight')}" if settings.max_size else ""
             self.error_name = "copying error"
             self.error_means = "Error is the distance from the answers of a big network that learned the data first."
