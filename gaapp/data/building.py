@@ -141,7 +141,8 @@ def _error_bars(table: Table, roles: Sequence[Role], rows: np.ndarray) -> tuple[
     if UNCERTAINTY not in roles:
         return None, []
     errors = uncertainties(table, spread := roles.index(UNCERTAINTY), rows)
-    if REPEATS not in roles or not holds_deviations(table.names[spread]):
+    are_means = len(columns_used_as(roles, Use.LABEL)) == 1  # and not the repeats themselves
+    if not (are_means and REPEATS in roles and holds_deviations(table.names[spread])):
         return errors, []
     counts = uncertainties(table, count := roles.index(REPEATS), rows, "a count of repeats")
     note = f"The error bars are standard errors of the mean: {table.names[spread]} / √{table.names[count]}."

@@ -69,9 +69,7 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
     for index, owner in owners.items():
         if roles[owner].use == Use.LABEL and set(rest) - {owner}:
             roles[index] = UNCERTAINTY
-        elif index in differentials or _names_both(
-            table, index, owner
-        ):  # a bare `sigma` after an input is one more input
+        elif index in differentials or _names_both(table, index, owner):  # a bare `sigma` stays an input
             roles[index] = Role(Use.IGNORED, "uncertainty of an input")
     inputs = [index for index, role in enumerate(roles) if role.use in (Use.NUMBER, Use.CATEGORY)]
     counters = [index for index in inputs if index in counting]
@@ -127,6 +125,10 @@ def doubts_about(table: Table, roles: Sequence[Role]) -> Iterator[str]:
         cause = f"Columns {names} share a title, but differ too much to be read as repeats"
         yield f"{cause}. If they are, name them Trial 1, Trial 2 and so on."
     if UNCERTAINTY not in roles:
+        for owner in inputs[1:]:
+            if _stem(table, output) in _differential_names(table, owner) and _is_small(table, output, owner):
+                own, other = table.names[output], table.names[owner]
+                yield f"If {own!r} holds the error bars of {other!r}, make {other!r} the output."
         return
     spread = table.names[roles.index(UNCERTAINTY)]
     if REPEATS in roles and holds_deviations(spread) is None:
@@ -181,8 +183,11 @@ def _uncertain_column(table: Table, index: int, numeric: Sequence[int]) -> int |
 
 
 def _differentials(table: Table, numeric: Sequence[int], free: Sequence[int], output: int | None) -> dict[int, int]:
-    """The owners of columns such as `dx` and `dy`. They are uncertainties if the output has one, and else steps."""
-    named = {f"{prefix}{_stem(table, index)}": index for index in numeric for prefix in "dδ"}
+    """The owners of columns such as `dx` and `dy`. They are uncertainties if the output has one, and else steps.
+
+    A lone `dP` after `P` is as likely the change that was measured, unless `P` is known to be the output.
+    """
+    named = {name: index for index in numeric for name in _differential_names(table, index)}
     owners = {
         index: owner
         for index in free
@@ -192,7 +197,14 @@ def _differentials(table: Table, numeric: Sequence[int], free: Sequence[int], ou
         return {}
     if output is None:
         output = _likely_output(table, others)
+        is_lone = not set(others) <= set(owners.values()) and any(_stem(table, i).startswith("d") for i in owners)
+        if is_lone and _stem(table, output) not in ("y", *_OUTPUTS):
+            return {}
     return owners if any(owner == output and _is_small(table, i, owner) for i, owner in owners.items()) else {}
+
+
+def _differential_names(table: Table, index: int) -> list[str]:
+    return [prefix + _stem(table, index) for prefix in "dδ"]
 
 
 def _is_small(table: Table, index: int, owner: int) -> bool:
@@ -202,8 +214,9 @@ def _is_small(table: Table, index: int, owner: int) -> bool:
 
 
 def _counts_repeats(table: Table, index: int, numeric: Sequence[int]) -> bool:
-    """Whether it is an `N` that follows a mean, or that ends the table after an uncertainty."""
-    if index < 2 or (name := _stem(table, index)) not in ("n", "count"):
+    """Whether it is an `N` of whole numbers that follows a mean, or that ends the table after an uncertainty."""
+    name = _stem(table, index)
+    if index < 2 or name not in ("n", "count") or not is_whole(table.columns[index].known_numbers()):
         return False
     before = _stem(table, index - 1)
     is_spread = re.fullmatch(_SPREAD, before) or _uncertain_column(table, index - 1, numeric) is not None

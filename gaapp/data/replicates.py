@@ -63,8 +63,8 @@ def _series(table: Table, index: int) -> tuple[str, ...]:
     """The words of a column's name, without its number. One with no name has the title that spans it from the left."""
     while _is_spanned(table, index):
         index -= 1
-    name = split_heading(table.names[index])[0]
-    return tuple(words_in(re.sub(r"(?<=[ _])[A-Z]$", "", name)))
+    name = re.sub(r"(?<=[ _])[A-Z]$", "", split_heading(table.names[index])[0])
+    return tuple(word if len(word) > 1 or word in name else word.upper() for word in words_in(name))  # t is not T
 
 
 def _is_spanned(table: Table, index: int) -> bool:

@@ -70,9 +70,10 @@ class Pairs:
         inputs = preparation.apply(dataset.values)
         whole = whole_array(dataset.long_integers.get(schema.label, target.values))
         is_exact = whole is not None and (target.places is None or target.places.min() >= 0)
+        spread = next((name for name, reason in dataset.ignored.items() if reason == UNCERTAINTY.reason), None)
         left_out = (
             f"Column {name!r} gives the error bars, which weight the fit."
-            if reason == UNCERTAINTY.reason
+            if name == spread
             else f"Column {name!r} is left out of the inputs: {reason}."
             for name, reason in dataset.ignored.items()
         )

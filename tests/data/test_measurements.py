@@ -33,6 +33,8 @@ def measured(text, **reading):
         ("mass,charge,atomic number\n4,1,2\n12,2,6\n16,1,8", "mass charge", "atomic number", ""),
         ("x,y,dx,dy\n1,10,0.1,-0.2\n2,20,-0.1,0.3\n4,5,0.2,0.1", "x y dx", "dy", ""),
         ("x,dx,F\n1,0.1,3\n2,0.2,5\n4,0.1,9", "x dx", "F", ""),
+        ("Q,P,dP\n1,200,0.5\n2,300,2\n4,250,8", "Q P", "dP", ""),
+        ("E,sigma,n\n100,2.5,1.33\n200,3.1,1.41\n400,5,1.6", "E sigma", "n", ""),
         ("dose,Mean,N\n1,3.5,4\n2,5.5,6\n4,9.5,4", "dose", "Mean", "N"),
         ("time,number\n0.5,1\n1.7,2\n4.1,3", "time", "number", ""),
         ("x,y,notes\n1,3,ok\n2,5,\n3,7,2", "x", "y", "notes"),
@@ -99,6 +101,34 @@ def test_both_columns_may_have_error_bars(names, dx):
     dataset, pasted = measured(text), read_sheet(Sheet().with_pasted(0, 0, text)).pairs
     assert (dataset.schema.names, dataset.label, dataset.target.errors.tolist()) == (("x",), "y", [0.1, 0.2, 0.4])
     assert (pasted.names, pasted.output_name, pasted.errors.tolist()) == (("x",), "y", [0.1, 0.2, 0.4])
+
+
+def test_a_lone_change_is_the_output_until_its_owner_is_chosen():
+    rows = "\n1,200,0.5\n2,300,2\n4,250,8"
+    assert measured(f"Q,P,dP{rows}").notes == ("If 'dP' holds the error bars of 'P', make 'P' the output.",)
+    for dataset in (measured(f"Q,P,dP{rows}", label="P"), measured(f"t,y,dy{rows}")):
+        assert (dataset.labels.tolist(), dataset.target.errors.tolist()) == ([200, 300, 250], [0.5, 2, 8])
+
+
+def test_a_single_repeat_has_the_whole_deviation():
+    assert measured("x,Trial 1,Trial 2,SD,N\n1,9,11,1.4,2\n2,18,22,2.8,2").target.errors.tolist() == [
+        1.4,
+        1.4,
+        2.8,
+        2.8,
+    ]
+
+
+def test_only_the_uncertainty_that_is_used_is_said_to_weight_the_fit():
+    pairs = read_sheet(Sheet().with_pasted(0, 0, "x,Mean,SEM,SD\n1,10,1,2\n2,20,2,4\n4,40,3,6")).pairs
+    assert pairs.errors.tolist() == [1, 2, 3]
+    assert [note.split("'")[1] for note in pairs.notes if "weight the fit" in note] == ["SEM"]
+
+
+@pytest.mark.parametrize("header", ["t,T1,T2", "t,T,T", "V,v1,v2"])
+def test_a_symbol_in_another_case_is_no_replicate(header):
+    dataset = measured(f"{header}\n1,80,81\n2,61,60\n4,40,41")
+    assert (dataset.schema.names, len(dataset)) == ((header[0],), 6)
 
 
 @pytest.mark.parametrize("names", ["Trial 1,Trial 2", "rep A,rep B", "v1 (m/s),v2 (m/s)", "v,v"])

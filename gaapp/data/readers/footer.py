@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,8 @@ def _is_a_namesake(record: Record, above: Sequence[Record], column: int) -> bool
     word, rows = record.texts[column].lower(), [one.texts for one in above if len(one.cells) >= len(record.cells)]
     if word not in _ALSO_NAMES or len(rows) < 2 or (above[-1].follows(above[-2]) and not record.follows(above[-1])):
         return False
-    if _TOTAL.fullmatch(before := rows[-1][column]) and before.lower() not in _ALSO_NAMES:
+    totals = takewhile(_TOTAL.fullmatch, (row[column] for row in reversed(rows)))
+    if any(total.lower() not in _ALSO_NAMES for total in totals):
         return False
     rows = [row for row in rows if not _TOTAL.fullmatch(row[column])]
     if 2 * sum(is_word(row[column]) for row in rows) <= len(rows):

@@ -174,6 +174,7 @@ def test_a_unit_may_stand_in_full_width_brackets(heading):
         ("SD,1.63,8.16", 3),
         ("Min,10,40\nMax,14,60\nSEM,1.2,5.8", 3),
         ("\nSD,11,48", 3),
+        ("Mean,12,50\nMin,10.2,39.96\nMax,13.8,60.04", 3),
     ],
 )
 def test_a_row_named_like_a_statistic_is_one_only_if_its_numbers_are(foot, rows):
