@@ -1,6 +1,7 @@
 """A file as lines of text."""
 
 import codecs
+import math
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -65,11 +66,11 @@ class Text:
 
 
 def _encoding_of(name: str, file: BinaryIO) -> str:
-    """The first of the usual encodings that fits. So few characters are weighed that none is judged by its looks."""
+    """The first of the usual encodings that fits, however odd the text then looks."""
     from charset_normalizer import from_fp
 
-    found = from_fp(file, steps=1, chunk_size=1, threshold=1, cp_isolation=_USUAL, preemptive_behaviour=False).best()
-    if found is None:
+    found = from_fp(file, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_USUAL, preemptive_behaviour=False)
+    if not found:
         remedy = f"{_KINDS_OF_FILE}. If it is text, set its encoding"
         raise InputError("this is not a table or a text file", name, remedy, field="encoding")
-    return found.encoding
+    return min((each.encoding for each in found), key=_USUAL.index)

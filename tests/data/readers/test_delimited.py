@@ -100,6 +100,12 @@ def test_a_lone_sign_in_utf8_is_not_taken_for_a_windows_code_page(load, word):
     assert load(f"a,b\n1,!\n2,{word}\n").classes == ("!", word)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["°C", "€", "$", "#", "% fat", "Äpfel"])
+def test_the_first_character_does_not_decide_the_encoding(write, encoding, name):
+    assert read_table(write(f"{name},Größe\n1,2\n2,4\n3,7\n", encoding=encoding)).names == (name, "Größe")
+
+
 def test_the_whole_file_decides_its_encoding(write, load):
     rows = f"1,{'a' * 100_000}\n" * 90
     assert read_table(write(f"x,word\n{rows}2,né\n", encoding="cp1252")).columns[1].text(90) == "né"
