@@ -16,7 +16,7 @@ from gaapp.data.arrays import as_table
 from gaapp.data.cells import Cells
 from gaapp.data.files import read_table
 from gaapp.data.numerals import MISSING_AMONG_NUMBERS, plain_number, split_unit
-from gaapp.data.replicates import OTHER_REPLICATES
+from gaapp.data.replicates import OTHER_OUTPUT
 from gaapp.data.table import REPEATS, UNCERTAINTY, ProgressCallback, Role, Table, Use, columns_used_as
 from gaapp.data.times import holds_times
 from gaapp.data.units import with_unit
@@ -28,7 +28,7 @@ from gaapp.phrases import counted
 from gaapp.settings.reading import ReadSettings, TableSettings
 
 _INPUT = Role(Use.NUMBER)
-_KEPT = (UNCERTAINTY, REPEATS, OTHER_REPLICATES)  # in the grid, though they are no inputs
+_KEPT = (UNCERTAINTY, REPEATS, OTHER_OUTPUT)  # in the grid, though they are no inputs
 _MOST_TYPED = 100  # rows; in more, a ? marks a missing value
 _NO_CELLS = Cells(np.empty(0))
 

@@ -9,7 +9,7 @@ import numpy as np
 from gaapp.data.cells import Cells
 from gaapp.data.kinds import is_whole, natural_role
 from gaapp.data.naming import names_counter, names_identifier, names_remarks, names_serial, names_trial, words_in
-from gaapp.data.replicates import OTHER_REPLICATES, replicate_sets, replicates_of, summarises, unlike_namesakes
+from gaapp.data.replicates import OTHER_OUTPUT, replicate_sets, replicates_of, summarises, unlike_namesakes
 from gaapp.data.roles import chosen_roles
 from gaapp.data.table import REPEATS, UNCERTAINTY, Role, Table, Use, columns_used_as, unique_names
 from gaapp.data.times import holds_times
@@ -27,6 +27,7 @@ _DEVIATION = re.compile(r"\b(sd|s d|std(?! err)|std?dev|st dev|standard deviatio
 _STANDARD_ERROR = re.compile(r"\b(sem?|s e|std ?err|standard error)\b")
 _PLUS_MINUS = re.compile(r"(?<=\d)\s*(?:±|\+/?-)\s*(?=[\d.])")
 _SPREAD_OR_QUANTITY = r"err|errors?|sigma|σ"
+_INPUT_UNCERTAINTY = Role(Use.IGNORED, "uncertainty of an input")
 
 
 @np.errstate(all="ignore")  # cells may be infinite, which is refused later
@@ -43,8 +44,9 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
     if not numeric:
         raise InputError("it has no column of numbers", table.name, "A formula needs numbers")
     free = [index for index in numeric if index not in chosen and index != given]
-    for index in [index for index in free if _counts_repeats(table, index, numeric)]:
-        roles[index] = REPEATS
+    aside = {index: REPEATS for index in free if _counts_repeats(table, index, numeric)}
+    for index, role in (aside | _other_groups(table, numeric, free, given)).items():
+        roles[index] = role
         numeric.remove(index)
         free.remove(index)
     owners = {index: owner for index in free if (owner := _uncertain_column(table, index, numeric)) is not None}
@@ -63,14 +65,14 @@ def measurement_roles(table: Table, settings: ReadSettings) -> list[Role]:
     if len(outputs) > 1:
         others = {index for each in replicate_sets(table, sorted({*free} & {*rest} - {*outputs})) for index in each}
         for index in others if set(rest) - set(outputs) - others else ():
-            roles[index] = OTHER_REPLICATES
+            roles[index] = OTHER_OUTPUT
     for index in outputs if set(rest) - set(outputs) else [output]:
         roles[index] = Role(Use.LABEL)
     for index, owner in owners.items():
         if roles[owner].use == Use.LABEL and set(rest) - {owner}:
             roles[index] = UNCERTAINTY
         elif index in differentials or _names_both(table, index, owner):  # a bare `sigma` stays an input
-            roles[index] = Role(Use.IGNORED, "uncertainty of an input")
+            roles[index] = _INPUT_UNCERTAINTY
     inputs = [index for index, role in enumerate(roles) if role.use in (Use.NUMBER, Use.CATEGORY)]
     counters = [index for index in inputs if index in counting]
     for index in counters if len(counters) < len(inputs) else ():  # on its own, a row's number is the input
@@ -141,6 +143,31 @@ def _stem(table: Table, index: int) -> str:
     return split_heading(table.names[index])[0].lower()
 
 
+def _summary(table: Table, index: int) -> tuple[int | None, str]:
+    """The mean whose spread or count a column is, and its name without their title: `sd` in `Drug mean, Drug SD`."""
+    words = words_in(stem := _stem(table, index))
+    for mean in reversed(range(max(index - 3, 0), index)):
+        if _MEANS & (title := set(words_in(_stem(table, mean)))):
+            statistic = " ".join(word for word in words if word not in title)
+            if title - _MEANS <= set(words) and re.fullmatch(f"{_SPREAD}|n|count", statistic):
+                return mean, statistic
+            break
+    return None, stem
+
+
+def _other_groups(table: Table, numeric: Sequence[int], free: Sequence[int], output: int | None) -> dict[int, Role]:
+    """The roles of other summaries, where the output is a mean too. Their means are inputs only if no other is."""
+    means = {index: mean for index in free if (mean := _summary(table, index)[0]) is not None and mean in numeric}
+    quantities = [index for index in numeric if index not in means]
+    output = _likely_output(table, quantities) if output is None else output
+    if output not in means.values():
+        return {}
+    others = {index: mean for index, mean in means.items() if mean != output}
+    if all(index in means.values() or _counts_rows(table, index) for index in quantities):
+        return dict.fromkeys(others, _INPUT_UNCERTAINTY)
+    return {each: OTHER_OUTPUT for index, mean in others.items() if mean in free for each in (mean, index)}
+
+
 def _redundant_summaries(table: Table, numeric: list[int], free: list[int], owners: dict[int, int]) -> list[int]:
     """A column with the mean of replicates, and its spread; or the replicates, if the user chose their mean."""
     redundant: list[int] = []
@@ -158,7 +185,7 @@ def _likely_output(table: Table, columns: Sequence[int]) -> int:
     if len(others := [index for index in columns if not (_counts_rows(table, index) or _is_serial(table, index))]) > 1:
         columns = others
     names = {index: _stem(table, index) for index in columns}
-    has_only_xs = all(re.fullmatch(r"y|x\d*", name) for name in names.values())
+    has_only_xs = all(re.fullmatch(r"y|d?x\d*", name) for name in names.values())
     named = [index for index, name in names.items() if name in _OUTPUTS or (name == "y" and has_only_xs)]
     return (named or columns)[-1]
 
@@ -172,7 +199,7 @@ def _uncertain_column(table: Table, index: int, numeric: Sequence[int]) -> int |
     owner = next((other for other in numeric if other != index and _names_both(table, index, other)), None)
     if np.median(numbers) <= 0:
         return None if numbers.any() else owner
-    if owner is None and re.fullmatch(_SPREAD, _stem(table, index)):
+    if owner is None and re.fullmatch(_SPREAD, _summary(table, index)[1]):
         return before[-1]
     if owner is not None and _stem(table, index).endswith("±"):
         return owner
@@ -215,12 +242,12 @@ def _is_small(table: Table, index: int, owner: int) -> bool:
 
 def _counts_repeats(table: Table, index: int, numeric: Sequence[int]) -> bool:
     """Whether it is an `N` of whole numbers that follows a mean, or that ends the table after an uncertainty."""
-    name = _stem(table, index)
+    mean, name = _summary(table, index)
     if index < 2 or name not in ("n", "count") or not is_whole(table.columns[index].known_numbers()):
         return False
     before = _stem(table, index - 1)
     is_spread = re.fullmatch(_SPREAD, before) or _uncertain_column(table, index - 1, numeric) is not None
-    return bool(is_spread and index == numeric[-1]) or (name == "n" and before in _MEANS)
+    return bool(is_spread and (index == numeric[-1] or mean is not None)) or (name == "n" and mean is not None)
 
 
 def _names_both(table: Table, index: int, owner: int) -> bool:

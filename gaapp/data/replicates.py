@@ -9,7 +9,7 @@ from gaapp.data.naming import TRIALS, words_in
 from gaapp.data.table import Role, Table, Use, unique_names
 from gaapp.data.units import split_heading, units_clash
 
-OTHER_REPLICATES = Role(Use.IGNORED, "a repeat of another output")
+OTHER_OUTPUT = Role(Use.IGNORED, "belongs to another output")
 
 _NUMBERING = rf"((^|[\s_.-]+)({'|'.join(sorted(TRIALS))}))?([\s_.#-]*\d+|[ _][A-Z])?$"
 

@@ -32,6 +32,7 @@ def measured(text, **reading):
         ("Vg,Vd,Id (mA)\n2,4,101\n5,10,107\n7,14,120", "Vg Vd", "Id (mA)", ""),
         ("mass,charge,atomic number\n4,1,2\n12,2,6\n16,1,8", "mass charge", "atomic number", ""),
         ("x,y,dx,dy\n1,10,0.1,-0.2\n2,20,-0.1,0.3\n4,5,0.2,0.1", "x y dx", "dy", ""),
+        ("x,y,dx\n1,3,0.1\n2,5,0.2\n4,9,0.1", "x dx", "y", ""),
         ("x,dx,F\n1,0.1,3\n2,0.2,5\n4,0.1,9", "x dx", "F", ""),
         ("Q,P,dP\n1,200,0.5\n2,300,2\n4,250,8", "Q P", "dP", ""),
         ("E,sigma,n\n100,2.5,1.33\n200,3.1,1.41\n400,5,1.6", "E sigma", "n", ""),
@@ -90,6 +91,28 @@ def test_the_count_of_repeats_weights_a_mean_in_a_file_and_in_the_grid(names, ro
     assert (dataset.label, dataset.target.errors.tolist()) == ("Mean", errors)
     assert note in dataset.notes[0] if note else not dataset.notes
     assert read_sheet(Sheet().with_pasted(0, 0, text)).pairs.errors.tolist() == errors
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "last"),
+    [
+        ("dose,Mean,SD,N,Mean,SD,N", "Mean", "Mean (2)"),
+        (",Control,,,Drug,,\ndose,Mean,SD,N,Mean,SD,N", "Control Mean", "Drug Mean"),
+        ("dose,mean_a,sd_a,n_a,mean_b,sd_b,n_b", "mean_a", "mean_b"),
+    ],
+)
+def test_each_group_of_summaries_is_an_output_of_its_own(header, first, last):
+    text = f"{header}\n1,10.1,2,4,9.5,6,9\n2,19.8,4,4,18.2,9,9\n4,40.3,6,4,37.4,12,16"
+    for chosen, label, errors in ((None, last, [2, 3, 3]), (first, first, [1, 2, 3])):
+        dataset = measured(text, label=chosen)
+        assert (dataset.schema.names, dataset.label, dataset.target.errors.tolist()) == (("dose",), label, errors)
+    pairs = read_sheet(Sheet().with_pasted(0, 0, text)).pairs
+    assert (pairs.names, pairs.output_name, pairs.errors.tolist()) == (("dose",), last, [2, 3, 3])
+
+
+def test_a_mean_is_an_input_where_there_is_no_other():
+    dataset = measured("T mean,T sd,T n,P mean,P sd,P n\n1,0.1,9,10,2,4\n2,0.1,9,20,4,4\n4,0.2,9,40,6,4")
+    assert (dataset.schema.names, dataset.label, dataset.target.errors.tolist()) == (("T mean",), "P mean", [1, 2, 3])
 
 
 @pytest.mark.parametrize("names", ["x y dx dy", "x dx y dy", "x y dy dx", "x y xerr yerr"])
