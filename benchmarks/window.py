@@ -128,6 +128,7 @@ def frame_rate(tab, iris):
     tab.open_part(Project.of(run).network)
     wait(until=lambda: not tab.busy)
     pictures = {"Overview": tab.findChild(Wall), "Progress": tab.results.live.fitness.viewport()}
+    tab.runner.run.resume(generations=10**7)  # carrying on alone would end before the last picture is counted
     tab.runner.carry_on()
     for page, picture in pictures.items():
         tab.results.bring_forward(page)
