@@ -8,6 +8,8 @@ from typing import Any
 
 from gaapp.errors import InputError
 from gaapp.gui.widgets.message import sentence
+from gaapp.gui.widgets.painting import Painting
+from gaapp.gui.widgets.plot import Plot
 from gaapp.storage.sheets import write_csv
 
 
@@ -31,6 +33,13 @@ def result_export(title: str, file_name: str, result: Any, check: Callable[[Any]
     except InputError as error:
         return Export(title, file_name, None, sentence(error))
     return Export(title, file_name, partial(result.save, overwrite=True))
+
+
+def picture_export(picture: Plot | Painting, suffix: str) -> Export:
+    """The export of a picture. One that is out of sight has no size yet, and may not have been drawn."""
+    if not picture.isVisible():
+        return Export(picture.title, "", None, "Bring this plot into view first.")
+    return Export(picture.title, f"{picture.title.lower().replace(' ', '-')}.{suffix}", picture.save, draws=True)
 
 
 def history_export(run: Any) -> Export:

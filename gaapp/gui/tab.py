@@ -17,7 +17,7 @@ from gaapp.gui import dialogs
 from gaapp.gui.drawing import DrawingPanel
 from gaapp.gui.earlier_runs import EarlierRuns
 from gaapp.gui.experiment import ExperimentPanel
-from gaapp.gui.export import Export
+from gaapp.gui.export import Export, picture_export
 from gaapp.gui.lesson import Lesson
 from gaapp.gui.preferences import state_folder
 from gaapp.gui.run_controls import RunControls, generation_words
@@ -232,14 +232,8 @@ class Tab(QWidget):
         return self.findChildren(Plot)
 
     def plot_exports(self, suffix: str) -> list[Export]:
-        """Each plot's and picture's export. One that is out of sight has no size yet, and may not have been drawn."""
         pictures: list[Plot | Painting] = [*self.plots(), *self.findChildren(Painting)]
-        return [
-            Export(plot.title, f"{plot.title.lower().replace(' ', '-')}.{suffix}", plot.save, draws=True)
-            if plot.isVisible()
-            else Export(plot.title, "", None, "Bring this plot into view first.")
-            for plot in pictures
-        ]
+        return [picture_export(each, suffix) for each in pictures]
 
     def export(self, export: Export) -> None:
         write = export.write
