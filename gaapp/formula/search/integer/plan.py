@@ -91,6 +91,7 @@ PLAN = (
         "Small formulas with words",
         17,
         *_on(SMALL, lookups.nearest, lookups.joins, lookups.sums, words=True),
+        *_on(SMALL, partial(words.calls, leaves=(2,), most_operands=1)),  # a bank holds x! / x, and so not (x - 1)!
         words.running_totals,
     ),
     _with_words(

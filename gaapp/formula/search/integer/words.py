@@ -40,13 +40,14 @@ class _Call(NamedTuple):
     factor: int
 
 
-def calls(lookup: Lookup, leaves: tuple[int, ...]) -> Found:
+def calls(lookup: Lookup, leaves: tuple[int, ...], most_operands: int = 2) -> Found:
     """A word of sums and products, with that many leaves in all, and around it a factor, a divisor or a line."""
     context, target = lookup.context, lookup.target
     bank, by_leaves = context.cached("operands", lambda: _operands(lookup))
     line = lookup.polynomial(1, 3)
     tasks = []
-    for code in (code for code in bank_operators(context, words=True) if code in op.WORD_CODES):
+    words = (code for code in bank_operators(context, words=True) if code in op.WORD_CODES)
+    for code in (code for code in words if op.OPERATORS[code].arity <= most_operands):
         for counts in product(by_leaves, repeat=op.OPERATORS[code].arity):
             is_wanted = sum(counts) in leaves and not (code in SYMMETRIC and counts[0] < counts[1])
             if is_wanted and np.prod([len(by_leaves[count]) for count in counts]) <= _MOST_CALLS:
@@ -110,7 +111,7 @@ class _Screen:
                 (each[:, 0] * wanted[1] == each[:, 1] * wanted[0]) & ((each[:, 0] != 0) == (wanted[0] != 0))
                 for each in signed
             ]
-            divisors = values[:, top] // (target[top] or 1)
+            divisors = np.maximum(values[:, top], -op.LARGEST_WHOLE) // (target[top] or 1)  # NO_VALUE // -1 overflows
             fits.append((divisors > 1) & (values[:, top - 1] // np.maximum(divisors, 1) == target[top - 1]))
             kept = np.flatnonzero(np.any(fits, axis=0))
             kept = kept[(values[kept] != op.NO_VALUE).all(axis=1)]

@@ -25,6 +25,7 @@ def digit_sum(n):
     ("rule", "text"),
     [
         (lambda x: sympy.sieve[x], "prime(x)"),
+        (lambda x: math.factorial(x - 1), "(x - 1)!"),
         (lambda x: digit_sum(x * x), "digit_sum(x^2)"),
         (lambda x: 3 * math.gcd(x + 5, 12) + x, "x + 3 * gcd(x + 5, 12)"),
         (lambda x: sum(sympy.sieve[1 : x + 1]), "running_sum(prime(x))"),
@@ -125,6 +126,11 @@ def test_sequences_from_zero_go_on_rightly(rule):
     terms = [int(rule(x)) for x in range(60)]
     found = find(range(20), terms[:20], generations=12, arithmetic="whole")
     assert (found.hits, found.predict(range(20, 60))) == (20, terms[20:])
+
+
+def test_a_word_with_no_value_is_passed_over_where_the_outputs_are_signs():
+    x = [-5, -3, -1, 0, 2, 7, 9]
+    assert find(x, np.sign(x), generations=8).hits == len(x)
 
 
 def test_a_plain_formula_beats_two_words():
