@@ -33,6 +33,7 @@ from gaapp.formula.prices import EXPONENT_HALF_BITS, NESTING_HALF_BITS, PAIR_HAL
 from gaapp.formula.search.real.template import values_of
 
 _CURVES = (SIN, COS, EXP, LOG, TANH, ABS)
+_CANCELLING = (SUBTRACT, SIN, COS)
 _NUMBERS = (*map(float, EXPONENT_HALF_BITS), math.pi)
 _PROBE_ROWS = 16  # enough to tell formulas apart; all rows are evaluated only for those kept
 _LARGEST_ANGLE = 300.0  # radians; a faster wave looks like noise
@@ -145,7 +146,9 @@ class Enumeration:
         crosses_zero = (self._probes.min(axis=1) < 0) & (self._probes.max(axis=1) > 0)
         nodes = nodes[(nodes[:, 0] != DIVIDE) | ~crosses_zero[nodes[:, 2]]]
         probes = self._probed(nodes)
-        varies = np.ptp(probes, axis=1) > 1e-9 * abs(probes[:, 0])
+        # What cancels leaves rounding errors, as sin(π*x) does at whole inputs, and a fit would scale them up.
+        cancelled = abs(self._probes).max(axis=1)[nodes[:, 1]] * np.isin(nodes[:, 0], _CANCELLING)
+        varies = np.ptp(probes, axis=1) > 1e-9 * np.maximum(abs(probes[:, 0]), cancelled)
         prints, first = np.unique(fingerprints(probes @ self._mixture), return_index=True)
         kept = np.sort(first[~np.isin(prints, self._seen, kind="sort") & varies[first]])[:most]
         self._seen = np.r_[self._seen, prints]

@@ -1,4 +1,4 @@
-"""Rewriting: other forms of an expression. Some hold only for positive values, so each has to be evaluated."""
+"""Rewriting: other forms of an expression. Some hold only for certain values, so each has to be evaluated."""
 
 import math
 from collections.abc import Iterator
@@ -124,6 +124,8 @@ def _call_rewritings(factor: Factor) -> Iterator[Expression]:
             turn = (quarters + (factor.code == COS)) % 4
             shifted = argument - number(quarters * math.pi / 2)
             yield call(COS if turn % 2 else SIN, shifted).scaled(1.0 if turn < 2 else -1.0)
+    elif factor.code == COS and factor.exponent < 0:  # cos(π*x) is its own reciprocal at whole inputs
+        yield call(COS, argument) ** -1.0
     elif factor.code == EXP and offset:
         yield call(EXP, number(offset)) * call(EXP, argument - number(offset))
     elif factor.code == EXP and len(argument.terms) == 1:
