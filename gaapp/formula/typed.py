@@ -28,7 +28,7 @@ _ARROW = re.compile(r"\|?-+>|=+>?|[→↦⇒⟶➔:]")
 _TIME = re.compile(r"\d:\d\d:\d\d|[-/.]\d+[ T]\d\d?:\d\d|^\d\d?:[0-5]\d[,; ][^:]*\d$")
 _BETWEEN = re.compile(r"(?:\b[a-zA-Z]\(|[\s,;()\[\]{}])+")
 _INNER_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_AND_SO_ON = re.compile(r"[.…?_\s,;]+$")
+_AND_SO_ON = re.compile(r"(?:[.…?_\s,;]|\betc\b|\band so on\b)+$")
 _GOES_ON = re.compile(r"(?:\.{2,}|…)\s*$")
 _BETWEEN_SPARING_COMMAS = re.compile(r"(?:\b[a-zA-Z]\(|[\s;()\[\]{}]|(?<!\d),|,(?!\d))+")
 _LEADING_ZERO = re.compile(r"\d(?:,0\d|\s0\d\d)")
@@ -40,7 +40,10 @@ _PUZZLE_WORDS = re.compile(r"\b(?:if|and|then|so)\b", re.IGNORECASE)
 _BLANK = re.compile(r"(?<=[=→>])[ ?_.…]*(?=[,;]|$)", re.MULTILINE)
 _GAP = re.compile(r"(?<![^\s,;=→>])(?:\?{2,}|_+)(?![^\s,;])")
 _SENTENCE = r"[^\W\d]+(?:['’, ]+[^\W\d]+)+\s*"
-_ASKING = re.compile(rf"^\s*{_SENTENCE}[?:]\s*(?=-?\d)|(?<=[\s,.…]){_SENTENCE}\?\s*$")
+_OPENING_WORDS = rf"{_SENTENCE}[?:]\s*|(?:[^\W\d]{{2,}} +){{3,}}"
+_ASKING = re.compile(rf"^\s*(?:{_OPENING_WORDS})(?=-?\d)|(?<=[\s,.…]){_SENTENCE}\?\s*$")
+_LINK = r"\s*(?:→|->)\s*|\s+[-–—]\s+|(?<=[\d?])[-–—]"
+_CHAIN = re.compile(rf"\s*-?\d+(?:\.\d+)?(?:(?:{_LINK})(?:-?\d+(?:\.\d+)?|\?|\.{{2,}}|…)){{3,}}\s*")
 _WHAT_IS = re.compile(r"\bwhat(?: is|['’]s)\s+([^=?]*\d)\s*\?\s*$", re.IGNORECASE)
 _THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+")
 
@@ -93,7 +96,7 @@ def typed_pairs(texts: Sequence[str], first: int = 1) -> Pairs:
 
 
 def typed_sequence(terms: Sequence[str], first: int = 1) -> Pairs:
-    return _pairs_of(number_terms(_table([[term] for term in _terms(" ".join(terms))]), first))
+    return _pairs_of(number_terms(_table([[term] for term in _terms(_without_asking(" ".join(terms)))]), first))
 
 
 def file_pairs(
@@ -143,12 +146,17 @@ def _pairs_of(table: Table, names: Sequence[str] | None = None) -> Pairs:
 
 
 def _without_asking(text: str) -> str:
-    """A puzzle less its words, as in "What comes next? 2, 4, 8", and with one ? for each blank such as ___."""
+    """A puzzle less its words, as in "What comes next? 2, 4, 8", and with one ? for each blank such as ___.
+
+    Commas take the place of the links in a chain such as 2 → 4 → 8 → ?, and of the :: in 2 : 8 :: 3 : ?.
+    """
     if "\t" in text:  # a spreadsheet's cells stay as they are
         return text
-    if "\n" not in text.strip():
-        text = _ASKING.sub("", _PUZZLE_WORDS.sub("", _WHAT_IS.sub(r"\1=?", text)) if "=" in text else text)
-    return _GAP.sub("?", text)
+    text = _GAP.sub("?", text)
+    if "\n" in text.strip():
+        return text
+    text = _ASKING.sub("", _PUZZLE_WORDS.sub("", _WHAT_IS.sub(r"\1=?", text)) if "=" in text else text)
+    return re.sub(_LINK, ", ", text) if _CHAIN.fullmatch(text) else text.replace("::", ", ")
 
 
 def _without_puzzle_signs(text: str) -> str:
