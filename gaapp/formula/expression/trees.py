@@ -1,7 +1,7 @@
 """Formulas: one that can be saved, the same as nested nodes, and a population of them in arrays for kernels."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import NamedTuple
@@ -192,33 +192,21 @@ class Formula:
 
 @dataclass(frozen=True, eq=False)
 class Trees:
-    """A population: row t holds one tree in postfix order, in its first `lengths[t]` places."""
+    """A population of whole formulas: row t holds one tree in postfix order, in its first `lengths[t]` places."""
 
     codes: np.ndarray  # int16, trees by width
-    constants: np.ndarray  # the same shape; int64 in whole arithmetic and float64 in real
+    constants: np.ndarray  # int64, in the same shape
     lengths: np.ndarray  # int64
 
     @classmethod
-    def empty(cls, count: int, arithmetic: Arithmetic, width: int = WIDTH) -> "Trees":
-        kind = np.int64 if arithmetic is Arithmetic.WHOLE else np.float64
-        return cls(np.zeros((count, width), np.int16), np.zeros((count, width), kind), np.zeros(count, np.int64))
-
-    @classmethod
-    def of(cls, formulas: Sequence[Formula], arithmetic: Arithmetic, width: int = WIDTH) -> "Trees":
-        trees = cls.empty(len(formulas), arithmetic, width)
-        for index, formula in enumerate(formulas):
-            trees.put(index, formula)
-        return trees
+    def empty(cls, count: int, width: int = WIDTH) -> "Trees":
+        return cls(np.zeros((count, width), np.int16), np.zeros((count, width), np.int64), np.zeros(count, np.int64))
 
     def __len__(self) -> int:
         return len(self.lengths)
 
     def __getitem__(self, chosen: slice | np.ndarray) -> "Trees":
         return Trees(self.codes[chosen], self.constants[chosen], self.lengths[chosen])
-
-    @property
-    def arithmetic(self) -> Arithmetic:
-        return Arithmetic.WHOLE if self.constants.dtype == np.int64 else Arithmetic.REAL
 
     @property
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -236,9 +224,9 @@ class Trees:
 
 
 def postfix_formula(codes: np.ndarray, constants: np.ndarray, names: tuple[str, ...]) -> Formula:
-    """The formula that a kernel wrote. The type of `constants` tells its arithmetic."""
-    arithmetic = Arithmetic.WHOLE if constants.dtype == np.int64 else Arithmetic.REAL
-    return Formula(arithmetic, names, tuple(codes.tolist()), tuple(np.where(codes == CONSTANT, constants, 0).tolist()))
+    """The whole formula that a kernel wrote."""
+    numbers = np.where(codes == CONSTANT, constants, 0).astype(np.int64)
+    return Formula(Arithmetic.WHOLE, names, tuple(codes.tolist()), tuple(numbers.tolist()))
 
 
 def _cost(code: int) -> int:

@@ -21,7 +21,8 @@ from gaapp.formula.judging.probes import probes
 from gaapp.formula.judging.readability import reading_bits
 from gaapp.formula.judging.scores import candidate_from_counts, candidate_of, outcome, score_formula
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.prices import MOST_OUTLIERS, UNSAMPLED_MISS_BITS
+from gaapp.formula.prices import UNSAMPLED_MISS_BITS
+from gaapp.formula.search.arithmetics import misses_most
 from gaapp.formula.search.integer.sample import sample_pairs
 from gaapp.formula.search.real.rewriting import clear_fractions
 from gaapp.formula.search.state import Entry
@@ -82,7 +83,7 @@ class HallOfFame:
         formula = candidate.formula
         if formula.is_whole:
             return simplify(formula, self._settings.operators)
-        if formula.labels or candidate.hits < (1 - MOST_OUTLIERS) * len(self.sample):
+        if formula.labels or misses_most(candidate, self.sample):
             return formula
         expression = expression_of(formula.tree)
         if (cleared := clear_fractions(expression)) == expression:

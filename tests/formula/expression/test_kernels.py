@@ -7,7 +7,7 @@ from hypothesis import given
 from gaapp.formula.expression import kernels, operator_kernels
 from gaapp.formula.expression.operators import DIVIDE, MULTIPLY, NO_VALUE, POWER, REMAINDER, SUBTRACT, Arithmetic
 from gaapp.formula.expression.parser import parse
-from gaapp.formula.expression.trees import WIDTH, Trees
+from gaapp.formula.expression.trees import WIDTH
 from gaapp.formula.given import given_pairs
 from tests.formula.random_formulas import (
     LARGEST,
@@ -22,8 +22,7 @@ from tests.formula.random_formulas import (
 
 
 def as_arguments(formula):
-    trees = Trees.of([formula], formula.arithmetic)
-    return trees.codes[0], trees.constants[0], trees.lengths[0]
+    return np.array(formula.codes, np.int16), np.array(formula.constants), len(formula.codes)
 
 
 def evaluated(evaluate, formula, rows):

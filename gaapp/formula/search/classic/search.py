@@ -60,7 +60,7 @@ class ClassicFormulaSearch:
         self, state: ClassicFormulaState | None, rng: np.random.Generator, checkpoint: Checkpoint
     ) -> ClassicFormulaState:
         done = state.snapshot.generation if state else 0
-        trees = Trees.empty(self.settings.population, Arithmetic.WHOLE, self._width)
+        trees = Trees.empty(self.settings.population, self._width)
         is_founder = np.zeros(len(trees), bool)
         if state is None or done % self.settings.restart_interval == 0 or self._is_stuck_on_a_fit(state):
             stage, is_founder = "Random trees", ~is_founder
@@ -87,7 +87,7 @@ class ClassicFormulaSearch:
 
     def restore(self, snapshot: FormulaSnapshot, checkpoint: Checkpoint) -> ClassicFormulaState:
         """The snapshot's formulas as the best parents, ahead of random trees."""
-        trees = Trees.empty(self.settings.population, Arithmetic.WHOLE, self._width)
+        trees = Trees.empty(self.settings.population, self._width)
         self._start_afresh(trees, stream(self.settings.seed, Purpose.SETUP, snapshot.generation))
         formulas = [each.formula for each in snapshot.leaders + snapshot.by_size]
         for place, formula in enumerate(formulas[: len(trees)]):

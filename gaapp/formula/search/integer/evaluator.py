@@ -116,7 +116,7 @@ class Evaluator:
         _score(newborn.trees, self._columns, self._outputs, self._lags, newborn.misfits, newborn.losses)
 
     def formula(self, codes: np.ndarray, constants: np.ndarray) -> Formula:
-        return self._pairs.started(postfix_formula(codes, constants.astype(np.int64), self._pairs.names))
+        return self._pairs.started(postfix_formula(codes, constants, self._pairs.names))
 
 
 @kernel

@@ -11,6 +11,7 @@ import numpy as np
 from gaapp.formula.expression.operators import DIVIDE
 from gaapp.formula.expression.simplifier import Allowed
 from gaapp.formula.expression.trees import Node, constant, operation
+from gaapp.formula.prices import DRAFT_MULTIPLE_BITS
 from gaapp.formula.search.integer.linear import Regressor, weighted_sum
 
 # Up to 12², and the denominators of common sums and units.
@@ -34,7 +35,7 @@ def over_constants(terms: list[Regressor], target: np.ndarray, allowed: Allowed,
     multiples[..., 0] = np.minimum(np.maximum(least, 0), greatest)
     works = np.nonzero(least <= greatest)
     divisors, multiples = divisors[works[0]], multiples[works]
-    bits = np.log2(divisors) + (np.log2(1 + abs(multiples)) + 8 * (multiples != 0)).sum(axis=1)
+    bits = np.log2(divisors) + (np.log2(1 + abs(multiples)) + DRAFT_MULTIPLE_BITS * (multiples != 0)).sum(axis=1)
     for each in np.argsort(bits, kind="stable")[:most]:
         numerator = weighted_sum(terms, list(map(int, multiples[each])), allowed)
         yield operation(DIVIDE, numerator, constant(int(divisors[each])))

@@ -46,7 +46,7 @@ class Lookup:
     def allowed(self) -> Allowed:
         return frozenset(self.bank.operators)
 
-    def polynomial(self, degree: int, spare_rows: int = 5) -> list[Regressor]:
+    def polynomial(self, degree: int, spare_rows: int) -> list[Regressor]:
         return monomials(self.inputs.T.tolist(), degree, len(self.target) - spare_rows)
 
     def sums(self, degree: int, rows: Iterable[int] | None = None, extra: Iterable[Regressor] = ()) -> Sums:

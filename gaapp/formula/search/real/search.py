@@ -18,9 +18,10 @@ from gaapp.formula.judging.cost import formula_bits
 from gaapp.formula.judging.evidence import saved_bits
 from gaapp.formula.judging.outliers import set_aside
 from gaapp.formula.judging.rounded import rough_line, rounded_lines
-from gaapp.formula.judging.scores import outcome, rounds_to_outputs, score_formula
+from gaapp.formula.judging.scores import outcome, score_formula
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.prices import MOST_OUTLIERS, SIMPLE_BITS, UNROUNDED_BITS
+from gaapp.formula.prices import SIMPLE_BITS, UNROUNDED_BITS
+from gaapp.formula.search.arithmetics import fits, misses_most
 from gaapp.formula.search.forms.front import SCATTER
 from gaapp.formula.search.forms.noise import LEAST_ROWS
 from gaapp.formula.search.forms.search import FormSearch
@@ -156,7 +157,7 @@ class RealSearch(SubSearch):
 
     @cached_property
     def _is_law(self) -> Callable[[Candidate], bool]:
-        return lru_cache(32)(partial(_is_exact_law, sample=self.hall_of_fame.sample, count=len(self.pairs)))
+        return lru_cache(32)(partial(_is_exact_law, pairs=self.pairs, sample=self.hall_of_fame.sample))
 
     def _with_fitted_numbers(self, formula: Formula) -> Formula:
         """With a name on each number but simple exponents, and the small whole ones within functions."""
@@ -178,13 +179,12 @@ class RealSearch(SubSearch):
         return replace(formula, labels=tuple(f"c{place}" if each else "" for place, each in enumerate(is_long)))
 
 
-def _is_exact_law(candidate: Candidate, sample: Pairs, count: int) -> bool:
+def _is_exact_law(candidate: Candidate, pairs: Pairs, sample: Pairs) -> bool:
     """Whether it hits every pair, or all but a few outliers, and is not a long formula that may do so by luck."""
     formula = candidate.formula
-    if candidate.hits == count or (candidate.error <= 0.5 and rounds_to_outputs(formula, sample)):
+    if fits(candidate, pairs, sample):
         return formula_bits(formula) <= SHORT_BITS or saved_bits(formula, sample) >= 0
-    hits_most = candidate.hits >= (1 - MOST_OUTLIERS) * count
-    return hits_most and set_aside(formula, outcome(formula, sample), sample).fits_the_rest
+    return not misses_most(candidate, pairs) and set_aside(formula, outcome(formula, sample), sample).fits_the_rest
 
 
 @np.errstate(all="ignore")

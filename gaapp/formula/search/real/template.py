@@ -58,11 +58,10 @@ class Template:
         """How fast the weighted values change with each free number."""
         return jacobian(self._codes, self._constants, self._slots, columns)[1] * weights
 
-    def fit(self, columns: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> float:
+    def fit(self, columns: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> None:
         tree = self._codes, self._constants, self._slots
-        error, values, _ = fit(*tree, self.free_values[None], columns, targets, weights, None, 60, 1e-4)
-        self._constants[self._places] = values
-        return error
+        solution = fit(*tree, self.free_values[None], columns, targets, weights, None, 60, 1e-4)
+        self._constants[self._places] = solution.values
 
     def _add_sum(self, expression: Expression, in_bracket: bool = False) -> None:
         # A bracket can trade its scale with the coefficient outside, so one of its own has to hold still.

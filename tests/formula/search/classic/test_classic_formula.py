@@ -16,12 +16,14 @@ NO_RULE = [1, 2, 3, 4, 5, 6, 7, 8], [731, -52, 9004, 17, 388, -6120, 45, 2777]
 
 
 def children(parents, count, constant_chance=0.0, restructure_chance=0.0):
-    trees = Trees.of([parse(text, WHOLE) for text in parents], WHOLE)
+    trees = Trees.empty(len(parents))
+    for place, text in enumerate(parents):
+        trees.put(place, parse(text, WHOLE))
     ranking = np.arange(count) % len(parents)
     rules = breeding.Rules(
         operator_codes(tuple("+-*"), WHOLE), np.array([77]), constant_chance, 0.1, restructure_chance
     )
-    born = Trees.empty(count, WHOLE)
+    born = Trees.empty(count)
     breeding.breed(trees.arrays, ranking, born.arrays, rules, np.random.default_rng(0))
     return formulas(born)
 
