@@ -1,4 +1,4 @@
-"""What an informed stage is, and what it is given."""
+"""A stage, which the manual calls a shortcut: a step that proposes formulas by algebra or enumeration."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field

@@ -16,7 +16,7 @@ Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    """Trees in postfix order. Constants are floats in both arithmetics, so that one kernel breeds for both."""
+    """An island's whole formulas in postfix order, with their scores. Constants are held as floats."""
 
     codes: np.ndarray
     constants: np.ndarray

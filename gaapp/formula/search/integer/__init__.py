@@ -1,1 +1,1 @@
-"""The search in whole arithmetic: its informed stages, which `plan.py` lists, and its evolution on islands."""
+"""The search in whole arithmetic: its stages, which `plan.py` lists, and its evolution on islands."""

@@ -1,4 +1,4 @@
-"""Evolution in whole arithmetic: scoring, and semantic backpropagation to choose the block for a place in a tree."""
+"""An island's judge of whole trees: it fills their open places by semantic backpropagation, and scores them."""
 
 import math
 from collections.abc import Sequence

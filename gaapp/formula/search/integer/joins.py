@@ -1,4 +1,4 @@
-"""The target as one operator on two entries of a bank.
+"""The target as one operator on two entries of a bank: a join, as in databases, and not the word `join`.
 
 Entries are grouped by their value at one pair, so the operator is inverted once for each two groups. That also works
 for / and %, which have no single inverse.

@@ -1,4 +1,4 @@
-"""The informed stages of whole arithmetic, cheapest first."""
+"""The stages of whole arithmetic, cheapest first."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator

@@ -11,7 +11,7 @@ from gaapp.formula.pairs import Pairs
 from gaapp.formula.search.stages import Context
 
 BANK_ROWS = 24  # enough to rule out chance fits, and the largest bank still fits in 135 MB
-_RIVAL_BITS = 8  # a formula this much longer than the best may still be shown as a rival
+_SLACK_BITS = 8  # a look-up goes on this far past the best formula, where its closest rivals lie
 
 
 def sample_pairs(pairs: Pairs, count: int, seed: int) -> Pairs:
@@ -56,4 +56,4 @@ def bits_to_beat(context: Context) -> float:
         closed = sorted((each for each in context.found if not each.order), key=formula_bits)
         return next((formula_bits(each) for each in closed if fits_all(each, exact_sample(context))), math.inf)
 
-    return context.cached(("bits to beat", context.found), shortest) + _RIVAL_BITS
+    return context.cached(("bits to beat", context.found), shortest) + _SLACK_BITS

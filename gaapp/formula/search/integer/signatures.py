@@ -59,7 +59,7 @@ def signatures(values: np.ndarray, forms: np.ndarray) -> np.ndarray:
 
 
 def firsts(signed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each entry the first with its signature, and a hash bank of those first entries."""
+    """For each entry the first with its signature, and a hash table of those first entries."""
     first, slots = np.empty(len(signed), np.int32), np.full(2 << len(signed).bit_length(), -1, np.int32)
     _index(signed, slots, first)
     return first, slots

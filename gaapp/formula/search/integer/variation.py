@@ -22,7 +22,7 @@ KINDS = (
     "grow a fitted branch",
 )
 MUTATIONS = len(KINDS)
-LONGEST = 48  # nodes; the rest of a tree's width is room for linear scaling
+LONGEST = 48  # nodes that a child may have
 NOWHERE = -1  # no place awaits a block
 
 _CROSSOVER_CHANCE = 0.4

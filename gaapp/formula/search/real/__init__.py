@@ -1,1 +1,1 @@
-"""The informed stages of real arithmetic. `plan.py` lists them."""
+"""The search in real arithmetic: its stages, which `plan.py` lists, between generations of `forms`."""

@@ -32,7 +32,7 @@ class Surface:
         self._weights = weights * (space.weights > 0)
 
     def degrees(self, atom_count: int) -> list[int]:
-        """None, if there are too few rows to tell a curve from a line."""
+        """There are none with too few rows to tell a curve from a line."""
         most_terms = np.count_nonzero(self._weights) / _ROWS_PER_TERM
         return [degree for degree in range(2, _HIGHEST_DEGREE + 1) if comb(atom_count + degree, degree) <= most_terms]
 

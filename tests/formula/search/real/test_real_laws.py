@@ -1,4 +1,4 @@
-"""Whole searches in real arithmetic, with the informed stages alone."""
+"""Whole searches in real arithmetic, with the shortcuts alone."""
 
 import math
 import re
