@@ -1,7 +1,8 @@
-"""What each stage of the guided method adds: python benchmarks/ablation.py [whole|real|noisy] [SEED]
+"""What each stage of the guided method adds: python benchmarks/ablation.py whole|real|noisy [SEED]
 
 Each problem is run until its answer is right on unseen inputs, and then again without the stage that gave it. Two
 stages can cover for each other, so try a set together before deleting it: --off "One stage" "Another stage".
+No problem here has a word or a choice, so this says nothing of the stages for those.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The classic formula method: formulas bred and scored a second beside gplearn, and the three known puzzles."""
+"""The classic formula method: formulas bred and scored a second beside gplearn, and three small puzzles."""
 
 import statistics
 import time
@@ -7,6 +7,7 @@ import numpy as np
 from gplearn.genetic import SymbolicRegressor
 
 import gaapp
+from gaapp.formula.search.classic.search import compile_kernels
 
 POPULATION = 5700
 SEEDS = 20
@@ -51,6 +52,6 @@ def solve_puzzles() -> None:
 
 
 if __name__ == "__main__":
-    gaapp.find_formula([1], [1], method="classic", generations=1)  # compiling is not what is timed
+    compile_kernels()  # compiling is not what is timed
     compare_rates()
     solve_puzzles()

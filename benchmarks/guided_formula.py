@@ -1,4 +1,4 @@
-"""The guided formula method: the three known puzzles, breeding on two workers, and what evolution adds."""
+"""The guided formula method: three small puzzles, breeding on two workers, and what evolution adds."""
 
 import statistics
 import time
@@ -6,6 +6,7 @@ import time
 import numpy as np
 
 import gaapp
+from gaapp.api.formula import compile_kernels
 from gaapp.formula.expression.evaluation import answers
 from gaapp.formula.expression.operators import ADD, DIVIDE, INPUT, MULTIPLY, REMAINDER, SUBTRACT, Arithmetic
 from gaapp.formula.expression.trees import Formula, Node, constant, operation
@@ -65,7 +66,7 @@ def what_evolution_adds() -> None:
     rng = np.random.default_rng(0)
     problems = [random_problem(rng) for _ in range(PROBLEMS)]
     print(f"\n| {PROBLEMS} random formulas of {LEAVES} leaves, {SECONDS} s each | right on unseen inputs |\n|---|---|")
-    for name, evolution in (("informed stages alone", False), ("with evolution", True)):
+    for name, evolution in (("shortcuts alone", False), ("with evolution", True)):
         solved = 0
         for inputs, outputs in problems:
             settings = {"arithmetic": "whole", "evolution": evolution, "seconds": SECONDS}
@@ -75,7 +76,7 @@ def what_evolution_adds() -> None:
 
 
 if __name__ == "__main__":
-    gaapp.find_formula([1], [1], generations=1)  # compiling is not what is timed
+    compile_kernels()  # compiling is not what is timed
     known_puzzles()
     scaling()
     what_evolution_adds()

@@ -1,4 +1,4 @@
-"""How often a few random whole pairs get the verdict `match`. It should be 1% at most."""
+"""How often a few random whole pairs get the verdict `match`."""
 
 import argparse
 from collections import Counter
@@ -6,8 +6,10 @@ from collections import Counter
 import numpy as np
 
 import gaapp
+from gaapp.formula.search.integer.plan import PLAN
+from gaapp.formula.search.integer.search import STAGES_BEFORE_EVOLUTION
 
-QUICK_STEPS = 16  # every shortcut that knows words or choices
+LAST_STAGE = PLAN[STAGES_BEFORE_EVOLUTION - 1].stage.name  # all that know words or choices have run by then
 
 
 def random_pairs(seed):
@@ -23,12 +25,15 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", type=int, default=500)
     parser.add_argument("--first", type=int, default=0, help="the first set's seed")
-    parser.add_argument("--seconds", type=float, help=f"search this long, and not for {QUICK_STEPS} steps")
+    parser.add_argument("--seconds", type=float, help="search this long, and not only until whole formulas evolve")
     options, counts = parser.parse_args(), Counter()
-    limits = {"seconds": options.seconds, "generations": None if options.seconds else QUICK_STEPS}
     for seed in range(options.first, options.first + options.sets):
         inputs, outputs = random_pairs(seed)
-        found = gaapp.find_formula(inputs, outputs, seed=0, **limits)
+        run = gaapp.evolve_formula(inputs, outputs, seed=0, seconds=options.seconds)
+        for snapshot in run:
+            if snapshot.stage == LAST_STAGE and not options.seconds:
+                break
+        found = run.result()
         counts["no rule" if found.no_rule else str(found.verdict)] += 1
         if found.verdict == "match":
             print(f"{seed}: {inputs.tolist()} -> {outputs.tolist()}: {found.text}")
