@@ -1,8 +1,9 @@
 """`gaapp formula`: find or fit a formula."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from gaapp.api.formula import (
@@ -86,16 +87,31 @@ def _run(options: Namespace) -> None:
         if typed_number(text.rpartition("=")[2].strip()) is None:
             raise number_fault(text, f"--solve {text}")
     drain(search, _progress_words, options)
-    found, solved = search.result(), {}
+    found = search.result()
+    answered, faults = _answers(questions, found.answer)
+    solved, unsolved = _answers(options.solve, partial(_solved, found))
+    questions = {text: questions[text] for text in answered}
     try:
         save_all(search, options.out, options.overwrite)
         save_for_paper(found, options)
-        solved = {text: _solved(found, text) for text in options.solve}
     finally:
         if options.json:
             print_json(_summary(found, search.pairs, questions, solved) | progress_fields(search.progress))
         else:
             _print_summary(found, search, questions, solved)
+    if faults or unsolved:
+        raise (faults + unsolved)[0]
+
+
+def _answers(questions: Iterable[str], ask: Callable[[str], Any]) -> tuple[dict[str, Any], list[InputError]]:
+    """The answers, and the faults of questions that have none, so that one such question costs no other its answer."""
+    answers, faults = {}, []
+    for text in questions:
+        try:
+            answers[text] = ask(text)
+        except InputError as fault:
+            faults.append(fault)
+    return answers, faults
 
 
 def _solved(found: FoundFormula, question: str) -> list[InversePrediction]:

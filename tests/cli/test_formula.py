@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -162,3 +163,10 @@ def test_a_limit_that_shortcuts_used_up_says_so(command):
     out = command(*words).out
     assert "after 2 shortcuts and" in out and "the limit of 2 on shortcuts and generations together was reached" in out
     assert "the generation limit was reached" in command(*words, "--no-shortcuts").out
+
+
+def test_a_question_past_a_limit_costs_no_other_its_answer(command):
+    words = ("formula", "--sequence", 2, 3, 5, 7, 11, 13, 17, 19, "--guess", "prime(x)", "--at", 10**12, "--at", 10)
+    plain, as_json = command(*words), command(*words, "--json")
+    assert "F(10) = 29" in plain.out and json.loads(as_json.out)["at"] == {"10": 29}
+    assert plain.status == as_json.status != 0 and "prime" in plain.err
