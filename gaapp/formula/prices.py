@@ -65,6 +65,7 @@ READ_POWER_BITS = -5  # x^2 reads as easily as x*x
 READ_DIVISIBILITY_BITS = -5  # "if it is even" says outright what a remainder elsewhere leaves to be worked out
 READ_KNEE_BITS = 30  # 3*x + 2*min(x, 10) hides the two rates that a choice shows
 READ_GCD_BITS = 10  # with 2, as a sly test for evenness
+READ_DIVISORS_BITS = 20  # of a power of a number, as a sly sum: divisor_sum(2^x) is 2^(x + 1) - 1
 READ_BACKWARD_BITS = 0.25  # for a number less something, as in 2 - x*(1 - x)
 
 # Its misses, where it is meant to be exact
@@ -79,6 +80,7 @@ NOISE_OFFSETS = np.array([1e-6, 0.02, 0.5, 1e6])  # from relative to absolute
 GROWING_NOISE_BITS = 2.0  # with little to go on, noise is the same everywhere
 MOST_NOISY_OUTLIERS = 0.1  # a share of the pairs. With more, a formula could give up on a whole stretch.
 NOISY_OUTLIER_BITS = 4.0  # for each, beside its place and its output, so that plain noise seldom makes one
+RESOLUTION = 0.3  # tolerances. Below this error, no formula is preferred to another.
 EXACT_BITS = 14.0  # saved by a formula that has no errors to spell out
 
 # A form for measurements is priced by its structure and its count of constants, never by their digits or units.

@@ -139,7 +139,7 @@ class FormulaSettings(SearchSettings):
         bool,
         About(
             "Evolution",
-            "Turn it off to see what the informed first generation finds on its own.",
+            "Turn it off to see what the shortcuts and the building blocks find on their own.",
             methods=("guided",),
             rare=True,
         ),

@@ -64,7 +64,7 @@ def _shortfall(candidate: Candidate, each_pair: Outcome, aside: SetAside, pairs:
             *error,
         ]
     if candidate.undefined:
-        return [f"{score}.", f"It has no value at {candidate.undefined:,}.", *error]
+        return [f"{score}.", f"It has no value for {counted(candidate.undefined, 'pair')}.", *error]
     left_out = [f"The fit sets aside {counted(count, 'pair')}, as too far off for noise.", *misses] if count else []
     left_out = [] if aside.fits_the_rest else change + left_out
     with np.errstate(over="ignore"):

@@ -9,6 +9,7 @@ from gaapp.formula.expression.operators import (
     CHOICES,
     CONSTANT,
     DIVIDE,
+    DIVISOR_SUM,
     GCD,
     IF_EQUAL,
     MULTIPLY,
@@ -63,6 +64,8 @@ def _oddness(node: Node) -> float:
         return prices.READ_DIVISIBILITY_BITS
     if node.code == GCD:
         return prices.READ_GCD_BITS * (node.operands[1].value == 2)
+    if node.code == DIVISOR_SUM and node.operands[0].code == POWER:
+        return prices.READ_DIVISORS_BITS * (node.operands[0].operands[0].code == CONSTANT)
     if node.code == MULTIPLY:
         return prices.READ_ROUNDING_BITS * sum(operand.code == DIVIDE for operand in node.operands)
     is_polynomial = node.code in (ADD, SUBTRACT) and degree_of(node) < math.inf

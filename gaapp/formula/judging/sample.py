@@ -7,6 +7,7 @@ import numpy as np
 
 from gaapp.caching import cached_property
 from gaapp.formula.pairs import Pairs
+from gaapp.formula.prices import RESOLUTION
 
 SEARCH_ROWS = 200
 JUDGING_ROWS = 2000
@@ -48,7 +49,7 @@ class Sample:
     @cached_property
     def resolution(self) -> np.ndarray:
         """For each row, the error below which no formula is preferred to another."""
-        return 0.3 * self.tolerance + 1e-15 * self.typical
+        return RESOLUTION * self.tolerance + 1e-15 * self.typical
 
     @property
     def emphasis(self) -> float:

@@ -7,7 +7,7 @@ from gaapp.formula.given import given_pairs
 def test_misses_are_listed_and_put_in_words():
     found = judge_guess("12 / x", given_pairs([0, 1, 2, 3], [0, 12, 9, 4]))
     assert (found.hits, found.missed, found.error) == (2, (0, 2), 1)
-    assert found.explanation == "It reproduces 2 of 4 pairs. It has no value at 1. Its mean error is 1."
+    assert found.explanation == "It reproduces 2 of 4 pairs. It has no value for 1 pair. Its mean error is 1."
 
 
 def test_an_outlier_is_pointed_at():

@@ -74,3 +74,7 @@ def test_no_candidate_beats_the_answer_in_both_size_and_error(y):
             each for each in snapshot.leaders + snapshot.by_size if each.size < best.size and each.error < best.error
         ]
         assert snapshot.best_error == lowest
+
+
+def test_one_less_than_a_power_of_two_is_not_said_by_its_divisors():
+    assert find([3, 7, 15, 31, 63, 127]).text == "2^(x + 1) - 1"

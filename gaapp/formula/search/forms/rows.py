@@ -9,11 +9,9 @@ import numpy as np
 from gaapp.caching import cached_property
 from gaapp.formula.judging.cost import fit_bits, relative_noise_bits
 from gaapp.formula.pairs import Pairs
-from gaapp.formula.prices import NOISE_FLOOR
+from gaapp.formula.prices import MOST_NOISY_OUTLIERS, NOISE_FLOOR, RESOLUTION
 
 _OUTLYING = 6.0  # robust standard deviations
-_RESOLUTION = 0.3  # tolerances
-_MOST_OUTLIERS = 0.1  # a share of the rows
 _MOST_CYCLES, _STEPS_A_CYCLE = 256, 4  # of a periodogram
 
 
@@ -49,7 +47,7 @@ class Rows:
         """The pairs in these units. `units` has one for each input, and then the output's."""
         certainty = np.ones(len(pairs)) if pairs.errors is None else np.median(pairs.errors) / pairs.errors
         columns = np.array(pairs.inputs.T / units[:-1, None], order="C")
-        return cls(columns, pairs.outputs / units[-1], _RESOLUTION * pairs.tolerance / units[-1] + 1e-14, certainty)
+        return cls(columns, pairs.outputs / units[-1], RESOLUTION * pairs.tolerance / units[-1] + 1e-14, certainty)
 
     def __len__(self) -> int:
         return len(self.targets)
@@ -90,7 +88,7 @@ class Rows:
         """Which rows lie far outside the scatter of the others, if they are few."""
         sizes = abs(self.misses(values))
         is_outlier = sizes > _OUTLYING * np.maximum(np.median(sizes) / 0.6745, self.weights * self.resolution)
-        return is_outlier & (is_outlier.sum() <= math.ceil(_MOST_OUTLIERS * len(self)) * (len(self) >= 6))
+        return is_outlier & (is_outlier.sum() <= math.ceil(MOST_NOISY_OUTLIERS * len(self)) * (len(self) >= 6))
 
     def correlation(self, misses: np.ndarray) -> float:
         """The correlation of each residual with the next along the one input. With several, none is next."""
@@ -135,7 +133,7 @@ class Rows:
 
     @cached_property
     def _floor(self) -> np.ndarray:
-        return NOISE_FLOOR / _RESOLUTION * self.resolution
+        return NOISE_FLOOR / RESOLUTION * self.resolution
 
     @cached_property
     def _totals(self) -> tuple[int, float, float, float]:
