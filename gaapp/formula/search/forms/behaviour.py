@@ -38,7 +38,9 @@ class Probes:
             self._neighbours = np.array([(after - 1).clip(min=0), after])
             between, beyond = between[None], np.linspace(high, high + _BEYOND * (high - low), count).T
         else:
-            between, beyond = knots[:, :1], _pushed_out(columns, np.flatnonzero(np.array(rows.levels) > 2))
+            is_switch = np.array(rows.levels) <= 2
+            between = knots[:, :1]
+            beyond = np.hstack([_pushed_out(columns, np.flatnonzero(~is_switch)), _recombined(knots, is_switch)])
         self._columns = np.ascontiguousarray(np.hstack([knots, between, beyond]))
         self._knots, self._within = knots.shape[1], knots.shape[1] + between.shape[1]
         self._middle, self._range = (rows.targets.max() + rows.targets.min()) / 2, np.ptp(rows.targets) + 1e-9
@@ -98,3 +100,10 @@ def _pushed_out(columns: np.ndarray, inputs: np.ndarray) -> np.ndarray:
         highest[column] += room
         probes += [lowest, highest]
     return np.hstack(probes)
+
+
+def _recombined(knots: np.ndarray, is_switch: np.ndarray) -> np.ndarray:
+    """Rows whose two-valued inputs are shuffled, since new rows bring categories together that these never did."""
+    probes = knots[:, np.arange(_KNOTS * is_switch.any()) % knots.shape[1]]
+    probes[is_switch] = np.random.default_rng(0).permuted(probes[is_switch], axis=1)
+    return probes
