@@ -86,6 +86,7 @@ EXACT_BITS = 14.0  # saved by a formula that has no errors to spell out
 # A form for measurements is priced by its structure and its count of constants, never by their digits or units.
 TERM_BITS, OFFSET_BITS = 4.5, 3.0  # for each term but the first, and for one that is a constant
 INTERCEPT_BITS = 0.5  # for a constant beside a polynomial: no law is more common than a straight line
+BASELINE_BITS = 0.0  # for one beside a Hill curve: a response to a dose starts from a baseline as often as from zero
 INNER_TERM_BITS = 1.5  # for any of these, in an argument
 LIKE_TERM_BITS = 1.5  # for all of a term that has the form of another, as a second decay or peak has
 NEXT_POWER_BITS = 5.0  # for all of one that is the next power of a polynomial

@@ -86,6 +86,10 @@ class Block:
         base = f"{self.shape}({key_of(self.argument)})" if self.argument else f"#{self.column:02}"
         return f"{base}^{'p' if self.fits_exponent else float(self.exponent)}"
 
+    @property
+    def is_reciprocal(self) -> bool:
+        return not self.fits_exponent and bool(self.exponent == -1)
+
     @cached_property
     def columns(self) -> frozenset[int]:
         """The inputs that it depends on."""
@@ -127,7 +131,7 @@ def constants_in(form: Form) -> int:
 
 def is_saturation(term: Product) -> bool:
     """Whether it has the factor u / (k + u)."""
-    brackets = (each for each in term.blocks if each.shape == BRACKET and each.key.endswith("^-1.0"))
+    brackets = (each for each in term.blocks if each.shape == BRACKET and each.is_reciprocal)
     above = {block.key for block in term.blocks}
     return any(len(each.argument) > 1 and above & {inner.key for inner in each.argument} for each in brackets)
 
@@ -140,6 +144,13 @@ def family_of(shape: str) -> str:
 def is_input(term: Product) -> bool:
     """Whether it is a multiple of one input."""
     return len(term.blocks) == 1 and not term.blocks[0].constants and term.blocks[0].exponent == 1
+
+
+def is_hill_curve(term: Product) -> bool:
+    """Whether it is 1 / (1 + (x/k)^n), of an input as it is."""
+    if len(term.blocks) != 1 or (block := term.blocks[0]).shape != BRACKET or not block.is_reciprocal:
+        return False
+    return key_of(block.argument) == "+" + power(min(block.columns), is_fitted=True).key
 
 
 def is_shift(block: Block) -> bool:

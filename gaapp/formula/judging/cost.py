@@ -25,6 +25,7 @@ from gaapp.formula.expression.forms import (
     Product,
     blocks_in,
     family_of,
+    is_hill_curve,
     is_input,
     is_saturation,
     is_shift,
@@ -252,18 +253,25 @@ def _sum_bits(form: Form, inputs: int, depth: int) -> float:
     terms, bits = _novel_terms(form)
     bits += (prices.INNER_TERM_BITS if depth else prices.TERM_BITS) * (len(terms) - 1)
     if not depth and len(form) > 1 and not all(term.blocks for term in form):
-        is_linear = all(is_input(term) for term in terms if term.blocks)
-        bits += (prices.INTERCEPT_BITS if is_linear else prices.OFFSET_BITS) - prices.TERM_BITS
+        bits += _offset_bits([term for term in terms if term.blocks]) - prices.TERM_BITS
     if not depth and (further_lines := sum(map(is_input, terms)) - 1) > 0:
         bits += (prices.INNER_TERM_BITS - prices.TERM_BITS) * further_lines
     for term in terms:
         bits += sum(_block_bits(block, inputs, depth) for block in term.blocks)
+        bits -= math.log2(math.factorial(sum(not block.argument for block in term.blocks)))  # their order says nothing
         steepest = max((abs(block.exponent) for block in term.blocks if block.fits_exponent), default=0)
         bits += prices.STEEP_POWER_BITS * math.log2(max(1, steepest / prices.STEEP))
         columns = [column for block in term.blocks for column in block.columns]
         if overlaps := len(columns) - len(set(columns)):
             bits += prices.OVERLAP_BITS * (overlaps - is_saturation(term))
     return bits
+
+
+def _offset_bits(others: Sequence[Product]) -> float:
+    """The bits of a constant term beside these."""
+    if all(map(is_input, others)):
+        return prices.INTERCEPT_BITS
+    return prices.BASELINE_BITS if len(others) == 1 and is_hill_curve(others[0]) else prices.OFFSET_BITS
 
 
 def _novel_terms(form: Form) -> tuple[Sequence[Product], float]:
@@ -304,6 +312,8 @@ def _block_bits(block: Block, inputs: int, depth: int) -> float:
     bits += prices.BENT_BITS * (len(block.columns) > 1)
     if shape.has_centre and len(block.columns) == 1 and key_of(block.argument) != power(min(block.columns)).key:
         return bits + prices.WARPED_BITS
+    if block.shape == "exponential" and len(inner) == 1 and is_shift(inner[0]) and inner[0].is_reciprocal:
+        return bits  # Arrhenius's law in other degrees, whose shift has paid for the bend
     plain = (1,) if len(block.columns) == 1 else (1, -1)
     is_bent = any(each.fits_exponent or each.exponent not in plain for each in inner)
     return bits + prices.BENT_BITS * is_bent * (1 if family_of(block.shape) == "exponential" else 2)

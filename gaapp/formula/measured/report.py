@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -138,35 +139,57 @@ def _with_fixed(fit: Fit, fixed: Mapping[str, float]) -> Fit:
     return fit.with_law(named, tuple(own[name] for name in named.shape.fitted)) if named else fit
 
 
+@np.errstate(all="ignore")
 def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> tuple[Rival, ...]:
-    """Forms with no more constants that fit as well, each with the nearest input at which a new row would tell."""
+    """Forms with no more constants that fit as well, each with the nearest input at which a new row would tell.
+
+    Before them comes a named law with more that fits plainly better. A search asks more of a further constant than
+    that, since it tries so many forms, but whoever knows the field may expect this one.
+    """
     rows, answer = fit.rows[np.delete(np.arange(len(fit.rows)), fit.outliers)], fit.formula
+    if len(fit.used) > 2:  # among many inputs, no single row would settle it
+        return ()
 
     def criterion(formula: Formula) -> float:
         error = float(np.sum(rows.residuals(formula) ** 2)) + 1e-300
         return len(rows) * math.log(error) + len(formula.fitted) * math.log(len(rows))
 
+    bar = criterion(answer)
     formulas = [each.formula for each in candidates if each.formula.labels and not each.undefined]
-    formulas = [each for each in formulas if len(each.fitted) <= len(answer.fitted) and each.size <= 2 * answer.size]
-    formulas = sorted((each for each in formulas if criterion(each) < criterion(answer) + _AS_WELL), key=criterion)
-    if len(fit.used) > 2 or not formulas:  # among many inputs, no single row would settle it
+    formulas = [each for each in formulas if _outline(each) != _outline(answer)]  # itself, before it was refitted
+    formulas = sorted((each for each in formulas if criterion(each) < bar + _AS_WELL), key=criterion)
+    better = (each for each in formulas if len(each.fitted) > len(answer.fitted) and criterion(each) < bar - _AS_WELL)
+    fuller = next(([each] for each in better if answer.used and _is_a_named_trend(each, rows.inputs)), [])
+    peers = [each for each in formulas if len(each.fitted) <= len(answer.fitted) and each.size <= 2 * answer.size]
+    if not fuller + peers or not len(places := probes(pairs[:: 1 + len(pairs) // SAMPLE_ROWS])):
         return ()
-    places = probes(pairs[:: 1 + len(pairs) // SAMPLE_ROWS])
     inputs = places.astype(float)
     known = [real_values(answer, inputs)]
     rivals: list[Rival] = []
     noise = fit.scatter * (abs(known[0]) if rows.relative else 1 if rows.errors is None else np.median(rows.errors))
-    for formula in formulas[: MOST_RIVALS + 1]:
+    for formula in fuller + peers[: MOST_RIVALS + 1]:
         values = real_values(formula, inputs)
-        differs = [abs(values - other) > _TELLING * noise for other in known]
-        if len(rivals) < MOST_RIVALS - 1 and all(each.any() for each in differs):
-            at, law = int(differs[0].argmax()), recognise(formula, rows.inputs)
+        gaps = np.nan_to_num(abs(values - np.array(known)) / noise).clip(max=_TELLING)
+        if len(rivals) < MOST_RIVALS - 1 and (formula in fuller or gaps.max(axis=1).min() == _TELLING):
+            at, law = int(gaps[0].argmax()), recognise(formula, rows.inputs)
             if not law and formula.size > answer.size:  # a longer formula with no name is no serious rival
                 continue
             own, other = (float(f"{each[at]:.4g}") for each in (values, known[0]))
             rivals.append(Rival(formula, tuple(places[at].tolist()), own, other, law[0].title if law else ""))
             known.append(values)
     return tuple(rivals)
+
+
+def _outline(formula: Formula) -> list[tuple[int, float | None]]:
+    """Its nodes, without the values of its fitted constants."""
+    nodes = zip_longest(formula.codes, formula.constants, formula.labels)
+    return [(code, None if label else value) for code, value, label in nodes]
+
+
+def _is_a_named_trend(formula: Formula, inputs: np.ndarray) -> bool:
+    """Whether it is a named law with no peak or wave, which have so many places to lie that one fits by luck."""
+    known = recognise(formula, inputs)
+    return known is not None and not known[0].shape.fitted.keys() & {"centre", "omega"}
 
 
 def numbers_in(formula: Formula) -> int:

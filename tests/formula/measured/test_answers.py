@@ -121,6 +121,29 @@ def test_a_form_that_fits_as_well_is_named_with_an_input_that_would_tell():
     assert rivals(np.linspace(1, 80, 10)) == ()
 
 
+@pytest.mark.parametrize(("slope", "laws"), [(1.3, ["Hill curve"]), (1, [])])
+def test_a_named_law_with_more_constants_is_a_rival_only_if_it_fits_plainly_better(slope, laws):
+    x = np.geomspace(0.1, 100, 10).repeat(3)
+    pairs = given_pairs(x, 90 / (1 + (4 / x) ** slope) + 2 * NOISE[:30])
+    others = [gaapp.fit_formula(each, pairs).formula for each in ("hill", "a*x/(b + x) + c*sin(x/9)*x^d")]
+    assert [each.law for each in as_found("a*x/(b + x)", {"a": 90, "b": 4}, pairs, others).rivals] == laws
+
+
+def test_an_answer_is_not_its_own_rival():
+    pairs = given_pairs([1, 2, 3, 4, 5], [6, 28, 496, 8128, 133_500])
+    found = gaapp.fit_formula("a*exp(b*x)", pairs)
+    a, b = found.formula.fitted.values()
+    refitted = gaapp.fit_formula("a*exp(b*x)", pairs, bounds={"b": (b + 0.0005, None)}).formula
+    assert as_found("a*exp(b*x)", {"a": a, "b": b}, pairs, [refitted]).rivals == ()
+
+
+def test_a_peak_that_follows_two_stray_rows_is_no_rival_to_a_line():
+    pairs = given_pairs(X, 0.5 * X + 3 + NOISE + 3.5 * (abs(X - 40.5) < 3))
+    peak = gaapp.fit_formula("gaussian-on-slope, 35 < centre < 45", pairs)
+    line = as_found("a*x + b", {"a": 0.5, "b": 3}, pairs, [peak.formula])
+    assert peak.typical_error < 0.8 * line.typical_error and line.rivals == ()
+
+
 def test_a_table_is_tested_on_rows_that_the_search_never_saw():
     rng = np.random.default_rng(0)
     x = rng.uniform(-1, 1, (150, 3))

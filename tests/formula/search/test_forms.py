@@ -17,6 +17,8 @@ from gaapp.formula.expression.printer import formula_text
 from gaapp.formula.expression.trees import Formula
 from gaapp.formula.given import given_pairs
 from gaapp.formula.judging.cost import form_bits, independent_rows
+from gaapp.formula.prices import WILD_BITS
+from gaapp.formula.search.forms.behaviour import Probes
 from gaapp.formula.search.forms.blocks import Builder
 from gaapp.formula.search.forms.flat import Flat
 from gaapp.formula.search.forms.reading import form_of
@@ -187,6 +189,32 @@ def test_few_rows_over_several_decades_show_a_second_decay():
     assert found.text.count("exp") == 2 and found.predict(36) == pytest.approx(0.172, rel=0.2)
 
 
+@pytest.mark.parametrize(
+    ("x", "law", "text"),
+    [
+        (np.geomspace(0.1, 100, 12), lambda x: 87 / (1 + (3.3 / x) ** 1.4), "#/(1+(#/x)^#)"),
+        (np.geomspace(0.1, 24, 12), lambda x: 35 * np.exp(-x / 0.77) + 8 * np.exp(-x / 7), "#*exp(-#*x)+#*exp(-x/#)"),
+        (np.linspace(5, 100, 12), lambda x: 1e7 * np.exp(-3800 / (227 + x)), "#*exp(-#/(#+x))"),
+    ],
+)
+def test_everyday_curves_that_few_mutations_lead_to_are_in_the_first_generation(x, law, text):
+    x = x.repeat(3)
+    best = evolved(x, law(x) * (1 + 0.02 * NOISE[:36])).front[0].candidate
+    assert sorted(outline(best.text).split("+")) == sorted(text.split("+"))
+
+
+@pytest.mark.parametrize(("slope", "baseline", "name"), [(1.4, 10, "4PL"), (1, 0, "Michaelis")])
+def test_most_triplicate_doses_get_a_slope_and_a_baseline_only_if_they_have_them(slope, baseline, name):
+    x = np.geomspace(0.01, 100, 9).repeat(3)
+    laws = [find(x, baseline + 85 / (1 + (1.7 / x) ** slope) + 2.5 * each).law for each in NOISE[:216].reshape(8, 27)]
+    assert sum(name in str(law) for law in laws) >= 5
+
+
+def test_the_order_of_a_products_inputs_costs_nothing():
+    one, three = (form_of(parse(text, Arithmetic.REAL, ("a", "b", "c"))) for text in ("2*a", "2*a*b*c"))
+    assert form_bits(three, 3) == pytest.approx(3 * form_bits(one, 3) - np.log2(6))
+
+
 @pytest.mark.parametrize(("factor", "text"), [(1, "x^#"), (1.01, "#*x^#")])
 def test_a_factor_is_dropped_only_where_precise_rows_show_it_to_be_one(factor, text):
     assert outline(find(X, factor * X**1.5 * (1 + 0.002 * NOISE[:40])).text) == text
@@ -259,3 +287,13 @@ def test_awkward_rows_still_get_an_answer(x, y):
     run = gaapp.evolve_formula(x, y, shortcuts=False, arithmetic="real", population=400, generations=6, seconds=None)
     assert all(len(snapshot.individuals) for snapshot in run)
     assert run.result().text
+
+
+def test_a_form_pays_for_running_wild_at_a_mix_of_categories_that_no_row_has():
+    def bits(switches):
+        inputs = np.c_[np.linspace(1, 2, 36), np.resize(switches, (36, 2))]
+        formula = parse("x + exp(3*a + 3.5*b)", Arithmetic.REAL, ("x", "a", "b"))
+        rows = Rows.of(given_pairs(inputs, real_values(formula, inputs)), np.ones(4))
+        return Probes(rows, 32).behaviour(Flat(form_of(formula))).bits
+
+    assert bits([[0, 0], [0, 1], [1, 0]]) - bits([[0, 0], [0, 1], [1, 0], [1, 1]]) == WILD_BITS

@@ -102,7 +102,7 @@ class Builder:
         if kind == "shifted power":
             return (self.with_exponent(self._shifted(argument, u), self.chance(0.2)),)
         if kind == "sigmoid":
-            steepness = self._sizes(1, 5)
+            steepness = self._sizes(1, 5) * (self._signs() if u.min() > 0 else 1)
             inner = Block(BRACKET, argument, exponent=steepness, fits_exponent=True)
             bent = Product((inner,), self._some(abs(u[u != 0])) ** -steepness)
             return (Block(BRACKET, (Product(), bent), exponent=-1.0),)
@@ -122,15 +122,17 @@ class Builder:
 
     def _curve_argument(self, kind: str) -> Form:
         """Of the one input. Peaks and steps lie along it, while exponentials often take a power of it."""
-        plain, u = (Product((power(0),)),), self.rows.columns[0]
         if kind in SHAPES and SHAPES[kind].has_centre:
-            return plain
+            return (Product((power(0),)),)
         if family_of(kind) != "exponential" or self.chance(0.6):
             return self.argument()
-        if self.chance(0.7):
-            return self.pick(self.powers_for_exponentials)
+        return self.pick(self.powers_for_exponentials) if self.chance(0.7) else self.shifted_reciprocal()
+
+    def shifted_reciprocal(self) -> Form:
+        """1 / (k + x) of the one input, as exponentials take a temperature that is not absolute."""
+        u = self.rows.columns[0]
         shift = Product((), np.ptp(u) * self._sizes(0.3, 5)[0] - u.min())
-        return (Product((Block(BRACKET, (*plain, shift), exponent=-1.0),)),)
+        return (Product((Block(BRACKET, (Product((power(0),)), shift), exponent=-1.0),)),)
 
     def _shifted(self, argument: Form, u: np.ndarray, exponent: float = 1.0) -> Block:
         """u + k or 1 + k*u, which pass through different limits. Some guesses put its zero just outside the rows."""

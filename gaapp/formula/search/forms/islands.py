@@ -70,7 +70,7 @@ class Breeder:
         return self.children((random_form(self._plain), "a random form", ()) for _ in range(size))
 
     def block_founders(self) -> list[Member]:
-        """Each building block, with and without an offset, and the linear fit."""
+        """Each building block with and without an offset, the linear fit, and on a curve a pair of exponentials."""
         build, inputs = self._plain, len(self.rows.columns)
         blocks = [build.block(kind, (Product((power(build.column()),)),)) for kind in build.kinds]
         if inputs == 1:
@@ -78,6 +78,10 @@ class Breeder:
             blocks += [build.block(*each) for each in product(exponentials, build.powers_for_exponentials)]
         forms = [(Product(each), *offset) for each, offset in product(blocks, ((), (Product(),)))]
         forms.append((*(Product((power(column),)) for column in range(inputs)), Product()))
+        if inputs == 1 and "exponential" in build.kinds:  # a mimic beats either half of these, so few steps lead there
+            for _ in range(_MOST_FITS):
+                forms.append((Product(build.block("exponential", build.shifted_reciprocal())),))
+                forms.append(tuple(Product(build.block("exponential", (Product((power(0),)),))) for _ in range(2)))
         return self.children((form, "a building block", ()) for form in forms)
 
     def refitted(self, members: Iterable[Member]) -> list[Member]:
