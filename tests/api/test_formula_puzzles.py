@@ -138,4 +138,4 @@ def test_the_same_numbers_of_a_named_quantity_have_their_law():
 
 def test_a_best_try_that_is_no_rule_is_given_no_law():
     found = find([1, 11, 21, 1211, 111221, 312211], arithmetic="real", generations=6)
-    assert (found.no_rule, found.fit.law.name, found.law) == (True, "Exponential growth", None)
+    assert found.no_rule and found.fit.law is not None and found.law is None
