@@ -24,7 +24,6 @@ from gaapp.gui.theme import theme
 from gaapp.gui.threads import Task, threads
 from gaapp.gui.warm_up import warm_up
 
-_SWITCH_SECONDS = 0.0005  # with the usual 5 ms, benchmarks/window.py stalls, and draws under 20 frames a second
 _FIRST_PAINT_MILLISECONDS = 30
 _WARM_UP_MILLISECONDS = 300
 _PARTING_MILLISECONDS = 400
@@ -85,7 +84,6 @@ def launch(paths: list[str], example: str | None, compiler: BaseProcess | None) 
 
 
 def new_application() -> Application:
-    sys.setswitchinterval(_SWITCH_SECONDS)
     application = Application()
     application.setApplicationName("gaapp")
     application.setApplicationVersion(__version__)

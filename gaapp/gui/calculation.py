@@ -42,6 +42,12 @@ class Calculation(QObject):
         self._rest.stop()
         self.task.cancel()
 
+    def abandon(self) -> bool:
+        """Give up a result that has yet to come, and say whether there was one."""
+        if is_awaited := self.task.busy or self._waiting is not None:
+            self.forget()
+        return is_awaited
+
     def _begin(self) -> None:
         if (work := self._waiting) and not self.task.busy and not self._rest.isActive():
             self._waiting = None

@@ -1,5 +1,6 @@
 """The `backprop` method: one network and gradient descent with momentum, as a yardstick for the others."""
 
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,8 @@ from gaapp.network.snapshot import NetworkSnapshot
 ROWS_IN_BATCH = 16
 MOST_STEPS = 500  # in one generation, however many rows there are
 PATIENCE = 100
+
+_STEPS_A_TURN = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +65,10 @@ class BackpropSearch(RealValuedSearch):
         weights, velocity = start.copy(), velocity.copy()
         backpropagation, wanted = Backpropagation(self.shape, weights), self.objective.wanted_outputs()
         with np.errstate(all="ignore"):
-            for batch in self.sampler.draw(steps * rows, rng).reshape(steps, rows):
+            for step, batch in enumerate(self.sampler.draw(steps * rows, rng).reshape(steps, rows), 1):
                 checkpoint()
+                if step % _STEPS_A_TURN == 0:
+                    time.sleep(0)  # tiny products let go of the GIL too briefly for any other thread to take it
                 inputs = with_bias_input(train.inputs[batch], weights.dtype)
                 gradient = backpropagation.gradient(inputs, wanted(train.targets[batch]))
                 velocity *= settings.momentum

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtGui import QHideEvent
+
 from gaapp.api.network_result import Classification, TrainedNetwork
 from gaapp.api.project import SUFFIX
 from gaapp.data.table import Table
@@ -107,6 +109,9 @@ class Classify(CalculatingView):
             self.message.show_note(f"Reading {self.file.name}…")
         subject = (network.model.network, network.model.threshold, source)
         self.calculate(subject, partial(_classified, network, source))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """A file that was asked for is classified to its end."""
 
     def take_drop(self, paths: list[Path]) -> bool:
         """Whether these are one file of rows, which is then classified. Anything else is left to the window."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton
 
 from gaapp.api.network import NetworkRun, TrainedNetwork
@@ -63,7 +63,7 @@ class CalculatingView(View):
         super().__init__(state, hint)
         calculation = Calculation(self, self._done, lambda: state.running)
         calculation.task.failed.connect(lambda error: self.show_hint(sentence(error)))
-        self.calculate, self.forget = calculation.request, calculation.forget
+        self.calculate, self.forget, self._abandon = calculation.request, calculation.forget, calculation.abandon
 
     def show_result(self, result: Any) -> None:
         raise NotImplementedError
@@ -71,6 +71,10 @@ class CalculatingView(View):
     def clear(self) -> None:
         self.forget()
         super().clear()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Work that nobody waits for any more would only slow the next page."""
+        self._stale |= self._abandon()
 
     def _done(self, result: Any) -> None:
         self.show_contents()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 
 from gaapp.evolution.census import Census, Individual
 from gaapp.gui.calculation import Calculation
@@ -99,6 +99,9 @@ class SceneView(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.show_scene(self.scene)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._calculation.abandon()
 
     def _say(self, text: str) -> None:
         self._calculation.forget()
