@@ -88,30 +88,34 @@ def _run(options: Namespace) -> None:
             raise number_fault(text, f"--solve {text}")
     drain(search, _progress_words, options)
     found = search.result()
-    answered, faults = _answers(questions, found.answer)
-    solved, unsolved = _answers(options.solve, partial(_solved, found))
-    questions = {text: questions[text] for text in answered}
+    faults: list[InputError] = []
     try:
         save_all(search, options.out, options.overwrite)
         save_for_paper(found, options)
     finally:
+        questions = {text: questions[text] for text in _answers("--at", questions, found.answer, faults)}
+        solved = _answers("--solve", options.solve, partial(_solved, found), faults)
         if options.json:
             print_json(_summary(found, search.pairs, questions, solved) | progress_fields(search.progress))
         else:
             _print_summary(found, search, questions, solved)
-    if faults or unsolved:
-        raise (faults + unsolved)[0]
+    for fault in faults[:-1]:
+        tell(str(fault))
+    if faults:
+        raise faults[-1]
 
 
-def _answers(questions: Iterable[str], ask: Callable[[str], Any]) -> tuple[dict[str, Any], list[InputError]]:
-    """The answers, and the faults of questions that have none, so that one such question costs no other its answer."""
-    answers, faults = {}, []
+def _answers(
+    flag: str, questions: Iterable[str], ask: Callable[[str], Any], faults: list[InputError]
+) -> dict[str, Any]:
+    """The answers that there are. A question that has none adds to `faults`, and costs no other its answer."""
+    answers = {}
     for text in questions:
         try:
             answers[text] = ask(text)
         except InputError as fault:
-            faults.append(fault)
-    return answers, faults
+            faults.append(InputError(fault.cause, f"{flag} {text}", fault.remedy))
+    return answers
 
 
 def _solved(found: FoundFormula, question: str) -> list[InversePrediction]:

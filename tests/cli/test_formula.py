@@ -169,4 +169,4 @@ def test_a_question_past_a_limit_costs_no_other_its_answer(command):
     words = ("formula", "--sequence", 2, 3, 5, 7, 11, 13, 17, 19, "--guess", "prime(x)", "--at", 10**12, "--at", 10)
     plain, as_json = command(*words), command(*words, "--json")
     assert "F(10) = 29" in plain.out and json.loads(as_json.out)["at"] == {"10": 29}
-    assert plain.status == as_json.status != 0 and "prime" in plain.err
+    assert plain.status == as_json.status != 0 and f"--at {10**12}: primes" in plain.err
