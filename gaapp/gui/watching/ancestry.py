@@ -162,6 +162,7 @@ class AncestryView(SceneView):
             self.work_out_again()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
         self._pause()
 
     def _go_to(self, place: int) -> None:

@@ -23,6 +23,7 @@ def test_a_page_that_is_left_gives_up_its_work_and_takes_it_up_on_return(user):
     view = user.show(Slow(NetworkTabState()))
     view.hide()
     may_end.set()
+    assert threads.wait(10_000) and not finished
     view.show()
     user.wait_until(lambda: shown)
-    assert threads.wait(10_000) and (finished, shown) == (["done"], [42])
+    assert (finished, shown) == (["done"], [42])
