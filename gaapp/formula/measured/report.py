@@ -144,7 +144,8 @@ def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> 
     """Forms with no more constants that fit as well, each with the nearest input at which a new row would tell.
 
     Before them comes a named law with more that fits plainly better. A search asks more of a further constant than
-    that, since it tries so many forms, but whoever knows the field may expect this one.
+    that, since it tries so many forms, but whoever knows the field may expect this one. Its input is where
+    the two differ most, if no single row would tell.
     """
     rows, answer = fit.rows[np.delete(np.arange(len(fit.rows)), fit.outliers)], fit.formula
     if len(fit.used) > 2:  # among many inputs, no single row would settle it
@@ -174,10 +175,16 @@ def measured_rivals(fit: Fit, candidates: Iterable[Candidate], pairs: Pairs) -> 
             at, law = int(gaps[0].argmax()), recognise(formula, rows.inputs)
             if not law and formula.size > answer.size:  # a longer formula with no name is no serious rival
                 continue
-            own, other = (float(f"{each[at]:.4g}") for each in (values, known[0]))
+            own, other = _told_apart(values[at], known[0][at])
             rivals.append(Rival(formula, tuple(places[at].tolist()), own, other, law[0].title if law else ""))
             known.append(values)
     return tuple(rivals)
+
+
+def _told_apart(one: float, other: float) -> list[float]:
+    """Both to four digits, or to as many more as it takes for them to differ."""
+    roundings = ([float(f"{each:.{digits}g}") for each in (one, other)] for digits in range(4, 17))
+    return next((both for both in roundings if both[0] != both[1]), [one, other])
 
 
 def _outline(formula: Formula) -> list[tuple[int, float | None]]:

@@ -289,11 +289,10 @@ def test_awkward_rows_still_get_an_answer(x, y):
     assert run.result().text
 
 
-def test_a_form_pays_for_running_wild_at_a_mix_of_categories_that_no_row_has():
-    def bits(switches):
-        inputs = np.c_[np.linspace(1, 2, 36), np.resize(switches, (36, 2))]
-        formula = parse("x + exp(3*a + 3.5*b)", Arithmetic.REAL, ("x", "a", "b"))
-        rows = Rows.of(given_pairs(inputs, real_values(formula, inputs)), np.ones(4))
-        return Probes(rows, 32).behaviour(Flat(form_of(formula))).bits
-
-    assert bits([[0, 0], [0, 1], [1, 0]]) - bits([[0, 0], [0, 1], [1, 0], [1, 1]]) == WILD_BITS
+@pytest.mark.parametrize(("text", "bits"), [("exp(3*x*a) + b", WILD_BITS), ("x + 9*a + 10*b + 11*c", 0)])
+def test_a_form_pays_for_running_wild_with_another_rows_category(text, bits):
+    categories = np.eye(4)[np.arange(36) % 4, 1:]
+    inputs = np.c_[np.linspace(0, 1, 36) * np.where(categories[:, 0], 1, 3), categories]
+    formula = parse(text, Arithmetic.REAL, ("x", "a", "b", "c"))
+    rows = Rows.of(given_pairs(inputs, real_values(formula, inputs)), np.ones(5))
+    assert Probes(rows, 32).behaviour(Flat(form_of(formula))).bits == bits

@@ -103,7 +103,7 @@ def _pushed_out(columns: np.ndarray, inputs: np.ndarray) -> np.ndarray:
 
 
 def _recombined(knots: np.ndarray, is_switch: np.ndarray) -> np.ndarray:
-    """Rows whose two-valued inputs are shuffled, since new rows bring categories together that these never did."""
+    """Rows with the categories of other rows. Those move together, so that no row gets two of one column."""
     probes = knots[:, np.arange(_KNOTS * is_switch.any()) % knots.shape[1]]
-    probes[is_switch] = np.random.default_rng(0).permuted(probes[is_switch], axis=1)
+    probes[is_switch] = np.random.default_rng(0).permutation(probes[is_switch], axis=1)
     return probes

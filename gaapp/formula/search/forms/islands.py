@@ -70,7 +70,7 @@ class Breeder:
         return self.children((random_form(self._plain), "a random form", ()) for _ in range(size))
 
     def block_founders(self) -> list[Member]:
-        """Each building block with and without an offset, the linear fit, and on a curve a pair of exponentials."""
+        """Each building block with and without an offset, the linear fit, Antoine's law and two decays."""
         build, inputs = self._plain, len(self.rows.columns)
         blocks = [build.block(kind, (Product((power(build.column()),)),)) for kind in build.kinds]
         if inputs == 1:
