@@ -69,6 +69,16 @@ def test_a_curve_gets_its_law_written_the_usual_way(law, text):
     assert real_values(best.formula, np.array([[30.0]])) == pytest.approx(law(30), rel=0.03)
 
 
+def test_a_spectrum_gets_all_its_peaks():
+    x = np.linspace(0, 100, 200)
+    law = 5 + sum(
+        height * np.exp(-(((x - at) / width) ** 2)) for height, at, width in [(30, 20, 5), (20, 38, 4), (25, 80, 6)]
+    )
+    found = find(x, law + 0.4 * NOISE[:200], generations=60)
+    assert outline(found.text) == "#" + "+#*exp(-((x-#)/#)^2)" * 3
+    assert found.predict(x) == pytest.approx(law, abs=0.5)
+
+
 @settings(max_examples=6, deadline=None, derandomize=True, phases=[Phase.generate])
 @given(st.floats(-9, 9), st.floats(-9, 9), st.sampled_from([0, 1900, -5e5]))
 def test_units_and_origins_change_only_the_constants(input_digits, output_digits, origin):

@@ -156,8 +156,8 @@ class FormSearch:
         if best.has_outliers and number % 2 == 0:
             rows = rows.without(rows.outliers(Flat(best.member.form).trace(rows.columns)[-1]))
         keeps_to_sums = number == _ISLAND_OF_SUMS and len(rows.columns) == 1
-        counted = math.inf if keeps_to_sums else _ROWS_COUNTED[number // 3 if is_scattered else number]
-        independent = min(state.independent, counted)
+        counted = min(state.independent, _ROWS_COUNTED[number // 3 if is_scattered else number])
+        independent = len(rows) if keeps_to_sums else counted  # peaks yet to be found make the residuals alike
         rng = np.random.Generator(np.random.SFC64([seed, number]))
         most_nodes = _MOST_TABLE_NODES if is_scattered else _MOST_NODES
         first_id = (state.generation * ISLANDS + number + 1) * _IDS

@@ -7,6 +7,7 @@ import numpy as np
 
 from gaapp.formula.expression.forms import (
     BRACKET,
+    PEAKS,
     SHAPES,
     SIMPLE_EXPONENTS,
     Block,
@@ -67,6 +68,8 @@ def _multiply_by_powers(form: Form, build: Builder) -> Form:
 
 def _replace_block(form: Form, build: Builder) -> Form:
     block, put = _any_place(form, build)
+    if block.shape in PEAKS and any(map(_is_peak, form)) and build.chance(0.5):
+        return _with_profile(form, build)
     if build.chance(0.3):
         return put(*build.any_block())
     is_kin = build.chance(0.25)
@@ -120,7 +123,11 @@ def _trim(form: Form, build: Builder) -> Form:
 
 
 def _exchange(form: Form, build: Builder) -> Form:
-    """The form with a new term in place of one part."""
+    """The form with a new term in place of one part, or of all that its peaks stand on."""
+    peaks = tuple(filter(_is_peak, form))
+    if 0 < len(peaks) < len(form) and build.chance(0.5):
+        peaks = _with_profile(peaks, build) if build.chance(0.5) else peaks
+        return (*peaks, Product(build.any_block()), *[Product()] * build.chance(0.5))
     return _add_term(_trim(form, build), build)
 
 
@@ -192,6 +199,21 @@ def snap_exponents(form: Form) -> Form:
         return replace(block, exponent=nearest, fits_exponent=False) if is_near else block
 
     return tuple(Product(tuple(map(simple, term.blocks)), term.coefficient) for term in form)
+
+
+def _is_peak(term: Product) -> bool:
+    return len(term.blocks) == 1 and term.blocks[0].shape in PEAKS
+
+
+def _with_profile(form: Form, build: Builder) -> Form:
+    """With one profile for all its peaks, as in a spectrum. Each keeps its place and its width."""
+    usable = {*build.kinds, *(block.shape for block in blocks_in(form))}
+    shape = build.pick([each for each in PEAKS if each in usable])
+
+    def recast(block: Block) -> Block:
+        return replace(block, shape=shape, exponent=SHAPES[shape].exponent, fits_exponent=False)
+
+    return tuple(Product((recast(term.blocks[0]),), term.coefficient) if _is_peak(term) else term for term in form)
 
 
 def _joined(form: Form, build: Builder, blocks: Callable[[], tuple[Block, ...]]) -> Form:
