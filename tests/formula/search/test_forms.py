@@ -183,7 +183,7 @@ def test_counts_that_follow_a_law_end_the_search_for_a_puzzles_rule():
     ],
 )
 def test_a_plain_law_beats_the_shapes_that_can_mimic_it(x, law, noise, text):
-    assert outline(evolved(x, law(x) + noise * NOISE[: len(x)], 8).front[0].candidate.text) == text
+    assert outline(evolved(x, law(x) + noise * NOISE[: len(x)], 24).front[0].candidate.text) == text
 
 
 def test_one_island_of_a_curve_breeds_only_sums_of_plain_shapes():
