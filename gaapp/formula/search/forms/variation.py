@@ -206,7 +206,7 @@ def _is_peak(term: Product) -> bool:
 
 
 def _with_profile(form: Form, build: Builder) -> Form:
-    """With one profile for all its peaks, as in a spectrum. Each keeps its place and its width."""
+    """With one profile for all its peaks, as in a spectrum. Each keeps its centre and its rate."""
     usable = {*build.kinds, *(block.shape for block in blocks_in(form))}
     shape = build.pick([each for each in PEAKS if each in usable])
 
