@@ -60,7 +60,7 @@ def memory(window, minutes):
     formulas, networks = window.show_tab("formula"), window.show_tab("network")
     load(networks, gaapp.load_dataset(example="breast-cancer"), **ENDLESS)
     with tempfile.TemporaryDirectory() as folder:
-        load_pairs(formulas, Path(folder) / "pairs.csv", whole_noise(20), shortcuts=False, seconds=None)
+        load_pairs(formulas, Path(folder) / "pairs.csv", whole_noise(20), shortcuts=False, seconds=None, patience=None)
     for tab in (formulas, networks):
         tab.controls.pace.setCurrentText("Full speed")
         tab.start()
@@ -68,6 +68,8 @@ def memory(window, minutes):
         for name, tab in window.tabs.items():
             window.show_tab(name)
             tour(tab, 3 * minutes / len(tab.results.pages))
+        if not all(tab.runner.active for tab in (formulas, networks)):
+            sys.exit("A run has ended, so its memory is no longer being measured.")
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
         generations = " and ".join(f"{tab.runner.progress.generation:,}" for tab in (networks, formulas))
         yield f"Peak memory after {tenth * minutes / 10:g} min, {generations} generations", f"{peak:.0f} MB"
