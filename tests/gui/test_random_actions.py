@@ -95,7 +95,7 @@ class Time(QObject):
 
     def elapse(self, long=False):
         """Only in a `long` while does an autosave fall due, or a view's rest end."""
-        self._run_threads()
+        self.run_threads()
         for timer in self._timers:
             if timer.isActive() and (long or not timer.isSingleShot()):
                 self._is_firing = True
@@ -109,9 +109,9 @@ class Time(QObject):
 
     def end(self):
         self._is_over = True
-        self._run_threads()
+        self.run_threads()
 
-    def _run_threads(self):
+    def run_threads(self):
         for thread, turn in list(self.turns.items()):
             if turn:
                 turn.release()
@@ -309,6 +309,7 @@ def test_random_actions_break_nothing(window, user, time, tmp_path, monkeypatch)
             monkey.act(only_watching=number < 40)
     assert min(monkey.generations_seen.values()) > 20 and monkey.strokes > 20
     assert len(monkey.views_seen) == 11 and min(monkey.views_seen.values()) > 0, monkey.views_seen
+    time.run_threads()  # a run that has yet to begin spends its first turn being built
     assert window.close()
     time.elapse()
     assert not time.turns
