@@ -72,7 +72,7 @@ def main():
             (*_, first, cpu), (*_, second, _) = (timed(["-m", "gaapp", *words], home) for _ in range(2))
         print(f"| `gaapp {' '.join(words)}` | {first:.1f} s | {cpu:.1f} s | {second:.1f} s |", flush=True)
     print(
-        "\n| first launch, on a tab's first example | until the tab is ready | from Start to an answer |\n|---|---|---|"
+        "\n| first launch, a tab's first example | until the tab is ready | from Start to generation 1 |\n|---|---|---|"
     )
     for tab, pause in PRESSES:
         with tempfile.TemporaryDirectory() as home:
